@@ -1,0 +1,20 @@
+#include "workloads/round_trip.h"
+
+#include "amp/default_view.h"
+
+#include <amp.h>
+
+using namespace concurrency;
+
+namespace benchmark {
+
+void run_amp(round_trip& workload, const std::string& accelerator_path, stopwatch& watch) {
+  array<float> resident(workload.count, default_view_of(accelerator_path));
+
+  watch.measure([&] {
+    concurrency::copy(workload.sent.begin(), workload.sent.end(), resident);
+    concurrency::copy(resident, workload.received.begin());
+  });
+}
+
+} // namespace benchmark

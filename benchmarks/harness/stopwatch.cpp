@@ -1,0 +1,43 @@
+#include "harness/stopwatch.h"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+namespace benchmark {
+namespace {
+
+using namespace std::chrono_literals;
+using std::chrono::steady_clock;
+
+// OpenMP's idle workers spin for 200 ms, and would take cores from the side that is timed next.
+constexpr auto time_for_workers_to_sleep = 250ms;
+
+// Short workloads repeat for a while, so that clocks have ramped up by the last runs.
+constexpr int least_runs = 5;
+constexpr auto least_time = 300ms;
+
+double seconds_for(const std::function<void()>& work) {
+  const auto start = steady_clock::now();
+  work();
+  return std::chrono::duration<double>(steady_clock::now() - start).count();
+}
+
+} // namespace
+
+void stopwatch::measure(const std::function<void()>& launch_and_wait) {
+  if (repetition == mode::single_run) {
+    best_seconds = seconds_for(launch_and_wait);
+    return;
+  }
+
+  std::this_thread::sleep_for(time_for_workers_to_sleep);
+  launch_and_wait();
+
+  const auto earliest_end = steady_clock::now() + least_time;
+  best_seconds = seconds_for(launch_and_wait);
+  for (int runs = 1; runs < least_runs || steady_clock::now() < earliest_end; ++runs)
+    best_seconds = std::min(best_seconds, seconds_for(launch_and_wait));
+}
+
+} // namespace benchmark

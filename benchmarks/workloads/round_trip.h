@@ -1,0 +1,21 @@
+#pragma once
+
+#include "workloads/workload.h"
+
+namespace benchmark {
+
+/// Copies pageable host memory to the accelerator and back. OpenMP has nowhere to copy to.
+struct round_trip {
+  explicit round_trip(scale sizes);
+  std::string size_text() const;
+  void poison_outputs();
+  void verify() const;
+
+  int count;
+  std::vector<float> sent, received;
+};
+
+void run_amp(round_trip& workload, const std::string& accelerator_path, stopwatch& watch);
+void run_cuda(round_trip& workload, int device, stopwatch& watch);
+
+} // namespace benchmark
