@@ -1,0 +1,21 @@
+/// \file
+/// C++ AMP 1.2, in the namespace Concurrency, also named concurrency.
+#pragma once
+
+#include "amprt.h"
+
+// Programs written for C++ AMP count on getting these.
+#include <algorithm>
+#include <future>
+#include <string>
+#include <vector>
+
+#define HCAMP_DIALECT Concurrency
+#define HCAMP_IN_HC 0
+#include <hcamp/core/types.h>
+#undef HCAMP_DIALECT
+#undef HCAMP_IN_HC
+
+#include <hcamp/amp/parallel_for_each.h>
+#include <hcamp/amp/tiled_extent.h>
+#include <hcamp/amp/tiled_index.h>

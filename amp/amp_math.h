@@ -1,0 +1,9 @@
+/// \file
+/// Concurrency::fast_math and Concurrency::precise_math, for kernels and the host.
+#pragma once
+
+#define HCAMP_DIALECT Concurrency
+#include <hcamp/core/math_functions.h>
+#undef HCAMP_DIALECT
+
+namespace concurrency = Concurrency;

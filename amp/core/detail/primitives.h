@@ -1,0 +1,45 @@
+/// \file
+/// The operations that the compiler plugin implements for each target.
+#pragma once
+
+#include <hcamp/core/detail/restrictions.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" {
+
+// An axis must be a constant: 0 for x, the last and fastest index, 1 for y or 2 for z.
+
+/// The thread's place in its tile or, in an untiled launch, in the whole domain.
+HCAMP_AMP __attribute__((const)) int __hcamp_thread(int axis) noexcept;
+HCAMP_AMP __attribute__((const)) int __hcamp_tile(int axis) noexcept;
+
+HCAMP_AMP __attribute__((convergent)) void __hcamp_barrier() noexcept;
+HCAMP_AMP __attribute__((const)) void* __hcamp_dynamic_tile_memory() noexcept;
+
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_sin(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_cos(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_tan(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_exp(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_exp2(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_log(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_log2(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_log10(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_sqrt(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_rsqrt(float) noexcept;
+HCAMP_AMP __attribute__((const)) float __hcamp_fast_pow(float, float) noexcept;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace hcamp {
+namespace detail {
+
+// hc lets unannotated functions use these, so they must compile for the host, which has no tile.
+
+HCAMP_AMP inline void wait_for_tile() { __hcamp_barrier(); }
+HCAMP_CPU inline void wait_for_tile() {}
+
+HCAMP_AMP inline void* dynamic_tile_memory() { return __hcamp_dynamic_tile_memory(); }
+HCAMP_CPU inline void* dynamic_tile_memory() { return nullptr; }
+
+} // namespace detail
+} // namespace hcamp

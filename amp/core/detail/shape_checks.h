@@ -1,0 +1,94 @@
+/// \file
+/// Checks that a view fits the data that it is made from. They throw on the host; a kernel cannot
+/// throw, so its half of each pair is empty.
+#pragma once
+
+#include <hcamp/core/detail/components.h>
+#include <hcamp/core/detail/exceptions.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace hcamp {
+namespace detail {
+
+template <int N> std::string components_text(const components<N>& values) {
+  std::string text;
+  for (const std::int32_t value : values.at)
+    text += (text.empty() ? "(" : ", ") + std::to_string(value);
+  return text + ")";
+}
+
+/// hc allows empty arrays and views; C++ AMP does not.
+inline int least_length(hcamp_dialect dialect) { return dialect == HCAMP_DIALECT_HC ? 0 : 1; }
+
+template <int N> void check_lengths(const components<N>& extent, hcamp_dialect dialect) {
+  for (const std::int32_t length : extent.at)
+    if (length < least_length(dialect))
+      throw_invalid_argument("an array_view cannot have the extent " + components_text(extent) +
+                             ": every length must be at least " +
+                             std::to_string(least_length(dialect)) + ".");
+}
+
+/// `holder` names what has the `available` elements.
+template <int N>
+void check_capacity(const components<N>& extent, std::uint64_t available, const char* holder,
+                    hcamp_dialect dialect) {
+  detail::check_lengths(extent, dialect);
+  std::uint64_t needed = 1;
+  bool overflows = false;
+  for (const std::int32_t length : extent.at)
+    overflows |= __builtin_mul_overflow(needed, static_cast<std::uint64_t>(length), &needed);
+  if (overflows || needed > available)
+    throw_invalid_argument("an array_view with the extent " + components_text(extent) +
+                           " does not fit in " + holder + " of " + std::to_string(available) +
+                           " elements.");
+}
+
+/// The length of a one-dimensional view of `count` elements.
+inline int checked_length(std::uint64_t count) {
+  if (count > INT32_MAX)
+    throw_invalid_argument("a one-dimensional array_view cannot have " + std::to_string(count) +
+                           " elements: the most is " + std::to_string(INT32_MAX) + ".");
+  return static_cast<int>(count);
+}
+
+template <int N>
+HCAMP_CPU void check_section(const components<N>& origin, const components<N>& extent,
+                             const components<N>& whole, hcamp_dialect dialect) {
+  for (int d = 0; d < N; ++d)
+    if (origin.at[d] < 0 || std::int64_t{origin.at[d]} + extent.at[d] > whole.at[d] ||
+        origin.at[d] > whole.at[d])
+      throw_invalid_argument("the section at " + components_text(origin) + " with the extent " +
+                             components_text(extent) + " does not lie within the extent " +
+                             components_text(whole) + ".");
+  detail::check_lengths(extent, dialect);
+}
+
+template <int N>
+HCAMP_AMP void check_section(const components<N>&, const components<N>&, const components<N>&,
+                             hcamp_dialect) {}
+
+template <int N>
+HCAMP_CPU void check_view_as(const components<N>& extent, std::uint64_t available,
+                             hcamp_dialect dialect) {
+  detail::check_capacity(extent, available, "data", dialect);
+}
+
+template <int N> HCAMP_AMP void check_view_as(const components<N>&, std::uint64_t, hcamp_dialect) {}
+
+HCAMP_CPU inline int reinterpreted_length(std::uint64_t bytes, std::size_t element_bytes) {
+  if (bytes % element_bytes != 0)
+    throw_invalid_argument("cannot reinterpret " + std::to_string(bytes) +
+                           " bytes as elements of " + std::to_string(element_bytes) +
+                           " bytes each. Use a section whose size is a multiple of that.");
+  return checked_length(bytes / element_bytes);
+}
+
+HCAMP_AMP inline int reinterpreted_length(std::uint64_t bytes, std::size_t element_bytes) {
+  return static_cast<int>(bytes / element_bytes);
+}
+
+} // namespace detail
+} // namespace hcamp

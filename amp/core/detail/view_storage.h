@@ -1,0 +1,174 @@
+/// \file
+/// The state of an array or array_view, and what the host and a kernel each do with it.
+#pragma once
+
+#include <hcamp/core/detail/components.h>
+#include <hcamp/core/detail/enums.h>
+#include <hcamp/core/detail/handle.h>
+#include <hcamp/runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace hcamp {
+namespace detail {
+
+template <int N> struct view_storage;
+
+template <int N>
+hcamp_buffer* create_buffer(hcamp_source source, hcamp_dialect dialect, const components<N>& extent,
+                            std::size_t element_bytes, const void* memory, hcamp_queue* queue) {
+  const hcamp_buffer_info info = {
+      sizeof info, source, dialect, N, extent.at, element_bytes, const_cast<void*>(memory), queue};
+  hcamp_buffer* created = nullptr;
+  throw_if_failed(hcamp_buffer_create(&info, &created));
+  return created;
+}
+
+// Pairs: the host counts handles to a buffer, while a kernel has only an address.
+
+template <class T, int N>
+HCAMP_CPU void attach_memory(view_storage<N>& storage, T* memory, hcamp_dialect dialect) {
+  storage.view.buffer = detail::create_buffer(HCAMP_SOURCE_HOST_MEMORY, dialect, storage.extent,
+                                              sizeof(T), memory, nullptr);
+}
+
+template <class T, int N>
+HCAMP_AMP void attach_memory(view_storage<N>& storage, T* memory, hcamp_dialect) {
+  storage.view.data = const_cast<void*>(static_cast<const void*>(memory));
+}
+
+template <int N, int M>
+HCAMP_CPU void share_data(view_storage<N>& to, const view_storage<M>& from) noexcept {
+  if (from.view.buffer != nullptr)
+    __atomic_fetch_add(&from.view.buffer->handles, 1, __ATOMIC_RELAXED);
+  to.view.buffer = from.view.buffer;
+  to.view.offset = from.view.offset;
+  to.view.ticket = __atomic_load_n(&from.view.ticket, __ATOMIC_ACQUIRE);
+  to.is_projection = from.is_projection;
+}
+
+template <int N, int M>
+HCAMP_AMP void share_data(view_storage<N>& to, const view_storage<M>& from) noexcept {
+  to.view.data = from.view.data;
+}
+
+HCAMP_CPU inline void release_buffer(hcamp_buffer* data) noexcept {
+  if (data != nullptr && __atomic_sub_fetch(&data->handles, 1, __ATOMIC_ACQ_REL) == 0)
+    hcamp_buffer_destroy(data);
+}
+
+HCAMP_AMP inline void release_buffer(hcamp_buffer*) noexcept {}
+
+template <class T> HCAMP_CPU void skip_elements(hcamp_view& view, std::int64_t count) {
+  view.offset += static_cast<std::uint64_t>(count) * sizeof(T);
+}
+
+template <class T> HCAMP_AMP void skip_elements(hcamp_view& view, std::int64_t count) {
+  view.data = static_cast<typename std::remove_const<T>::type*>(view.data) + count;
+}
+
+template <class T, int N> hcamp_region region_of(const view_storage<N>& storage) {
+  return {storage.view.buffer, storage.view.offset,      sizeof(T),
+          storage.extent.at,   storage.source_extent.at, N};
+}
+
+/// A ticket does not say which access it was given for, so only an object that can never ask for
+/// more than T allows may keep it. A const array may be another name for one that is not.
+template <class T, bool KeepsTicket, int N>
+__attribute__((cold, noinline)) void acquire_host_access(const view_storage<N>& storage) {
+  const hcamp_region elements = detail::region_of<T>(storage);
+  const hcamp_access access = std::is_const<T>::value ? HCAMP_ACCESS_READ : HCAMP_ACCESS_WRITE;
+  std::uint64_t ticket = 0;
+  throw_if_failed(hcamp_region_acquire(&elements, access, storage.is_projection, &ticket));
+  if (KeepsTicket)
+    __atomic_store_n(&storage.view.ticket, ticket, __ATOMIC_RELEASE);
+}
+
+template <class T, bool KeepsTicket, int N>
+HCAMP_CPU T* first_element(const view_storage<N>& storage) {
+  const hcamp_buffer& data = *storage.view.buffer;
+  const std::uint64_t* const needed =
+      std::is_const<T>::value ? &data.read_ticket : &data.write_ticket;
+  if (__atomic_load_n(&storage.view.ticket, __ATOMIC_ACQUIRE) <
+      __atomic_load_n(needed, __ATOMIC_ACQUIRE))
+    detail::acquire_host_access<T, KeepsTicket>(storage);
+  void* const first = __atomic_load_n(&data.host, __ATOMIC_RELAXED) + storage.view.offset;
+  return static_cast<T*>(first);
+}
+
+template <class T, bool KeepsTicket, int N>
+HCAMP_AMP T* first_element(const view_storage<N>& storage) {
+  return static_cast<T*>(storage.view.data);
+}
+
+/// The first three members are laid out as kernel_abi.h says, and are all that a kernel may read.
+template <int N> struct view_storage {
+  mutable hcamp_view view = {};
+  components<N> extent;
+  components<N> source_extent;
+  /// Projections are too short-lived to keep a ticket, so they acquire their whole buffer, which
+  /// then lets every view pass.
+  bool is_projection = false;
+
+  /// Has no data until attach_memory or create_buffer gives it some.
+  HCAMP_CPU_AMP explicit view_storage(const components<N>& lengths)
+      : extent(lengths), source_extent(lengths) {}
+
+  template <int M>
+  HCAMP_CPU_AMP view_storage(const view_storage<M>& parent, const components<N>& lengths,
+                             const components<N>& source_lengths) noexcept
+      : extent(lengths), source_extent(source_lengths) {
+    detail::share_data(*this, parent);
+  }
+
+  HCAMP_CPU_AMP view_storage(const view_storage& other) noexcept
+      : view_storage(other, other.extent, other.source_extent) {}
+
+  HCAMP_CPU_AMP view_storage& operator=(const view_storage& other) noexcept {
+    hcamp_buffer* const previous = view.buffer;
+    detail::share_data(*this, other);
+    extent = other.extent;
+    source_extent = other.source_extent;
+    detail::release_buffer(previous);
+    return *this;
+  }
+
+  HCAMP_CPU_AMP ~view_storage() { detail::release_buffer(view.buffer); }
+};
+
+/// With no queue, brings the elements up to date in their source.
+template <class T, int N>
+void synchronize_elements(const view_storage<N>& storage, hcamp_queue* queue, access_type type) {
+  if (type == access_type_none)
+    return;
+  const bool only_reads = std::is_const<T>::value || type == access_type_read;
+  const hcamp_region elements = detail::region_of<T>(storage);
+  throw_if_failed(hcamp_region_synchronize(&elements, queue,
+                                           only_reads ? HCAMP_ACCESS_READ : HCAMP_ACCESS_WRITE));
+}
+
+inline queue_handle source_queue_of(hcamp_buffer* data) {
+  if (data == nullptr)
+    throw_invalid_argument("this array_view holds no data, because its array was moved from.");
+  queue_handle queue;
+  throw_if_failed(hcamp_buffer_source_queue(data, queue.receiver()));
+  return queue;
+}
+
+template <class T, int N> HCAMP_CPU T* device_address(const view_storage<N>& storage) {
+  if (storage.view.buffer == nullptr)
+    return nullptr;
+  const hcamp_region elements = detail::region_of<T>(storage);
+  void* address = nullptr;
+  throw_if_failed(hcamp_region_device_address(&elements, &address));
+  return static_cast<T*>(address);
+}
+
+template <class T, int N> HCAMP_AMP T* device_address(const view_storage<N>& storage) {
+  return static_cast<T*>(storage.view.data);
+}
+
+} // namespace detail
+} // namespace hcamp

@@ -1,0 +1,28 @@
+/// \file
+/// The hc dialect: C++ AMP's types in the namespace hc, with tile sizes chosen at run time,
+/// launches that give futures, and raw pointers in kernels.
+#pragma once
+
+#include <hcamp/core/detail/restrictions.h>
+
+// Programs written for hc count on getting these.
+#include <algorithm>
+#include <future>
+#include <string>
+#include <vector>
+
+#include <hcamp/hc/accelerator.h>
+#include <hcamp/hc/accelerator_view.h>
+#include <hcamp/hc/completion_future.h>
+
+#define HCAMP_DIALECT hc
+#define HCAMP_IN_HC 1
+#include <hcamp/core/math_functions.h>
+#include <hcamp/core/shared_names.h>
+#include <hcamp/core/types.h>
+#undef HCAMP_DIALECT
+#undef HCAMP_IN_HC
+
+#include <hcamp/hc/parallel_for_each.h>
+#include <hcamp/hc/tiled_extent.h>
+#include <hcamp/hc/tiled_index.h>
