@@ -1,0 +1,140 @@
+/// \file
+/// copy and copy_async, and the futures that they give.
+#include "support/amp_test.h"
+
+#include <chrono>
+#include <deque>
+#include <iterator>
+#include <list>
+#include <sstream>
+
+using namespace amp_test;
+using namespace concurrency;
+
+BOOST_AUTO_TEST_SUITE(amp_copy)
+
+BOOST_DATA_TEST_CASE(copies_join_any_two_of_array_and_view, kernel_accelerators(), target) {
+  for (const int size : {1, 1001}) {
+    const ints source = counting(size, 5);
+    ints result(size);
+    array<int> first(size, target.get_default_view());
+    array<int> second(size, accelerator(accelerator::direct3d_ref).default_view);
+    const array_view<int> between(size);
+    const array_view<int> last(result);
+
+    copy(array_view<const int>(source), first);
+    copy(first, second);
+    copy(second, between);
+    copy(between, last);
+    last.synchronize();
+    CHECK_ELEMENTS(result, source);
+  }
+}
+
+BOOST_DATA_TEST_CASE(asynchronous_copies_run_in_the_order_of_their_data, kernel_accelerators(),
+                     target) {
+  const ints source = counting(4097);
+  ints result(4097);
+  array<int> first(4097, target.create_view());
+  array<int> second(4097, target.create_view());
+  array<int> third(4097, target.create_view());
+  const array_view<int> one(4097);
+  const array_view<int> other(4097);
+
+  copy_async(source.begin(), source.end(), first);
+  copy_async(first, second);
+  copy_async(second, one);
+  copy_async(one, other);
+  copy_async(other, third);
+  copy_async(third, result.begin()).get();
+  CHECK_ELEMENTS(result, source);
+}
+
+BOOST_DATA_TEST_CASE(copies_follow_the_pitch_of_sections, kernel_accelerators(), target) {
+  const array<int, 2> from(3, 5, counting(15).begin(), target.get_default_view());
+  array<int, 2> to(3, 3, ints(9, -1).begin(), target.get_default_view());
+  from.section(1, 2, 2, 2).copy_to(to.section(0, 1, 2, 2));
+  const int column[] = {70, 80, 90};
+  copy(column, to.section(0, 0, 3, 1));
+  CHECK_ELEMENTS(to, {70, 7, 8, 80, 12, 13, 90, -1, -1});
+}
+
+BOOST_DATA_TEST_CASE(the_sides_of_a_copy_may_overlap, kernel_accelerators(), target) {
+  array<int> values(6, counting(6).begin(), target.get_default_view());
+  copy(values.section(0, 4), values.section(2, 4));
+  CHECK_ELEMENTS(values, {0, 1, 0, 1, 2, 3});
+}
+
+BOOST_DATA_TEST_CASE(a_short_range_fills_the_first_elements, kernel_accelerators(), target) {
+  for (int count = 0; count <= 12; ++count) {
+    array<int, 3> values(3, 3, 4, ints(36, -1).begin(), target.get_default_view());
+    const array_view<int, 3> part = values.section(1, 1, 1, 2, 2, 3);
+    ints expected = counting(count);
+    copy(expected.begin(), expected.end(), part);
+    expected.resize(12, -1);
+    CHECK_ELEMENTS(elements_of(part), expected);
+    const ints all = values;
+    BOOST_TEST(std::count(all.begin(), all.end(), -1) == 36 - count);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(any_iterator_will_do) {
+  array<int> values(3);
+  const array_view<int> view = values;
+  const std::list<short> narrow = {1, 2, 3};
+  copy_async(narrow.begin(), narrow.end(), view).get();
+  std::deque<double> wide;
+  copy_async(view, std::back_inserter(wide)).get();
+  BOOST_CHECK(wide == std::deque<double>({1, 2, 3}));
+
+  const ints source = counting(3);
+  copy_async(source.rbegin(), values).get();
+  CHECK_ELEMENTS(values, {2, 1, 0});
+  copy_async(source.data(), view).get();
+  CHECK_ELEMENTS(values, {0, 1, 2});
+}
+
+BOOST_AUTO_TEST_CASE(a_copy_takes_no_more_from_a_stream_than_it_needs) {
+  std::istringstream text("4 5 6 7");
+  array<int> values(3);
+  copy(std::istream_iterator<int>(text), values);
+  CHECK_ELEMENTS(values, {4, 5, 6});
+  BOOST_TEST(*std::istream_iterator<int>(text) == 7);
+}
+
+BOOST_DATA_TEST_CASE(every_way_to_wait_sees_the_finished_copy, kernel_accelerators(), target) {
+  const ints source = counting(50001);
+  const array<int> values(50001, source.begin(), target.get_default_view());
+  ints timed(50001), dated(50001), shared(50001), called_back(50001);
+
+  BOOST_CHECK(copy_async(values, timed.begin()).wait_for(std::chrono::hours::max()) ==
+              std::future_status::ready);
+  BOOST_CHECK(timed == source);
+
+  BOOST_CHECK(
+      copy_async(values, dated.begin()).wait_until(std::chrono::steady_clock::time_point::max()) ==
+      std::future_status::ready);
+  BOOST_CHECK(dated == source);
+
+  const std::shared_future<void> standard = copy_async(values, shared.begin());
+  standard.get();
+  BOOST_CHECK(shared == source);
+
+  const auto was_complete = std::make_shared<std::promise<bool>>();
+  copy_async(values, called_back.begin()).then([&, was_complete] {
+    was_complete->set_value(called_back == source);
+  });
+  BOOST_TEST(was_complete->get_future().get());
+}
+
+BOOST_AUTO_TEST_CASE(moving_a_future_leaves_an_empty_one) {
+  completion_future first = accelerator().default_view.create_marker();
+  const completion_future copied = first;
+  const completion_future moved = std::move(first);
+  BOOST_TEST(copied.valid());
+  BOOST_TEST(moved.valid());
+  BOOST_TEST(!first.valid()); // NOLINT(bugprone-use-after-move)
+  BOOST_TEST(!std::shared_future<void>(completion_future()).valid());
+}
+
+BOOST_AUTO_TEST_SUITE_END()
