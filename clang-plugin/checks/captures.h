@@ -1,0 +1,20 @@
+/// \file
+/// The rules for what a kernel may capture, or hold if it is a functor.
+#pragma once
+
+#include "checks/object_layout.h"
+#include "launch_site.h"
+#include "options.h"
+
+namespace hcamp::compiler {
+
+/// Reports each part that breaks a rule, with a fix-it where one edit cures it.
+void check_captures(const launch_site& site, const object_layout& layout, const options& settings,
+                    clang::ASTContext& context);
+
+/// Finds each part of the kernel pass's object in the host's, and notes in `kernel` how to
+/// rearrange them if their order differs. Reports any other difference.
+void match_captures(const object_layout& host, const clang::ASTContext& host_context,
+                    const launch_site& site, kernel_interface& kernel);
+
+} // namespace hcamp::compiler

@@ -1,0 +1,222 @@
+#include "checks/reachable_code.h"
+
+#include "declarations.h"
+#include "diagnostics.h"
+#include "lowering/kernel.h"
+#include "lowering/math_functions.h"
+#include "lowering/primitives.h"
+#include "lowering/tile_memory.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/AST/GlobalDecl.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+#include <set>
+
+namespace hcamp::compiler {
+namespace {
+
+class code_walker {
+public:
+  code_walker(clang::CodeGenerator& generator, clang::ASTContext& context, const options& settings)
+      : generator_(generator), sources_(context.getSourceManager()),
+        diagnostics_(context.getDiagnostics()), settings_(settings) {}
+
+  void check_kernel(const launch_site& site) {
+    site_ = &site;
+    visited_.clear();
+    tile_bytes_ = 0;
+    visit(*generator_.GetModule()->getFunction(generator_.GetMangledName(&site.entry())));
+    if (tile_bytes_ > HCAMP_MAX_TILE_BYTES)
+      report_error(diagnostics_, site.location(),
+                   "kernel has %0 bytes of tile_static variables, but the limit is %1")
+          << tile_bytes_ << int{HCAMP_MAX_TILE_BYTES};
+  }
+
+private:
+  const clang::NamedDecl* declaration_of(const llvm::GlobalValue& global) const {
+    return llvm::dyn_cast_or_null<clang::NamedDecl>(
+        generator_.GetDeclForMangledName(global.getName()));
+  }
+
+  std::string name_of(const llvm::GlobalValue& global) const {
+    const clang::NamedDecl* const declaration = declaration_of(global);
+    if (declaration == nullptr)
+      return "'" + llvm::demangle(global.getName()) + "'";
+    const auto* const method = llvm::dyn_cast<clang::CXXMethodDecl>(declaration);
+    if (method != nullptr && method->getParent()->isLambda())
+      return "a lambda";
+    return "'" + declaration->getQualifiedNameAsString() + "'";
+  }
+
+  /// Line tables follow `#line`, so lines are counted from the function's own.
+  clang::SourceLocation place_of(const llvm::Instruction& instruction) const {
+    const auto* const function =
+        llvm::dyn_cast_or_null<clang::FunctionDecl>(declaration_of(*instruction.getFunction()));
+    if (function == nullptr)
+      return {};
+    const clang::SourceLocation start = sources_.getExpansionLoc(
+        function->hasBody() ? function->getBody()->getBeginLoc() : function->getLocation());
+    const llvm::DebugLoc& line = instruction.getDebugLoc();
+    if (!line || line.getLine() == 0 || start.isInvalid())
+      return start;
+    const unsigned shift = sources_.getSpellingLineNumber(start) - sources_.getPresumedLineNumber(start);
+    return sources_.translateLineCol(sources_.getFileID(start), line.getLine() + shift,
+                                     std::max(1U, line.getCol()));
+  }
+
+  bool is_users(const llvm::Instruction& instruction) const {
+    const clang::SourceLocation place = place_of(instruction);
+    return place.isValid() && !sources_.isInSystemHeader(place) &&
+           !declaration_of(*instruction.getFunction())->isImplicit();
+  }
+
+  /// `offence` completes "kernel code ...". The path's last instruction commits it.
+  void refuse(const std::string& offence, const clang::NamedDecl* subject = nullptr,
+              llvm::StringRef remedy = "") {
+    std::size_t depth = path_.size() - 1;
+    while (depth > 0 && !is_users(*path_[depth]))
+      --depth;
+    const clang::SourceLocation place = depth > 0 ? place_of(*path_[depth]) : site_->location();
+    if (!refused_lines_.emplace(sources_.getFileID(place), sources_.getExpansionLineNumber(place)).second)
+      return;
+    const bool is_indirect = depth + 1 < path_.size();
+    report_error(diagnostics_, place, "kernel code %select{|calls %1, which }0%2")
+        << is_indirect << (is_indirect ? name_of(*path_[depth + 1]->getFunction()) : "") << offence;
+    if (subject != nullptr && !is_indirect && !sources_.isInSystemHeader(subject->getLocation()))
+      report_note(diagnostics_, subject->getLocation(), "%0") << remedy;
+    for (; depth > 1; --depth)
+      report_note(diagnostics_, place_of(*path_[depth - 1]), "%0 is called here")
+          << name_of(*path_[depth]->getFunction());
+    if (depth > 0)
+      report_note(diagnostics_, site_->location(), "in the kernel defined here");
+  }
+
+  void visit(const llvm::Function& function) {
+    if (!visited_.insert(&function).second)
+      return;
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      path_.push_back(&instruction);
+      check(instruction);
+      path_.pop_back();
+    }
+  }
+
+  void check(const llvm::Instruction& instruction) {
+    const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (const llvm::AllocaInst* const variable = annotated_tile_variable(instruction)) {
+      tile_bytes_ += variable->getAllocationSize(variable->getDataLayout())->getFixedValue();
+      return require_tile("declares a tile_static variable");
+    }
+    if (call != nullptr && call->isInlineAsm())
+      return refuse("contains inline assembly");
+    if (call != nullptr && call->getCalledFunction() == nullptr)
+      return refuse("makes a virtual call or calls through a pointer");
+    if (instruction.getType()->isX86_FP80Ty() || instruction.getType()->isFP128Ty())
+      return refuse("computes with 'long double'; use 'double'");
+    if (const auto* const local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        local != nullptr && !local->isStaticAlloca())
+      return refuse("has a local array whose size is not a constant");
+    for (const llvm::Value* operand : call != nullptr ? call->args() : instruction.operands())
+      check_constant(*operand);
+    if (call != nullptr)
+      check_callee(*call->getCalledFunction());
+  }
+
+  void require_tile(const std::string& action) {
+    if (site_->tile()[0] == 0)
+      refuse(action + ", but the launch is not tiled; launch it over a tiled_extent");
+  }
+
+  void check_constant(const llvm::Value& value) {
+    if (const auto* const function = llvm::dyn_cast<llvm::Function>(&value))
+      return refuse("takes the address of " + name_of(*function));
+    const auto* const constant = llvm::dyn_cast<llvm::Constant>(&value);
+    const auto* const variable = llvm::dyn_cast<llvm::GlobalVariable>(&value);
+    if (variable != nullptr && variable->getName().starts_with("_ZTV"))
+      return refuse("uses a class with virtual functions");
+    if (variable != nullptr && (!variable->isConstant() || !variable->hasInitializer()))
+      return refuse("uses " + name_of(*variable) + ", a variable that lives on the host",
+                    declaration_of(*variable),
+                    "make it a compile-time constant, or capture a local copy or an array_view");
+    if (constant != nullptr && constant->getNumOperands() > 0 && visited_.insert(constant).second)
+      for (const llvm::Value* operand : constant->operands())
+        check_constant(*operand);
+  }
+
+  void check_callee(const llvm::Function& callee) {
+    const llvm::StringRef symbol = callee.getName();
+    if (symbol.starts_with("llvm.x86.") || symbol == "llvm.readcyclecounter" || callee.isVarArg())
+      return refuse("calls " + name_of(callee) + ", which runs only on the host");
+    if (symbol == primitive::dynamic_tile_memory)
+      return require_tile("uses dynamic group memory");
+    if (callee.isIntrinsic() || symbol.starts_with(primitive::prefix) ||
+        (callee.isDeclaration() && find_math_function(callee)))
+      return;
+    if (symbol.starts_with("__cxa_") && (symbol.contains("exception") || symbol.contains("throw")))
+      return refuse("throws an exception");
+
+    const clang::NamedDecl* const declaration = declaration_of(callee);
+    if (declaration != nullptr && !is_callable(*declaration, callee))
+      return;
+    if (callee.isDeclaration()) {
+      const bool is_library =
+          declaration == nullptr || sources_.isInSystemHeader(declaration->getLocation());
+      return refuse("calls " + name_of(callee) +
+                        (is_library ? ", which runs only on the host"
+                                    : ", which is not defined in this file"),
+                    declaration, "define it in this file or in a header that this file includes");
+    }
+    if (llvm::any_of(path_, [&](const auto* step) { return step->getFunction() == &callee; }))
+      return refuse("calls " + name_of(callee) + " recursively");
+    visit(callee);
+  }
+
+  bool is_callable(const clang::NamedDecl& declaration, const llvm::Function& callee) {
+    const bool is_kernel = path_.size() == 1;
+    if (is_kernel && (is_marked_cpu_only(declaration) ||
+                      (settings_.is_amp && !is_marked_amp(declaration)))) {
+      report_error(diagnostics_, declaration.getLocation(),
+                   "a kernel must be marked %select{[[hc]] or not at all|restrict(amp)}0")
+          << settings_.is_amp;
+      return false;
+    }
+    const clang::NamedDecl* const caller = declaration_of(*path_.back()->getFunction());
+    const bool needs_mark = settings_.is_amp && caller != nullptr &&
+                            (is_marked_amp(*caller) || is_users(*path_.back())) &&
+                            !declaration.isImplicit() && !is_amp_function(declaration);
+    if (!needs_mark && !is_marked_cpu_only(declaration))
+      return true;
+    refuse("calls " + name_of(callee) + ", which runs only on the host", &declaration,
+           settings_.is_amp ? "mark it restrict(amp), or restrict(cpu, amp) for both sides"
+                            : "mark it [[hc]] too, or give it an [[hc]] overload");
+    return false;
+  }
+
+  clang::CodeGenerator& generator_;
+  const clang::SourceManager& sources_;
+  clang::DiagnosticsEngine& diagnostics_;
+  const options& settings_;
+  const launch_site* site_ = nullptr;
+  std::vector<const llvm::Instruction*> path_; ///< From the entry's call of the kernel inwards.
+  llvm::DenseSet<const llvm::Constant*> visited_;
+  std::uint64_t tile_bytes_ = 0;
+  std::set<std::pair<clang::FileID, unsigned>> refused_lines_;
+};
+
+} // namespace
+
+void check_reachable_code(llvm::ArrayRef<launch_site> kernels, clang::CodeGenerator& generator,
+                          const options& settings) {
+  if (kernels.empty())
+    return;
+  code_walker walker(generator, kernels.front().entry().getASTContext(), settings);
+  for (const launch_site& site : kernels)
+    walker.check_kernel(site);
+}
+
+} // namespace hcamp::compiler

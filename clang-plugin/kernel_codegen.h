@@ -1,0 +1,22 @@
+/// \file
+/// Generates IR for the kernels of a parsed file, and for nothing that they do not reach.
+#pragma once
+
+#include "launch_site.h"
+
+#include <clang/AST/GlobalDecl.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
+namespace hcamp::compiler {
+
+/// `declarations` are all that the parser handed to its consumer. The IR is unoptimised, is for
+/// the host's triple and has line tables. The AST is fit for nothing else afterwards.
+std::unique_ptr<clang::CodeGenerator>
+generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> declarations,
+                   llvm::ArrayRef<launch_site> kernels, llvm::LLVMContext& context);
+
+} // namespace hcamp::compiler

@@ -1,0 +1,181 @@
+#include "kernel_pass.h"
+
+#include "checks/captures.h"
+#include "checks/reachable_code.h"
+#include "checks/tile_static.h"
+#include "diagnostics.h"
+#include "kernel_codegen.h"
+#include "syntax/token_hook.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+
+#include <deque>
+
+namespace hcamp::compiler {
+namespace {
+
+struct kernel_job {
+  clang::CompilerInstance& host;
+  llvm::MutableArrayRef<host_kernel> kernels;
+  const options& settings;
+  llvm::LLVMContext& context;
+  std::unique_ptr<llvm::Module> result;
+};
+
+class kernel_consumer final : public clang::ASTConsumer {
+public:
+  kernel_consumer(clang::CompilerInstance& compiler, kernel_job& job)
+      : compiler_(compiler), job_(job) {}
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    declarations_.insert(declarations_.end(), group.begin(), group.end());
+    return true;
+  }
+  void HandleInlineFunctionDefinition(clang::FunctionDecl* function) override {
+    declarations_.push_back(function);
+  }
+  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override {
+    declarations_.push_back(variable);
+  }
+  void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
+    if (const std::optional<launch_site> site = launch_site::of(*declaration))
+      sites_[site->identity()].push_back(*site);
+  }
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (!finish_dialect_syntax(compiler_) || has_failed())
+      return;
+    check_tile_static_variables(context, job_.settings);
+    const std::vector<launch_site> sites = match_kernels();
+    if (has_failed())
+      return;
+    const auto generator = generate_kernel_ir(compiler_, declarations_, sites, job_.context);
+    if (has_failed())
+      return;
+    check_reachable_code(sites, *generator, job_.settings);
+    if (has_failed())
+      return;
+    for (const auto& [kernel, site] : llvm::zip(job_.kernels, sites))
+      kernel.interface.entry_symbol = generator->GetMangledName(&site.entry());
+    job_.result.reset(generator->ReleaseModule());
+  }
+
+private:
+  bool has_failed() const { return job_.host.getDiagnostics().hasErrorOccurred(); }
+
+  /// This pass's twin of each of the host's kernels.
+  std::vector<launch_site> match_kernels() {
+    std::vector<launch_site> matched;
+    for (host_kernel& kernel : job_.kernels) {
+      std::deque<launch_site>& twins = sites_[kernel.site.identity()];
+      if (twins.empty()) {
+        report_error(job_.host.getDiagnostics(), kernel.site.location(),
+                     "this kernel is not launched where __HCC_ACCELERATOR__ is defined, so it has "
+                     "no code; move the launch out of the #if");
+        continue;
+      }
+      matched.push_back(twins.front());
+      twins.pop_front();
+      match_captures(kernel.layout, job_.host.getASTContext(), matched.back(), kernel.interface);
+    }
+    return matched;
+  }
+
+  clang::CompilerInstance& compiler_;
+  kernel_job& job_;
+  std::vector<clang::Decl*> declarations_;
+  llvm::StringMap<std::deque<launch_site>> sites_;
+};
+
+/// Tells the host pass of each header that this pass reads, so that `-MD` lists it.
+class dependency_relay final : public clang::PPCallbacks {
+public:
+  explicit dependency_relay(clang::Preprocessor& host) : host_(host) {}
+
+  void InclusionDirective(clang::SourceLocation /*hash*/, const clang::Token& /*keyword*/,
+                          llvm::StringRef name, bool is_angled, clang::CharSourceRange /*range*/,
+                          clang::OptionalFileEntryRef file, llvm::StringRef /*search_path*/,
+                          llvm::StringRef /*relative_path*/, const clang::Module* /*module*/,
+                          bool /*is_imported*/, clang::SrcMgr::CharacteristicKind kind) override {
+    if (clang::PPCallbacks* const listeners = host_.getPPCallbacks())
+      listeners->HasInclude({}, name, is_angled, file, kind);
+  }
+
+private:
+  clang::Preprocessor& host_;
+};
+
+class kernel_action final : public clang::ASTFrontendAction {
+public:
+  explicit kernel_action(kernel_job& job) : job_(job) {}
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*file*/) override {
+    install_dialect_syntax(compiler);
+    compiler.getLangOpts().CUDAIsDevice = true;
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<dependency_relay>(job_.host.getPreprocessor()));
+    return std::make_unique<kernel_consumer>(compiler, job_);
+  }
+
+private:
+  kernel_job& job_;
+};
+
+std::shared_ptr<clang::CompilerInvocation> kernel_invocation(clang::CompilerInstance& host) {
+  auto invocation = std::make_shared<clang::CompilerInvocation>(host.getInvocation());
+  invocation->getLangOpts().CUDA = invocation->getLangOpts().HIPStdPar = false;
+  invocation->getDependencyOutputOpts() = {};
+  invocation->getFrontendOpts().DisableFree = false;
+  invocation->getFrontendOpts().TimeTracePath.clear();
+
+  clang::PreprocessorOptions& macros = invocation->getPreprocessorOpts();
+  for (const char* name : {"__HCC_CPU__", "__KALMAR_CPU__"})
+    macros.addMacroUndef(name);
+  for (const char* name : {"__HCC_ACCELERATOR__", "__KALMAR_ACCELERATOR__", "__GPU__"})
+    macros.addMacroDef(name);
+
+  // The host pass has given every warning that is worth giving.
+  clang::DiagnosticOptions& diagnostics = invocation->getDiagnosticOpts();
+  diagnostics.IgnoreWarnings = true;
+  diagnostics.VerifyDiagnostics = false;
+  diagnostics.DiagnosticSerializationFile.clear();
+  diagnostics.DiagnosticLogFile.clear();
+  return invocation;
+}
+
+} // namespace
+
+std::unique_ptr<llvm::Module> run_kernel_pass(clang::CompilerInstance& host,
+                                              llvm::MutableArrayRef<host_kernel> kernels,
+                                              const options& settings, llvm::LLVMContext& context) {
+  clang::CompilerInstance compiler;
+  compiler.setInvocation(kernel_invocation(host));
+  compiler.createDiagnostics(make_relay_to(host.getDiagnostics()).release());
+  compiler.setFileManager(&host.getFileManager());
+  compiler.createSourceManager(host.getFileManager());
+  compiler.createTarget();
+
+  // Standard input or a pipe can be read only once.
+  const clang::SourceManager& sources = host.getSourceManager();
+  const llvm::MemoryBufferRef text = sources.getBufferOrFake(sources.getMainFileID());
+  clang::FrontendInputFile input = host.getFrontendOpts().Inputs.front();
+  if (input.getFile() == "-")
+    input = clang::FrontendInputFile(text, input.getKind());
+  else
+    compiler.getSourceManager().overrideFileContents(
+        *sources.getFileEntryRefForID(sources.getMainFileID()), text);
+
+  kernel_job job{host, kernels, settings, context, nullptr};
+  kernel_action action(job);
+  if (action.BeginSourceFile(compiler, input)) {
+    llvm::cantFail(action.Execute());
+    action.EndSourceFile();
+  }
+  return std::move(job.result);
+}
+
+} // namespace hcamp::compiler

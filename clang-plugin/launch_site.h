@@ -1,0 +1,45 @@
+/// \file
+/// A kernel as one pass's AST shows it: an instantiation of the headers' `kernel_of`.
+#pragma once
+
+#include <clang/AST/DeclTemplate.h>
+
+#include <array>
+#include <optional>
+
+namespace hcamp::compiler {
+
+class launch_site {
+public:
+  static std::optional<launch_site> of(clang::TagDecl& declaration);
+
+  clang::QualType object_type() const { return argument(0).getAsType(); }
+  unsigned rank() const { return static_cast<unsigned>(integer(2)); }
+  /// x first. 0 if untiled, -1 if given at run time.
+  std::array<int, 3> tile() const { return {integer(3), integer(4), integer(5)}; }
+  clang::CXXMethodDecl& entry() const { return member("entry"); }
+  clang::CXXMethodDecl& descriptor_function() const { return member("descriptor"); }
+  /// The lambda, or the functor's class.
+  clang::SourceLocation location() const;
+  /// Equal in both passes for the same kernel.
+  std::string identity() const;
+
+private:
+  explicit launch_site(clang::ClassTemplateSpecializationDecl& instance) : instance_(&instance) {}
+
+  const clang::TemplateArgument& argument(unsigned position) const {
+    return instance_->getTemplateArgs()[position];
+  }
+  int integer(unsigned position) const {
+    return static_cast<int>(argument(position).getAsIntegral().getExtValue());
+  }
+  clang::CXXMethodDecl& member(llvm::StringRef name) const;
+
+  clang::ClassTemplateSpecializationDecl* instance_;
+};
+
+/// Names a type alike in both passes. A mangled name would not: it numbers lambdas, and one under
+/// `#if !__HCC_ACCELERATOR__` shifts the numbers.
+std::string identity_of(clang::QualType type, const clang::ASTContext& context);
+
+} // namespace hcamp::compiler

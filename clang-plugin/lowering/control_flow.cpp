@@ -1,0 +1,68 @@
+#include "lowering/control_flow.h"
+
+#include "lowering/llvm_passes.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace hcamp::compiler {
+
+void normalise_control_flow(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration())
+      continue;
+    llvm::removeUnreachableBlocks(function);
+    for (llvm::BasicBlock& block : function)
+      if (llvm::isa<llvm::UnreachableInst>(block.getTerminator())) {
+        block.getTerminator()->eraseFromParent();
+        llvm::IRBuilder<>(&block).CreateRetVoid();
+      }
+  }
+  run_passes(module, "function(lower-switch,mergereturn,fix-irreducible,loop-simplify,lcssa)");
+}
+
+control_flow::control_flow(llvm::Function& function)
+    : dominators_(function), loops_(dominators_) {
+  // A loop counts as one node among its neighbours, so its exits follow its header.
+  llvm::DenseMap<const llvm::BasicBlock*, llvm::SmallVector<llvm::BasicBlock*, 2>> children;
+  for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function))
+    children[scope_of(block)].push_back(block);
+
+  llvm::SmallVector<llvm::BasicBlock*> pending = {&function.getEntryBlock()};
+  while (!pending.empty()) {
+    llvm::BasicBlock* const block = pending.pop_back_val();
+    positions_[block] = static_cast<unsigned>(order_.size());
+    order_.push_back(block);
+    llvm::append_range(pending, llvm::reverse(children.lookup(block)));
+  }
+}
+
+llvm::BasicBlock* control_flow::scope_of(const llvm::BasicBlock* block) const {
+  const llvm::DomTreeNode* dominator = dominators_.getNode(block)->getIDom();
+  if (!loops_.isLoopHeader(block))
+    while (dominator != nullptr && loop_of(dominator->getBlock()) != loop_of(block))
+      dominator = dominator->getIDom();
+  return dominator != nullptr ? dominator->getBlock() : nullptr;
+}
+
+bool control_flow::is_inevitable(const llvm::BasicBlock* block) const {
+  const llvm::Loop* const loop = loop_of(block);
+  llvm::SmallVector<const llvm::BasicBlock*> pending = {scope_of(block)};
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 16> seen = {block};
+  while (!pending.empty()) {
+    const llvm::BasicBlock* const current = pending.pop_back_val();
+    if (llvm::succ_empty(current))
+      return false;
+    for (const llvm::BasicBlock* next : llvm::successors(current)) {
+      if (position(next) > position(block) || (loop != nullptr && next == loop->getHeader()))
+        return false;
+      if (seen.insert(next).second)
+        pending.push_back(next);
+    }
+  }
+  return true;
+}
+
+} // namespace hcamp::compiler

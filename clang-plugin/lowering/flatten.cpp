@@ -1,0 +1,104 @@
+#include "lowering/flatten.h"
+
+#include "lowering/llvm_passes.h"
+#include "lowering/primitives.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace hcamp::compiler {
+namespace {
+
+void prepare_for_inlining(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels) {
+  llvm::StringSet<> entries;
+  for (const kernel_interface& kernel : kernels)
+    entries.insert(kernel.entry_symbol);
+  for (const char* list : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
+    if (llvm::GlobalVariable* const global = module.getNamedGlobal(list))
+      global->eraseFromParent();
+
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    if (object.isDeclaration())
+      continue;
+    object.setComdat(nullptr);
+    object.setVisibility(llvm::GlobalValue::DefaultVisibility);
+    object.setLinkage(entries.contains(object.getName()) ? llvm::GlobalValue::ExternalLinkage
+                                                         : llvm::GlobalValue::InternalLinkage);
+    if (auto* const function = llvm::dyn_cast<llvm::Function>(&object)) {
+      function->setAttributes(function->getAttributes().removeFnAttributes(module.getContext()));
+      function->addFnAttr(llvm::Attribute::AlwaysInline);
+      function->setDoesNotThrow();
+      function->setConvergent();
+      for (llvm::Instruction& instruction : llvm::instructions(*function))
+        if (auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+          call->removeFnAttr(llvm::Attribute::NoInline);
+    }
+  }
+  if (llvm::Function* const barrier = module.getFunction(primitive::barrier))
+    barrier->setConvergent();
+}
+
+void bound_indices(llvm::Module& module, const kernel_interface& kernel) {
+  const auto bound = [](llvm::CallInst& call, std::uint64_t end) {
+    call.addRangeRetAttr(llvm::ConstantRange({32, 0}, {32, end}));
+    if (end == 1)
+      primitive::replace(call, llvm::ConstantInt::get(call.getType(), 0));
+  };
+  constexpr std::uint64_t longest = std::numeric_limits<std::int32_t>::max();
+  for (llvm::CallInst* call : primitive::calls_of(module, primitive::tile))
+    bound(*call, primitive::axis_of(*call) < kernel.rank ? longest : 1);
+  for (llvm::CallInst* call : primitive::calls_of(module, primitive::thread)) {
+    const unsigned axis = primitive::axis_of(*call);
+    if (axis >= kernel.rank)
+      bound(*call, 1);
+    else if (kernel.has_fixed_tile())
+      bound(*call, kernel.tile[axis]);
+    else
+      bound(*call, kernel.is_tiled() ? HCAMP_MAX_TILE_THREADS : longest);
+  }
+}
+
+kernel_module extract(const llvm::Module& module, const llvm::Function& body) {
+  llvm::ValueToValueMapTy twins;
+  kernel_module kernel;
+  kernel.module = llvm::CloneModule(module, twins, [&](const llvm::GlobalValue* global) {
+    return global == &body || !llvm::isa<llvm::Function>(global);
+  });
+  kernel.body = llvm::cast<llvm::Function>(twins[&body]);
+  return kernel;
+}
+
+} // namespace
+
+kernel_module kernel_module::clone() const { return extract(*module, *body); }
+
+std::vector<kernel_module> flatten_kernels(llvm::Module& module,
+                                           llvm::ArrayRef<kernel_interface> kernels, bool optimises) {
+  prepare_for_inlining(module, kernels);
+  // Bottom up, so that the loops over an index's dimensions are unrolled once, not at each use.
+  run_passes(module, optimises ? "globaldce,function(lower-expect,lower-constant-intrinsics,sroa),"
+                                 "cgscc(inline,function(sroa,early-cse,simplifycfg,instcombine,"
+                                 "loop(loop-rotate,loop-unroll-full),sroa,simplifycfg)),globaldce"
+                               : "globaldce,always-inline,function(lower-constant-intrinsics,sroa),"
+                                 "globaldce");
+  std::vector<kernel_module> flat;
+  for (const kernel_interface& kernel : kernels) {
+    flat.push_back(extract(module, *module.getFunction(kernel.entry_symbol)));
+    flat.back().body->removeFnAttr(llvm::Attribute::AlwaysInline);
+    bound_indices(*flat.back().module, kernel);
+  }
+  return flat;
+}
+
+void simplify(kernel_module& kernel, bool optimises) {
+  run_passes(*kernel.module,
+             optimises ? "function(sroa,scalarize-all,early-cse<memssa>,instcombine,simplifycfg,"
+                         "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sroa,gvn,sccp,"
+                         "instcombine,dse,adce,simplifycfg),globaldce"
+                       : "function(sroa,scalarize-all,instsimplify,dce),globaldce");
+}
+
+} // namespace hcamp::compiler

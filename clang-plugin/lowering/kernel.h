@@ -1,0 +1,83 @@
+/// \file
+/// One kernel on its way from the front end, through the lowering, to the targets.
+#pragma once
+
+#include <hcamp/kernel_abi.h>
+
+#include <llvm/IR/Module.h>
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace hcamp::compiler {
+
+/// An entry of the capture table. See hcamp_capture.
+struct capture {
+  hcamp_capture_kind kind = HCAMP_CAPTURE_POINTER;
+  std::uint32_t flags = 0;
+  std::uint32_t offset = 0;
+  std::uint32_t view_offset = 0;
+  std::uint32_t rank = 0;
+  std::uint32_t element_bytes = 0;
+  std::string name;
+};
+
+/// Where a part of the host's kernel object belongs in the kernel pass's.
+struct byte_move {
+  std::uint64_t from;
+  std::uint64_t to;
+  std::uint64_t bytes;
+};
+
+/// What the front end knows about a kernel.
+struct kernel_interface {
+  bool is_tiled() const { return tile[0] != 0; }
+  bool has_fixed_tile() const { return tile[0] > 0; }
+  unsigned most_tile_threads() const {
+    return has_fixed_tile() ? tile[0] * tile[1] * tile[2] : HCAMP_MAX_TILE_THREADS;
+  }
+
+  std::string location;
+  std::string descriptor_symbol; ///< The host function that gives the descriptor's address.
+  std::string entry_symbol;      ///< In the kernel pass's module.
+  unsigned rank = 1;
+  std::array<int, HCAMP_AXES> tile{}; ///< 0 if untiled, -1 if given at run time.
+  bool borrows = false;
+  std::uint32_t object_bytes = 0;
+  std::uint32_t object_alignment = 1;
+  std::uint32_t grid_offset = 0;
+  std::uint32_t argument_bytes = 0;
+  std::uint32_t tile_bytes = 0;
+  std::vector<capture> captures;
+  /// Both are set only if the two passes lay the kernel object out differently.
+  std::vector<byte_move> rearrangement;
+  std::uint32_t rearranged_bytes = 0;
+};
+
+/// A module with one defined function, `void (ptr arguments, ptr unused)`, that runs one thread.
+/// It calls only intrinsics, the C math library and the primitives of primitives.h.
+struct kernel_module {
+  std::unique_ptr<llvm::Module> module;
+  llvm::Function* body = nullptr;
+
+  kernel_module clone() const;
+};
+
+/// One kernel, compiled for one target. See hcamp_image.
+struct image {
+  hcamp_target target = HCAMP_TARGET_SCALAR;
+  unsigned lanes = 1;
+  std::uint64_t scratch_bytes = 0;
+  std::string entry;                  ///< The name of the function to call.
+  std::unique_ptr<llvm::Module> code; ///< CPU targets: to be linked into the host's module.
+  std::string ptx;
+  std::string absence; ///< If there is no code: the reason and the remedy.
+};
+
+struct compiled_kernel {
+  kernel_interface interface;
+  std::vector<image> images;
+};
+
+} // namespace hcamp::compiler

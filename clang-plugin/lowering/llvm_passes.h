@@ -1,0 +1,25 @@
+/// \file
+/// Runs LLVM's own passes.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <memory>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace hcamp::compiler {
+
+/// `pipeline` is written as for `opt -passes=`. No pass vectorises or invents a library call.
+/// `scalarize-all` splits every vector operation, loads and stores included.
+void run_passes(llvm::Module& module, llvm::StringRef pipeline,
+                llvm::TargetMachine* machine = nullptr);
+
+std::unique_ptr<llvm::TargetMachine> make_target_machine(llvm::StringRef triple,
+                                                         llvm::StringRef processor,
+                                                         llvm::StringRef features);
+
+} // namespace hcamp::compiler

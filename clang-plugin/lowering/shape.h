@@ -1,0 +1,52 @@
+/// \file
+/// How a value differs between neighbouring threads, and how each operation changes that.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <cstdint>
+
+namespace llvm {
+class Instruction;
+class Value;
+} // namespace llvm
+
+namespace hcamp::compiler {
+
+struct shape {
+  enum class kind : std::uint8_t { unknown, uniform, linear, varying };
+
+  static shape uniform() { return {kind::uniform, 0, true, false}; }
+  static shape linear(std::int64_t stride) { return {kind::linear, stride, true, false}; }
+  static shape varying() { return {kind::varying, 0, false, false}; }
+
+  bool is_uniform() const { return form == kind::uniform; }
+  bool is_linear() const { return form == kind::linear; }
+  bool is_varying() const { return form == kind::varying; }
+  bool operator==(const shape&) const = default;
+
+  kind form = kind::unknown;
+  /// Each thread's value is this much above the one before, modulo the type's size.
+  std::int64_t stride = 0;
+  /// The values do not cross from the largest signed one to the smallest.
+  bool never_wraps = true;
+  /// The stride is likely but must be checked at run time, as for `i % n` or `min(i, n)`.
+  bool is_guess = false;
+};
+
+/// The most that can be said of a value that has one shape or the other.
+shape merge(shape left, shape right);
+
+using shape_source = llvm::function_ref<shape(const llvm::Value*)>;
+
+/// The shape of any instruction but a phi, from the shapes of its operands.
+shape shape_of_result(const llvm::Instruction& instruction, shape_source shape_of);
+
+/// How to check an operation that is linear only piece by piece. Its first operand and its
+/// result are compared at the first and the last thread.
+enum class linearity_check : std::uint8_t { none, as_signed, as_unsigned };
+
+/// For an instruction whose result is linear.
+linearity_check check_needed(const llvm::Instruction& instruction, shape_source shape_of);
+
+} // namespace hcamp::compiler

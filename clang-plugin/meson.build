@@ -1,0 +1,69 @@
+# Code that needs LLVM alone is a library of its own, so that the IR tests can run single passes.
+lowering_sources = files(
+  'embedding.cpp',
+  'lowering/argument_block.cpp',
+  'lowering/control_flow.cpp',
+  'lowering/flatten.cpp',
+  'lowering/llvm_passes.cpp',
+  'lowering/math_functions.cpp',
+  'lowering/shape.cpp',
+  'lowering/shape_analysis.cpp',
+  'lowering/tile_memory.cpp',
+  'pipeline.cpp',
+  'targets/cpu/barrier_split.cpp',
+  'targets/cpu/block_schedule.cpp',
+  'targets/cpu/compile.cpp',
+  'targets/cpu/instruction_set.cpp',
+  'targets/cpu/mask_promotion.cpp',
+  'targets/cpu/scratch_memory.cpp',
+  'targets/cpu/thread_function.cpp',
+  'targets/cpu/thread_loops.cpp',
+  'targets/cpu/vector_math.cpp',
+  'targets/cpu/vector_width.cpp',
+  'targets/cpu/wide_builder.cpp',
+  'targets/cpu/widen.cpp',
+  'targets/cpu/widen_instruction.cpp',
+  'targets/cpu/widen_memory.cpp',
+  'targets/nvptx/compile.cpp',
+  'targets/nvptx/entry.cpp',
+  'targets/nvptx/libdevice.cpp',
+  'targets/nvptx/memory.cpp',
+)
+
+front_end_sources = files(
+  'checks/captures.cpp',
+  'checks/object_layout.cpp',
+  'checks/reachable_code.cpp',
+  'checks/tile_static.cpp',
+  'diagnostics.cpp',
+  'host_pass.cpp',
+  'kernel_codegen.cpp',
+  'kernel_pass.cpp',
+  'launch_site.cpp',
+  'plugin.cpp',
+  'syntax/libc_index.cpp',
+  'syntax/placement.cpp',
+  'syntax/restrictions.cpp',
+  'syntax/token_hook.cpp',
+)
+
+lowering_interface = [include_directories('.'), runtime_interface]
+
+lowering = static_library(
+  'hcamp-lowering',
+  lowering_sources,
+  include_directories: lowering_interface,
+  dependencies: llvm,
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: 'cpp_eh=none',
+)
+
+plugin = shared_module(
+  'hcamp-plugin',
+  front_end_sources,
+  name_prefix: '',
+  include_directories: lowering_interface,
+  link_with: lowering,
+  dependencies: [llvm, clang],
+  override_options: 'cpp_eh=none',
+)

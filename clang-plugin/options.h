@@ -1,0 +1,17 @@
+/// \file
+/// What hcc tells the plugin beyond Clang's own options.
+#pragma once
+
+#include <string>
+
+namespace hcamp::compiler {
+
+struct options {
+  bool is_amp = false;        ///< C++ AMP's restrictions apply; otherwise the dialect is hc.
+  bool is_permissive = false; ///< A view captured by reference is only a warning.
+  bool optimises = true;
+  bool emits_ptx = true;
+  std::string libdevice; ///< Empty if no CUDA toolkit was found.
+};
+
+} // namespace hcamp::compiler

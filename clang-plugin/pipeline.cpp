@@ -1,0 +1,51 @@
+#include "pipeline.h"
+
+#include "lowering/argument_block.h"
+#include "lowering/flatten.h"
+#include "lowering/math_functions.h"
+#include "lowering/tile_memory.h"
+#include "targets/cpu/compile.h"
+#include "targets/nvptx/compile.h"
+
+#include <llvm/IR/DebugInfo.h>
+
+namespace hcamp::compiler {
+namespace {
+
+std::uint32_t tile_bytes_of(llvm::Module& module) {
+  std::uint64_t bytes = 0;
+  for (const llvm::GlobalVariable* variable : tile_variables(module))
+    bytes += module.getDataLayout().getTypeAllocSize(variable->getValueType());
+  return static_cast<std::uint32_t>(bytes);
+}
+
+} // namespace
+
+std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> module,
+                                             std::vector<kernel_interface> interfaces,
+                                             const options& settings, const host_settings& host) {
+  if (!host.keeps_lines)
+    llvm::StripDebugInfo(*module);
+  // Before any optimisation, which would take tile memory for a thread's own.
+  lower_tile_memory(*module);
+  lower_math_primitives(*module);
+  std::vector<kernel_module> flat = flatten_kernels(*module, interfaces, settings.optimises);
+
+  const cpu::compiler for_cpu(module->getTargetTriple(), host.processor, host.features,
+                              settings.optimises);
+  nvptx::compiler for_nvptx(settings);
+  std::vector<compiled_kernel> compiled;
+  for (auto&& [kernel, interface] : llvm::zip(flat, interfaces)) {
+    bind_argument_block(kernel, interface, settings.optimises);
+    trim_capture_table(kernel, interface);
+    interface.tile_bytes = tile_bytes_of(*kernel.module);
+    kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
+
+    std::vector<image> images = for_cpu.compile(kernel.clone(), interface);
+    images.push_back(for_nvptx.compile(std::move(kernel), interface));
+    compiled.push_back({std::move(interface), std::move(images)});
+  }
+  return compiled;
+}
+
+} // namespace hcamp::compiler

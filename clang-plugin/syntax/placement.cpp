@@ -1,0 +1,159 @@
+#include "syntax/placement.h"
+
+namespace hcamp::compiler {
+namespace {
+
+namespace tok = clang::tok;
+
+bool is_qualifier(const clang::Token& token) {
+  return token.isOneOf(tok::kw_const, tok::kw_volatile, tok::amp, tok::ampamp, tok::kw_mutable,
+                       tok::kw_constexpr, tok::kw_noexcept);
+}
+
+bool takes_arguments(const clang::Token& token) {
+  return token.isOneOf(tok::kw_noexcept, tok::kw_throw, tok::kw___attribute);
+}
+
+bool starts_attribute(const token_list& tokens, std::size_t at) {
+  return tokens[at].is(tok::l_square) && tokens[at + 1].is(tok::l_square);
+}
+
+bool ends_declaration(const clang::Token& token) {
+  return token.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof);
+}
+
+/// Steps back over what may follow a parameter list.
+std::size_t skip_suffixes_back(const token_list& tokens, std::size_t gap) {
+  while (gap > 0) {
+    const clang::Token& last = tokens[gap - 1];
+    const std::size_t opener = is_closer(last) && last.isNot(tok::r_brace) ? opener_of(tokens, gap - 1) : 0;
+    if (is_qualifier(last) || is_name(last, "override") || is_name(last, "final"))
+      --gap;
+    else if (opener > 0 && last.is(tok::r_paren) && takes_arguments(tokens[opener - 1]))
+      gap = opener - 1;
+    else if (opener > 0 && starts_attribute(tokens, opener))
+      gap = opener;
+    else
+      break;
+  }
+  return gap;
+}
+
+std::size_t skip_suffixes(const token_list& tokens, std::size_t gap) {
+  for (;;) {
+    if (takes_arguments(tokens[gap]) && tokens[gap + 1].is(tok::l_paren))
+      gap = closer_of(tokens, gap + 1);
+    else if (starts_attribute(tokens, gap))
+      gap = closer_of(tokens, gap);
+    else if (!is_qualifier(tokens[gap]))
+      return gap;
+    if (tokens[gap].is(tok::eof))
+      return gap;
+    ++gap;
+  }
+}
+
+/// The nearest token of the same declaration, outside brackets and before `gap`, that matches.
+template <typename Predicate>
+std::optional<std::size_t> find_back(const token_list& tokens, std::size_t gap, Predicate matches) {
+  while (gap-- > 0 && !ends_declaration(tokens[gap]) && !is_opener(tokens[gap])) {
+    if (is_closer(tokens[gap]))
+      gap = opener_of(tokens, gap);
+    else if (matches(gap))
+      return gap;
+  }
+  return std::nullopt;
+}
+
+bool ends_lambda_introducer(const token_list& tokens, std::size_t at) {
+  if (tokens[at].is(tok::greater)) { // []<typename T>
+    const auto less = find_back(tokens, at, [&](std::size_t candidate) {
+      return candidate > 0 && tokens[candidate].is(tok::less) &&
+             tokens[candidate - 1].is(tok::r_square);
+    });
+    if (!less)
+      return false;
+    at = *less - 1;
+  }
+  if (tokens[at].isNot(tok::r_square))
+    return false;
+  const std::size_t opener = opener_of(tokens, at);
+  return opener > 0 && !starts_attribute(tokens, opener) &&
+         !tokens[opener - 1].isOneOf(tok::kw_operator, tok::kw_new, tok::kw_delete,
+                                     tok::identifier, tok::r_square);
+}
+
+/// `(*name)(...)` and its kin, as opposed to `operator()(...)` or `(name)(...)`.
+bool declares_pointer(const token_list& tokens, std::size_t parameters) {
+  if (tokens[parameters - 1].isNot(tok::r_paren))
+    return false;
+  const std::size_t opener = opener_of(tokens, parameters - 1);
+  return std::any_of(&tokens[opener], &tokens[parameters], [](const clang::Token& token) {
+    return token.isOneOf(tok::star, tok::amp);
+  }) && tokens[opener + 1].isNot(tok::kw_operator);
+}
+
+std::optional<placement> place_after_parameters(const token_list& tokens, std::size_t gap) {
+  const std::size_t parameters = opener_of(tokens, gap - 1);
+  if (parameters == 0)
+    return placement{gap};
+  if (ends_lambda_introducer(tokens, parameters - 1))
+    return placement{gap};
+  const auto keyword_before = [&](auto... kinds) {
+    return find_back(tokens, parameters, [&](std::size_t at) { return (tokens[at].is(kinds) || ...); });
+  };
+  if (declares_pointer(tokens, parameters) || keyword_before(tok::kw_typedef, tok::kw_using))
+    return std::nullopt;
+
+  // An explicit instantiation is matched by the attributes in front of it only.
+  if (const auto keyword = keyword_before(tok::kw_template);
+      keyword && tokens[*keyword + 1].isNot(tok::less) &&
+      (*keyword == 0 || tokens[*keyword - 1].isNot(tok::coloncolon)))
+    return placement{*keyword + 1};
+
+  std::size_t end = skip_suffixes(tokens, gap);
+  // After a trailing return type, an attribute would belong to that type.
+  if (tokens[end].is(tok::arrow))
+    return placement{keyword_before(tok::kw_auto).value_or(end)};
+  // A function that returns a pointer to a function or an array: void (*f())(int).
+  while (tokens[end].is(tok::r_paren) && tokens[end + 1].isOneOf(tok::l_paren, tok::l_square))
+    end = skip_suffixes(tokens, std::min(closer_of(tokens, end + 1) + 1, tokens.size() - 1));
+  return placement{end};
+}
+
+bool leads_function(const token_list& tokens, std::size_t gap) {
+  for (int angles = 0; !ends_declaration(tokens[gap]); ++gap) {
+    if (tokens[gap].isOneOf(tok::l_paren, tok::kw_operator))
+      return true;
+    angles += int{tokens[gap].is(tok::less)} - int{tokens[gap].is(tok::greater)};
+    if (tokens[gap].is(tok::equal) && angles == 0)
+      break;
+  }
+  return false;
+}
+
+} // namespace
+
+std::optional<placement> place_restriction(const token_list& tokens, std::size_t gap) {
+  std::size_t start = skip_suffixes_back(tokens, gap);
+  // The specifier may also follow a trailing return type.
+  if (start > 0 && tokens[gap].isOneOf(tok::l_brace, tok::semi))
+    if (const auto arrow = find_back(tokens, gap, [&](std::size_t at) {
+          const std::size_t suffixes = tokens[at].is(tok::arrow) ? skip_suffixes_back(tokens, at) : 0;
+          return suffixes > 0 && tokens[suffixes - 1].is(tok::r_paren);
+        });
+        arrow && tokens[start - 1].isNot(tok::r_paren) && tokens[start - 1].isNot(tok::r_square))
+      start = skip_suffixes_back(tokens, *arrow);
+
+  if (start > 0 && tokens[start - 1].is(tok::r_paren))
+    return place_after_parameters(tokens, start);
+  if (start > 0 && tokens[start - 1].is(tok::r_square) && ends_lambda_introducer(tokens, start - 1))
+    return tokens[gap].is(tok::l_paren)
+               ? placement{std::min(closer_of(tokens, gap) + 1, tokens.size() - 1)}
+               : placement{start, true};
+  if (leads_function(tokens, gap))
+    return placement{gap};
+  return std::nullopt;
+}
+
+} // namespace hcamp::compiler

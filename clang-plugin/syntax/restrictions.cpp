@@ -1,0 +1,204 @@
+#include "syntax/restrictions.h"
+
+#include "annotations.h"
+#include "diagnostics.h"
+#include "syntax/placement.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+#include <map>
+
+namespace hcamp::compiler {
+namespace {
+
+namespace tok = clang::tok;
+
+enum meaning : unsigned { other = 0, amp = 1, cpu = 2, tile_static = 4, tuning_hint = 8 };
+
+struct specifier {
+  unsigned meanings = 0;
+  clang::SourceLocation location;
+};
+
+llvm::StringRef spelling(const clang::Token& token) {
+  return token.isOneOf(tok::identifier, tok::kw_auto) ? token.getIdentifierInfo()->getName() : "";
+}
+
+unsigned restriction_meaning(const clang::Token& token) {
+  return llvm::StringSwitch<unsigned>(spelling(token))
+      .Case("amp", amp)
+      .Case("cpu", cpu)
+      .Case("auto", amp | cpu)
+      .Default(other);
+}
+
+unsigned attribute_meaning(const clang::Token& token) {
+  return llvm::StringSwitch<unsigned>(spelling(token))
+      .Cases("hc", "amp", amp)
+      .Case("cpu", cpu)
+      .Case("tile_static", tile_static)
+      .Cases("hc_flat_workgroup_size", "hc_max_workgroup_dim", "hc_waves_per_eu", tuning_hint)
+      .Default(other);
+}
+
+/// Takes the dialect's specifiers out of the tokens, and notes where each stood.
+class extractor {
+public:
+  extractor(const token_list& input, clang::DiagnosticsEngine& diagnostics)
+      : input_(input), diagnostics_(diagnostics) {
+    plain.reserve(input.size());
+    while (at_ < input_.size())
+      if (!take_tile_static() && !take_restrict() && !take_attributes())
+        plain.push_back(input_[at_++]);
+  }
+
+  token_list plain;
+  std::map<std::size_t, specifier> specifiers; ///< By the token of `plain` that follows.
+
+private:
+  bool is_at(std::size_t ahead, tok::TokenKind kind) const {
+    return at_ + ahead < input_.size() && input_[at_ + ahead].is(kind);
+  }
+
+  void note(unsigned meanings) {
+    specifier& here = specifiers[plain.size()];
+    if (here.meanings == 0)
+      here.location = input_[at_].getLocation();
+    here.meanings |= meanings;
+  }
+
+  bool take_tile_static() {
+    if (!is_name(input_[at_], "tile_static"))
+      return false;
+    note(tile_static);
+    ++at_;
+    return true;
+  }
+
+  /// `restrict` is an ordinary name except where a declarator could end.
+  bool follows_declarator() const {
+    if (plain.empty())
+      return false;
+    const clang::Token& last = plain.back();
+    if (last.is(tok::r_paren)) {
+      const std::size_t opener = opener_of(plain, plain.size() - 1);
+      return opener > 0 && !plain[opener - 1].isOneOf(tok::kw_if, tok::kw_while, tok::kw_for);
+    }
+    return last.isOneOf(tok::kw_const, tok::kw_mutable, tok::kw_noexcept);
+  }
+
+  bool take_restrict() {
+    if (!is_name(input_[at_], "restrict") || !is_at(1, tok::l_paren))
+      return false;
+    const std::size_t end = closer_of(input_, at_ + 1);
+    if (input_[end].isNot(tok::r_paren) || (!plain.empty() && plain.back().isOneOf(tok::period, tok::arrow, tok::coloncolon)))
+      return false;
+    unsigned meanings = 0;
+    const clang::Token* unknown = end == at_ + 2 ? &input_[end] : nullptr;
+    for (std::size_t item = at_ + 2; item < end; ++item) {
+      meanings |= restriction_meaning(input_[item]);
+      if (restriction_meaning(input_[item]) == other && input_[item].isNot(tok::comma))
+        unknown = &input_[item];
+    }
+    if (unknown != nullptr) {
+      if (!follows_declarator())
+        return false;
+      report_error(diagnostics_, unknown->getLocation(), "expected the restriction 'amp' or 'cpu'");
+      meanings = amp | cpu;
+    }
+    note(meanings);
+    at_ = end + 1;
+    return true;
+  }
+
+  /// Removes the dialect's names from `[[...]]` or `__attribute__((...))` and keeps any others.
+  bool take_attributes() {
+    const bool is_gnu =
+        is_at(0, tok::kw___attribute) && is_at(1, tok::l_paren) && is_at(2, tok::l_paren);
+    if (!is_gnu && !(is_at(0, tok::l_square) && is_at(1, tok::l_square)))
+      return false;
+    const std::size_t first = at_ + (is_gnu ? 3 : 2);
+    const std::size_t end = closer_of(input_, first - 1);
+    if (end + 2 >= input_.size())
+      return false;
+
+    unsigned meanings = 0;
+    token_list kept;
+    for (std::size_t item = first, next = first; item < end; item = ++next) {
+      while (next < end && input_[next].isNot(tok::comma))
+        next = (is_opener(input_[next]) ? closer_of(input_, next) : next) + 1;
+      const unsigned found =
+          input_[item + 1].is(tok::coloncolon) ? other : attribute_meaning(input_[item]);
+      meanings |= found;
+      if (found == other)
+        kept.insert(kept.end(), &input_[item], &input_[std::min(next + 1, end)]);
+    }
+    if (meanings == 0)
+      return false;
+    if (!kept.empty()) {
+      plain.insert(plain.end(), &input_[at_], &input_[first]);
+      plain.insert(plain.end(), kept.begin(), kept.end());
+      plain.insert(plain.end(), &input_[end], &input_[end + 2]);
+    }
+    note(meanings);
+    at_ = end + 2;
+    return true;
+  }
+
+  const token_list& input_;
+  clang::DiagnosticsEngine& diagnostics_;
+  std::size_t at_ = 0;
+};
+
+void append_attribute(token_list& tokens, clang::Preprocessor& preprocessor, llvm::StringRef name,
+                      clang::SourceLocation where, llvm::StringRef argument = "") {
+  const clang::Token open = make_token(tok::l_paren, where);
+  const clang::Token close = make_token(tok::r_paren, where);
+  tokens.insert(tokens.end(), {make_name(preprocessor, "__attribute__", where), open, open,
+                               make_name(preprocessor, name, where)});
+  if (!argument.empty()) {
+    clang::Token text = make_token(tok::string_literal, where);
+    preprocessor.CreateString(("\"" + argument + "\"").str(), text, where, where);
+    tokens.insert(tokens.end(), {open, text, close});
+  }
+  tokens.insert(tokens.end(), {close, close});
+}
+
+} // namespace
+
+bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor) {
+  const extractor found(tokens, preprocessor.getDiagnostics());
+  if (found.specifiers.empty())
+    return false;
+
+  std::map<std::size_t, token_list> insertions;
+  for (const auto& [gap, written] : found.specifiers) {
+    if ((written.meanings & tile_static) != 0)
+      append_attribute(insertions[gap], preprocessor, "annotate", written.location,
+                       annotation::tile_static);
+    const std::optional<placement> place =
+        (written.meanings & (amp | cpu)) != 0 ? place_restriction(found.plain, gap) : std::nullopt;
+    if (!place)
+      continue;
+    token_list& inserted = insertions[place->before];
+    if (place->needs_parameters && inserted.empty())
+      inserted = {make_token(tok::l_paren, written.location),
+                  make_token(tok::r_paren, written.location)};
+    if ((written.meanings & cpu) != 0)
+      append_attribute(inserted, preprocessor, "host", written.location);
+    if ((written.meanings & amp) != 0)
+      append_attribute(inserted, preprocessor, "device", written.location);
+  }
+
+  tokens.clear();
+  const clang::Token* copied = found.plain.data();
+  for (const auto& [before, inserted] : insertions) {
+    tokens.insert(tokens.end(), copied, &found.plain[before]);
+    tokens.insert(tokens.end(), inserted.begin(), inserted.end());
+    copied = &found.plain[before];
+  }
+  tokens.insert(tokens.end(), copied, found.plain.data() + found.plain.size());
+  return true;
+}
+
+} // namespace hcamp::compiler

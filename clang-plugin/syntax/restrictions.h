@@ -1,0 +1,13 @@
+/// \file
+/// Rewrites `restrict(...)`, `[[hc]]`, `[[cpu]]`, their GNU spellings and `tile_static` into
+/// attributes that Clang's parser takes, each moved to where that parser expects it.
+#pragma once
+
+#include "syntax/tokens.h"
+
+namespace hcamp::compiler {
+
+/// Gives whether there was anything to rewrite.
+bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor);
+
+} // namespace hcamp::compiler

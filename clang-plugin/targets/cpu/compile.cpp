@@ -1,0 +1,130 @@
+#include "targets/cpu/compile.h"
+
+#include "lowering/llvm_passes.h"
+#include "lowering/primitives.h"
+#include "targets/cpu/mask_promotion.h"
+#include "targets/cpu/thread_function.h"
+#include "targets/cpu/thread_loops.h"
+#include "targets/cpu/vector_width.h"
+#include "targets/cpu/widen.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+namespace hcamp::compiler::cpu {
+namespace {
+
+constexpr llvm::StringLiteral baseline = "x86-64";
+
+/// LLVM's default pipeline takes several times as long, and repeats what flattening has done.
+constexpr llvm::StringLiteral optimisation =
+    "always-inline,globaldce,function(sroa,early-cse<memssa>,adce,simplifycfg,instcombine,sccp,"
+    "jump-threading,simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,simple-loop-unswitch),"
+    "instcombine,loop(indvars,loop-deletion),gvn,dse,adce,loop-unroll<O2;no-peeling>,"
+    "instcombine,loop-mssa(licm<allowspeculation>),simplifycfg,sink,div-rem-pairs)";
+
+row_code make_row_code(llvm::Function& region, const kernel_interface& interface,
+                       const instruction_set& processor) {
+  const unsigned lanes = processor.target == HCAMP_TARGET_SCALAR ? 1 : choose_lanes(region, interface, processor);
+  if (lanes == 1)
+    return {&region, 1, nullptr, 1};
+  row_code code{widen(region, lanes, false, processor), lanes, nullptr, 1};
+  if (interface.has_fixed_tile() && interface.tile[0] % lanes == 0)
+    return code;
+  code.rest = &region;
+  if (processor.has_masked_access) {
+    code.rest_lanes = std::min(lanes, processor.register_lanes);
+    code.rest = widen(region, code.rest_lanes, true, processor);
+  }
+  return code;
+}
+
+void lower_tile_atomics(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (llvm::getAtomicSyncScopeID(&instruction) != llvm::SyncScope::SingleThread)
+      continue;
+    if (auto* const update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
+      llvm::lowerAtomicRMWInst(update);
+    else if (auto* const exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
+      llvm::lowerAtomicCmpXchgInst(exchange);
+  }
+}
+
+image compile_version(const llvm::Module& split, region_set regions, const kernel_interface& interface,
+                      const instruction_set& processor, bool optimises) {
+  image result;
+  result.target = processor.target;
+  llvm::ValueToValueMapTy twins;
+  result.code = llvm::CloneModule(split, twins);
+  std::vector<row_code> rows;
+  for (llvm::Function*& region : regions.regions) {
+    region = llvm::cast<llvm::Function>(twins[region]);
+    rows.push_back(make_row_code(*region, interface, processor));
+    result.lanes = std::max(result.lanes, rows.back().lanes);
+  }
+  llvm::Function* const entry = build_entry(regions, rows, interface, processor);
+  for (llvm::Function& function : *result.code) {
+    if (function.isDeclaration())
+      continue;
+    processor.apply_to(function);
+    lower_tile_atomics(function);
+    function.setNotConvergent();
+    if (&function != entry) {
+      function.setLinkage(llvm::GlobalValue::InternalLinkage);
+      function.addFnAttr(llvm::Attribute::AlwaysInline);
+    }
+  }
+  entry->setName(split.getName() + "." + (processor.target == HCAMP_TARGET_SCALAR ? "scalar" : processor.machine->getTargetCPU()));
+  result.entry = entry->getName();
+
+  run_passes(*result.code, optimises ? optimisation : "always-inline,globaldce", processor.machine.get());
+  if (processor.target != HCAMP_TARGET_SCALAR && !processor.has_mask_registers) {
+    promote_masks(*entry, processor.register_lanes);
+    run_passes(*result.code, "function(adce)");
+  }
+  return result;
+}
+
+} // namespace
+
+compiler::compiler(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features, bool optimises)
+    : optimises_(optimises) {
+  versions_.emplace_back(HCAMP_TARGET_SCALAR, triple, baseline, "");
+  if (!optimises)
+    return;
+  // The program's host code needs the same processor, so this version can run wherever that can.
+  versions_.emplace_back(HCAMP_TARGET_X86_64_V1, triple, processor, processor == baseline ? "" : features);
+  if (processor == baseline) {
+    versions_.emplace_back(HCAMP_TARGET_X86_64_V3, triple, "x86-64-v3", "");
+    versions_.emplace_back(HCAMP_TARGET_X86_64_V4, triple, "x86-64-v4", "");
+  }
+}
+
+std::vector<image> compiler::compile(kernel_module kernel, const kernel_interface& interface) const {
+  llvm::Module& module = *kernel.module;
+  module.setModuleIdentifier(kernel.body->getName());
+  // An untiled launch has no tile to wait for.
+  if (!interface.is_tiled())
+    for (llvm::CallInst* barrier : primitive::calls_of(module, primitive::barrier))
+      barrier->eraseFromParent();
+  const bool has_barriers = !primitive::calls_of(module, primitive::barrier).empty();
+  scratch_layout scratch(has_barriers ? interface.most_tile_threads() : most_lanes);
+
+  make_thread_function(kernel);
+  place_in_scratch(kernel, scratch);
+  normalise_control_flow(module);
+  const region_set regions = split_at_barriers(kernel, scratch);
+  place_dynamic_tile_memory(module, scratch);
+  run_passes(module, "function(early-cse,adce,simplifycfg)");
+  normalise_control_flow(module);
+
+  std::vector<image> images;
+  for (const instruction_set& processor : versions_) {
+    images.push_back(compile_version(module, regions, interface, processor, optimises_));
+    images.back().scratch_bytes = scratch.bytes();
+  }
+  return images;
+}
+
+} // namespace hcamp::compiler::cpu

@@ -1,0 +1,30 @@
+/// \file
+/// One kind of x86-64 processor that kernels are compiled for.
+#pragma once
+
+#include <hcamp/kernel_abi.h>
+
+#include <llvm/Target/TargetMachine.h>
+
+namespace hcamp::compiler::cpu {
+
+/// The most threads that run side by side.
+constexpr unsigned most_lanes = 64;
+
+struct instruction_set {
+  instruction_set(hcamp_target image_target, llvm::StringRef triple, llvm::StringRef processor,
+                  llvm::StringRef features);
+
+  /// Makes the back end compile the function for this processor.
+  void apply_to(llvm::Function& function) const;
+
+  hcamp_target target;
+  std::unique_ptr<llvm::TargetMachine> machine;
+  unsigned register_lanes = 4; ///< Of 32 bits each.
+  unsigned registers = 16;
+  bool has_masked_access = false;
+  bool has_mask_registers = false;
+  char libmvec_letter = 'b';
+};
+
+} // namespace hcamp::compiler::cpu

@@ -1,0 +1,13 @@
+/// \file
+/// Maps math calls to glibc's vector library, libmvec. LLVM's own table has only six of them.
+#pragma once
+
+#include "targets/cpu/wide_builder.h"
+
+namespace hcamp::compiler::cpu {
+
+/// Gives null if the callee has no vector version.
+llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
+                              llvm::ArrayRef<lane_values> operands, llvm::Value* mask);
+
+} // namespace hcamp::compiler::cpu

@@ -1,0 +1,210 @@
+#include "targets/cpu/wide_builder.h"
+
+#include <llvm/IR/MDBuilder.h>
+
+namespace hcamp::compiler::cpu {
+namespace {
+
+llvm::SmallVector<llvm::Type*> parts_of(llvm::Type* type) {
+  if (const auto* const vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
+    return llvm::SmallVector<llvm::Type*>(vector->getNumElements(), vector->getElementType());
+  if (type->isArrayTy())
+    return llvm::SmallVector<llvm::Type*>(type->getArrayNumElements(), type->getArrayElementType());
+  return llvm::SmallVector<llvm::Type*>(type->subtypes());
+}
+
+bool has_parts(const llvm::Type* type) { return type->isAggregateType() || type->isVectorTy(); }
+
+llvm::Value* get_part(llvm::IRBuilder<>& builder, llvm::Value* whole, unsigned part) {
+  return whole->getType()->isVectorTy() ? builder.CreateExtractElement(whole, part)
+                                        : builder.CreateExtractValue(whole, part);
+}
+
+llvm::Value* assemble(llvm::IRBuilder<>& builder, llvm::Type* type,
+                      llvm::function_ref<llvm::Value*(unsigned)> make_part) {
+  llvm::Value* whole = llvm::PoisonValue::get(type);
+  for (unsigned part = 0; part < parts_of(type).size(); ++part)
+    whole = type->isVectorTy() ? builder.CreateInsertElement(whole, make_part(part), part)
+                               : builder.CreateInsertValue(whole, make_part(part), part);
+  return whole;
+}
+
+/// A vector of odd-sized integers is packed in memory, so its lanes would have no address.
+llvm::Type* addressable(llvm::Type* scalar) {
+  if (!scalar->isIntegerTy())
+    return scalar;
+  return scalar->getWithNewBitWidth(std::max<unsigned>(8, llvm::PowerOf2Ceil(scalar->getIntegerBitWidth())));
+}
+
+llvm::Type* memory_type(llvm::Type* scalar, unsigned lanes) {
+  if (!has_parts(scalar))
+    return llvm::FixedVectorType::get(addressable(scalar), lanes);
+  llvm::SmallVector<llvm::Type*> parts = parts_of(scalar);
+  for (llvm::Type*& part : parts)
+    part = memory_type(part, lanes);
+  return llvm::StructType::get(scalar->getContext(), parts);
+}
+
+/// Calls `visit` with the memory of each vector within a spilled value, and the path to it.
+void for_each_leaf(llvm::IRBuilder<>& builder, llvm::Value* memory, llvm::Value* value,
+                   llvm::Type* scalar, unsigned lanes,
+                   llvm::function_ref<void(llvm::Value*, llvm::Value*, llvm::Type*)> visit) {
+  if (!has_parts(scalar))
+    return visit(memory, value, scalar);
+  for (const auto& [part, type] : llvm::enumerate(parts_of(scalar)))
+    for_each_leaf(builder, builder.CreateStructGEP(memory_type(scalar, lanes), memory, part),
+                  get_part(builder, value, part), type, lanes, visit);
+}
+
+} // namespace
+
+llvm::Type* wide_builder::wide_type(llvm::Type* scalar) {
+  if (!has_parts(scalar))
+    return llvm::FixedVectorType::get(scalar, lanes);
+  llvm::SmallVector<llvm::Type*> parts = parts_of(scalar);
+  for (llvm::Type*& part : parts)
+    part = wide_type(part);
+  return llvm::StructType::get(getContext(), parts);
+}
+
+llvm::Value* wide_builder::broadcast(llvm::Value* scalar) {
+  if (!has_parts(scalar->getType()))
+    return CreateVectorSplat(lanes, scalar);
+  return assemble(*this, wide_type(scalar->getType()),
+                  [&](unsigned part) { return broadcast(get_part(*this, scalar, part)); });
+}
+
+llvm::Constant* wide_builder::steps(llvm::Type* integer, std::int64_t step) const {
+  llvm::SmallVector<llvm::Constant*> values;
+  for (std::int64_t lane = 0; lane < lanes; ++lane)
+    values.push_back(llvm::ConstantInt::getSigned(integer, lane * step));
+  return llvm::ConstantVector::get(values);
+}
+
+llvm::Value* wide_builder::blend(llvm::Value* mask, llvm::Value* chosen, llvm::Value* otherwise) {
+  if (mask == nullptr)
+    return chosen;
+  if (chosen->getType()->isVectorTy())
+    return CreateSelect(mask, chosen, otherwise);
+  return assemble(*this, chosen->getType(), [&](unsigned part) {
+    return blend(mask, CreateExtractValue(chosen, part), CreateExtractValue(otherwise, part));
+  });
+}
+
+llvm::BasicBlock* wide_builder::new_block() {
+  return llvm::BasicBlock::Create(getContext(), "", GetInsertBlock()->getParent());
+}
+
+llvm::AllocaInst* wide_builder::new_variable(llvm::Type* type) {
+  llvm::BasicBlock& entry = GetInsertBlock()->getParent()->getEntryBlock();
+  return llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+}
+
+llvm::Value* wide_builder::choose(llvm::Value* condition, emitter likely, emitter unlikely) {
+  const std::array<llvm::BasicBlock*, 2> starts = {new_block(), new_block()};
+  llvm::BasicBlock* const join = new_block();
+  CreateCondBr(condition, starts[0], starts[1], llvm::MDBuilder(getContext()).createBranchWeights(8, 1));
+  llvm::PHINode* result = nullptr;
+  for (const auto& [start, emit] : llvm::zip(starts, std::array{likely, unlikely})) {
+    SetInsertPoint(start);
+    if (llvm::Value* const value = emit(); value != nullptr && !value->getType()->isVoidTy()) {
+      if (result == nullptr)
+        result = llvm::IRBuilder<>(join).CreatePHI(value->getType(), 2);
+      result->addIncoming(value, GetInsertBlock());
+    }
+    CreateBr(join);
+  }
+  SetInsertPoint(join);
+  return result;
+}
+
+llvm::Value* wide_builder::spill(llvm::Value* wide_value, llvm::Type* scalar) {
+  llvm::AllocaInst* const memory = new_variable(memory_type(scalar, lanes));
+  memory->setAlignment(llvm::Align(HCAMP_BLOCK_ALIGNMENT));
+  CreateLifetimeStart(memory);
+  for_each_leaf(*this, memory, wide_value, scalar, lanes,
+                [&](llvm::Value* address, llvm::Value* vector, llvm::Type* leaf) {
+                  CreateAlignedStore(CreateZExtOrBitCast(vector, memory_type(leaf, lanes)), address,
+                                     llvm::Align(1));
+                });
+  return memory;
+}
+
+llvm::Value* wide_builder::reload(llvm::Value* memory, llvm::Type* scalar) {
+  llvm::Type* const stored = memory_type(scalar, lanes);
+  if (!has_parts(scalar))
+    return CreateTruncOrBitCast(CreateAlignedLoad(stored, memory, llvm::Align(1)), wide_type(scalar));
+  return assemble(*this, wide_type(scalar), [&](unsigned part) {
+    return reload(CreateStructGEP(stored, memory, part), parts_of(scalar)[part]);
+  });
+}
+
+llvm::Value* wide_builder::read_lane(llvm::Value* memory, llvm::Type* scalar, llvm::Value* lane) {
+  if (!has_parts(scalar))
+    return CreateTruncOrBitCast(
+        CreateLoad(addressable(scalar), CreateInBoundsGEP(addressable(scalar), memory, lane)), scalar);
+  return assemble(*this, scalar, [&](unsigned part) {
+    return read_lane(CreateStructGEP(memory_type(scalar, lanes), memory, part), parts_of(scalar)[part], lane);
+  });
+}
+
+void wide_builder::write_lane(llvm::Value* memory, llvm::Value* scalar, llvm::Value* lane) {
+  for_each_leaf(*this, memory, scalar, scalar->getType(), lanes,
+                [&](llvm::Value* address, llvm::Value* value, llvm::Type* leaf) {
+                  CreateStore(CreateZExtOrBitCast(value, addressable(leaf)),
+                              CreateInBoundsGEP(addressable(leaf), address, lane));
+                });
+}
+
+llvm::Value* wide_builder::lane_by_lane(const llvm::Instruction& instruction,
+                                        llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
+  llvm::SmallVector<llvm::Value*> spilled;
+  for (const auto& [operand, values] : llvm::zip(instruction.operands(), operands))
+    spilled.push_back(values.wide != nullptr ? spill(values.wide, operand->getType()) : nullptr);
+  llvm::Type* const type = instruction.getType();
+  llvm::Value* const results =
+      type->isVoidTy() ? nullptr : spill(llvm::PoisonValue::get(wide_type(type)), type);
+
+  // The loop counts lanes, or clears a mask's bits one by one. A running block has an active lane.
+  llvm::Value* const start = mask != nullptr ? CreateZExt(mask_bits(mask), getInt64Ty()) : getInt64(0);
+  llvm::BasicBlock* const before = GetInsertBlock();
+  llvm::BasicBlock* const loop = new_block();
+  llvm::BasicBlock* const after = new_block();
+  CreateBr(loop);
+  SetInsertPoint(loop);
+  llvm::PHINode* const state = CreatePHI(getInt64Ty(), 2);
+  llvm::Value* const lane =
+      mask != nullptr ? CreateBinaryIntrinsic(llvm::Intrinsic::cttz, state, getTrue()) : state;
+  llvm::Instruction* const copy = instruction.clone();
+  for (const auto& [operand, values, memory] : llvm::zip(copy->operands(), operands, spilled))
+    operand.set(memory != nullptr ? read_lane(memory, operand->getType(), lane) : values.first);
+  Insert(copy);
+  if (results != nullptr)
+    write_lane(results, copy, lane);
+  llvm::Value* const next = mask != nullptr ? CreateAnd(state, CreateSub(state, getInt64(1)))
+                                            : CreateAdd(state, getInt64(1));
+  state->addIncoming(start, before);
+  state->addIncoming(next, loop);
+  CreateCondBr(CreateICmpEQ(next, getInt64(mask != nullptr ? 0 : lanes)), after, loop)
+      ->setMetadata(llvm::LLVMContext::MD_loop, unrolling_by(mask != nullptr ? 1 : 4));
+
+  SetInsertPoint(after);
+  llvm::Value* const result = results != nullptr ? reload(results, type) : nullptr;
+  spilled.push_back(results);
+  for (llvm::Value* memory : spilled)
+    if (memory != nullptr)
+      CreateLifetimeEnd(memory);
+  return result;
+}
+
+llvm::MDNode* wide_builder::unrolling_by(unsigned count) {
+  llvm::LLVMContext& context = getContext();
+  llvm::MDNode* const request =
+      llvm::MDNode::get(context, {llvm::MDString::get(context, "llvm.loop.unroll.count"),
+                                  llvm::ConstantAsMetadata::get(getInt32(count))});
+  llvm::MDNode* const loop = llvm::MDNode::getDistinct(context, {nullptr, request});
+  loop->replaceOperandWith(0, loop);
+  return loop;
+}
+
+} // namespace hcamp::compiler::cpu

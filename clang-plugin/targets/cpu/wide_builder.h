@@ -1,0 +1,65 @@
+/// \file
+/// Builds IR on wide values, which hold one scalar value for each lane.
+///
+/// A scalar type widens to a vector; a structure, an array or a vector to a structure of its
+/// widened parts. A null mask means that every lane is active.
+#pragma once
+
+#include "targets/cpu/instruction_set.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace hcamp::compiler::cpu {
+
+/// What the widened code knows of one scalar value.
+struct lane_values {
+  /// The value itself if it is uniform; that of lane 0, active or not, if it is linear.
+  llvm::Value* first = nullptr;
+  llvm::Value* wide = nullptr; ///< Null if the value is uniform.
+  /// For a guessed stride: whether the guess is right this time.
+  llvm::Value* stride_holds = nullptr;
+};
+
+class wide_builder : public llvm::IRBuilder<> {
+public:
+  wide_builder(llvm::LLVMContext& context, unsigned lane_count, const instruction_set& set)
+      : IRBuilder(context), lanes(lane_count), processor(set) {}
+
+  llvm::Type* wide_type(llvm::Type* scalar);
+  llvm::Value* broadcast(llvm::Value* scalar);
+  llvm::Value* wide(const lane_values& value) { return value.wide ? value.wide : broadcast(value.first); }
+  /// 0, step, 2 * step and so on.
+  llvm::Constant* steps(llvm::Type* integer, std::int64_t step) const;
+  llvm::Value* blend(llvm::Value* mask, llvm::Value* chosen, llvm::Value* otherwise);
+
+  llvm::Value* mask_bits(llvm::Value* mask) { return CreateBitCast(mask, getIntNTy(lanes)); }
+  llvm::Value* any(llvm::Value* mask) { return CreateIsNotNull(mask_bits(mask)); }
+  llvm::Value* all(llvm::Value* mask) {
+    return CreateICmpEQ(mask_bits(mask), llvm::Constant::getAllOnesValue(getIntNTy(lanes)));
+  }
+
+  llvm::BasicBlock* new_block();
+  llvm::AllocaInst* new_variable(llvm::Type* type);
+
+  using emitter = llvm::function_ref<llvm::Value*()>;
+  /// Emits an if-else whose first branch is the likely one. Gives the chosen branch's value.
+  llvm::Value* choose(llvm::Value* condition, emitter likely, emitter unlikely);
+
+  /// Metadata for a loop's back edge. A count of 1 keeps the loop rolled.
+  llvm::MDNode* unrolling_by(unsigned count);
+
+  /// Emits a loop that runs a copy of the instruction for each active lane, in order.
+  llvm::Value* lane_by_lane(const llvm::Instruction& instruction,
+                            llvm::ArrayRef<lane_values> operands, llvm::Value* mask);
+
+  const unsigned lanes;
+  const instruction_set& processor;
+
+private:
+  llvm::Value* spill(llvm::Value* wide_value, llvm::Type* scalar);
+  llvm::Value* reload(llvm::Value* memory, llvm::Type* scalar);
+  llvm::Value* read_lane(llvm::Value* memory, llvm::Type* scalar, llvm::Value* lane);
+  void write_lane(llvm::Value* memory, llvm::Value* scalar, llvm::Value* lane);
+};
+
+} // namespace hcamp::compiler::cpu

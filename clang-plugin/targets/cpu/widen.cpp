@@ -1,0 +1,258 @@
+#include "targets/cpu/widen.h"
+
+#include "targets/cpu/block_schedule.h"
+#include "targets/cpu/thread_function.h"
+#include "targets/cpu/widen_instruction.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace hcamp::compiler::cpu {
+namespace {
+
+constexpr std::array lane_value_fields = {&lane_values::first, &lane_values::wide,
+                                          &lane_values::stride_holds};
+
+/// Masks and phis are written as variables, which LLVM then promotes to registers.
+class function_widener {
+public:
+  function_widener(llvm::Function& scalar, llvm::Function& wide, unsigned lanes,
+                   const instruction_set& processor)
+      : flow_(scalar), shapes_(analyse_lanes(scalar, flow_)),
+        schedule_(schedule_blocks(flow_, shapes_)), builder_(scalar.getContext(), lanes, processor),
+        scalar_(scalar), wide_(wide) {}
+
+  void widen(bool is_partial) {
+    builder_.SetInsertPoint(llvm::BasicBlock::Create(wide_.getContext(), "", &wide_));
+    bind_parameters(is_partial);
+    for (const llvm::BasicBlock* block : flow_.order())
+      declare(*block);
+    builder_.CreateBr(starts_[flow_.order().front()]);
+    for (const llvm::BasicBlock* block : flow_.order())
+      emit(*block);
+  }
+
+private:
+  void bind_parameters(bool is_partial) {
+    llvm::Constant* const lane_numbers = builder_.steps(builder_.getInt32Ty(), 1);
+    for (const auto& [from, to] : llvm::zip(scalar_.args(), wide_.args()))
+      values_[&from] = {&to,
+                        shapes_.of(&from).is_linear() ? builder_.CreateAdd(builder_.broadcast(&to), lane_numbers)
+                                                      : nullptr,
+                        nullptr};
+    if (is_partial)
+      entry_mask_ = builder_.CreateICmpSLT(lane_numbers, builder_.broadcast(wide_.getArg(active_lanes)));
+  }
+
+  llvm::Type* mask_type() { return builder_.wide_type(builder_.getInt1Ty()); }
+
+  void declare(const llvm::BasicBlock& block) {
+    starts_[&block] = builder_.new_block();
+    if (const llvm::BasicBlock* const scope = flow_.scope_of(&block)) {
+      scoped_[scope].push_back(&block);
+      if (schedule_.lookup(&block).mask_owner == &block)
+        mask_variables_[&block] = builder_.new_variable(mask_type());
+    }
+    for (const llvm::PHINode& phi : block.phis()) {
+      const shape form = shapes_.of(&phi);
+      phi_variables_[&phi] = {
+          form.is_varying() ? nullptr : builder_.new_variable(phi.getType()),
+          form.is_uniform() ? nullptr : builder_.new_variable(builder_.wide_type(phi.getType())),
+          form.is_guess ? builder_.new_variable(builder_.getInt1Ty()) : nullptr};
+    }
+  }
+
+  lane_values values_of(llvm::Value* value) const {
+    const auto found = values_.find(value);
+    return found != values_.end() ? found->second : lane_values{value, nullptr, nullptr};
+  }
+
+  static llvm::Type* type_in(llvm::Value* variable) {
+    return llvm::cast<llvm::AllocaInst>(variable)->getAllocatedType();
+  }
+  llvm::Value* read(llvm::Value* variable) { return builder_.CreateLoad(type_in(variable), variable); }
+
+  void emit(const llvm::BasicBlock& block) {
+    const block_plan plan = schedule_.lookup(&block);
+    builder_.SetInsertPoint(starts_[&block]);
+    llvm::Value* const owners_variable = mask_variables_.lookup(plan.mask_owner);
+    llvm::Value* const mask = owners_variable != nullptr ? read(owners_variable) : entry_mask_;
+    if (plan.skip_to != nullptr) {
+      llvm::BasicBlock* const body = builder_.new_block();
+      builder_.CreateCondBr(builder_.any(mask), body, starts_[plan.skip_to]);
+      builder_.SetInsertPoint(body);
+    }
+    for (const llvm::PHINode& phi : block.phis())
+      for (const auto field : lane_value_fields)
+        if (llvm::Value* const variable = phi_variables_[&phi].*field)
+          values_[&phi].*field = read(variable);
+    for (const llvm::BasicBlock* later : scoped_.lookup(&block))
+      reset_variables(*later);
+
+    if (mask != nullptr && gains_from_full_mask(block))
+      emit_full_and_masked(block, mask);
+    else
+      emit_instructions(block, mask);
+    emit_terminator(block, plan, mask);
+  }
+
+  void reset_variables(const llvm::BasicBlock& block) {
+    if (llvm::Value* const variable = mask_variables_.lookup(&block))
+      builder_.CreateStore(llvm::Constant::getNullValue(mask_type()), variable);
+    for (const llvm::PHINode& phi : block.phis())
+      for (const auto field : lane_value_fields)
+        if (llvm::Value* const variable = phi_variables_[&phi].*field)
+          builder_.CreateStore(llvm::PoisonValue::get(type_in(variable)), variable);
+  }
+
+  static auto body_of(const llvm::BasicBlock& block) {
+    return llvm::make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator());
+  }
+
+  void emit_instructions(const llvm::BasicBlock& block, llvm::Value* mask) {
+    for (const llvm::Instruction& instruction : body_of(block)) {
+      llvm::SmallVector<lane_values> operands;
+      for (llvm::Value* operand : instruction.operands())
+        operands.push_back(values_of(operand));
+      values_[&instruction] = widen_instruction(builder_, instruction, operands, shapes_, mask);
+    }
+  }
+
+  /// Without mask registers, a masked access costs several times a plain one.
+  bool gains_from_full_mask(const llvm::BasicBlock& block) const {
+    return llvm::any_of(block, [&](const llvm::Instruction& instruction) {
+      const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
+      return address != nullptr && shapes_.of(address).is_linear();
+    });
+  }
+
+  /// Most groups of lanes are wholly on one side of a guard such as `i < n`.
+  void emit_full_and_masked(const llvm::BasicBlock& block, llvm::Value* mask) {
+    std::vector<lane_values> if_full;
+    llvm::BasicBlock* full_end = nullptr;
+    llvm::BasicBlock* masked_end = nullptr;
+    builder_.choose(
+        builder_.all(mask),
+        [&] {
+          emit_instructions(block, nullptr);
+          for (const llvm::Instruction& instruction : body_of(block))
+            if_full.push_back(values_[&instruction]);
+          full_end = builder_.GetInsertBlock();
+          return nullptr;
+        },
+        [&] {
+          emit_instructions(block, mask);
+          masked_end = builder_.GetInsertBlock();
+          return nullptr;
+        });
+    for (const auto& [instruction, full] : llvm::zip(body_of(block), if_full)) {
+      const bool is_needed = instruction.isUsedOutsideOfBlock(&block) ||
+                             llvm::any_of(instruction.users(), [&](const llvm::User* user) {
+                               return user == block.getTerminator() || llvm::isa<llvm::PHINode>(user);
+                             });
+      for (const auto field : lane_value_fields)
+        if (llvm::Value*& masked = values_[&instruction].*field; is_needed && masked != nullptr) {
+          llvm::PHINode* const either = builder_.CreatePHI(masked->getType(), 2);
+          either->addIncoming(full.*field, full_end);
+          either->addIncoming(masked, masked_end);
+          masked = either;
+        }
+    }
+  }
+
+  void take_edge(const llvm::BasicBlock& from, const llvm::BasicBlock& to, llvm::Value* mask) {
+    if (llvm::Value* const variable = mask_variables_.lookup(&to)) {
+      llvm::Value* const arriving = mask != nullptr ? mask : llvm::Constant::getAllOnesValue(mask_type());
+      builder_.CreateStore(
+          flow_.loops().isLoopHeader(&to) ? arriving : builder_.CreateOr(read(variable), arriving), variable);
+    }
+    for (const llvm::PHINode& phi : to.phis()) {
+      const lane_values incoming = values_of(phi.getIncomingValueForBlock(&from));
+      const lane_values variables = phi_variables_[&phi];
+      if (variables.first != nullptr)
+        builder_.CreateStore(incoming.first, variables.first);
+      if (variables.wide != nullptr)
+        builder_.CreateStore(builder_.blend(shapes_.joins(&to) ? mask : nullptr, builder_.wide(incoming),
+                                            read(variables.wide)),
+                             variables.wide);
+      if (variables.stride_holds != nullptr)
+        builder_.CreateStore(incoming.stride_holds != nullptr ? incoming.stride_holds : builder_.getTrue(),
+                             variables.stride_holds);
+    }
+  }
+
+  void emit_terminator(const llvm::BasicBlock& block, const block_plan& plan, llvm::Value* mask) {
+    builder_.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
+    const auto* const branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
+    if (branch == nullptr) {
+      builder_.CreateRetVoid();
+      return;
+    }
+    if (shapes_.diverges(&block))
+      return emit_divergent_branch(*branch, plan, mask);
+
+    llvm::SmallVector<llvm::BasicBlock*, 2> edges = {builder_.GetInsertBlock()};
+    if (branch->isConditional()) {
+      edges = {builder_.new_block(), builder_.new_block()};
+      builder_.CreateCondBr(values_of(branch->getCondition()).first, edges[0], edges[1]);
+    }
+    for (const auto& [side, edge] : llvm::enumerate(edges)) {
+      builder_.SetInsertPoint(edge);
+      take_edge(block, *branch->getSuccessor(side), mask);
+      builder_.CreateBr(starts_[plan.continue_at[side]]);
+    }
+  }
+
+  void emit_divergent_branch(const llvm::BranchInst& branch, const block_plan& plan, llvm::Value* mask) {
+    llvm::Value* const condition = builder_.wide(values_of(branch.getCondition()));
+    std::array<llvm::Value*, 2> takers = {condition, builder_.CreateNot(condition)};
+    std::optional<unsigned> back_edge;
+    for (unsigned side = 0; side < takers.size(); ++side) {
+      // A select, since an inactive lane's condition may be poison.
+      if (mask != nullptr)
+        takers[side] = builder_.CreateLogicalAnd(mask, takers[side]);
+      take_edge(*branch.getParent(), *branch.getSuccessor(side), takers[side]);
+      if (flow_.position(branch.getSuccessor(side)) <= flow_.position(branch.getParent()))
+        back_edge = side;
+    }
+    if (back_edge)
+      builder_.CreateCondBr(builder_.any(takers[*back_edge]), starts_[plan.continue_at[*back_edge]],
+                            starts_[plan.continue_at[1 - *back_edge]]);
+    else
+      builder_.CreateBr(starts_[plan.continue_at.front()]);
+  }
+
+  const control_flow flow_;
+  const shape_analysis shapes_;
+  const block_schedule schedule_;
+  wide_builder builder_;
+  llvm::Function& scalar_;
+  llvm::Function& wide_;
+  llvm::Value* entry_mask_ = nullptr;
+  llvm::DenseMap<const llvm::Value*, lane_values> values_;
+  llvm::DenseMap<const llvm::PHINode*, lane_values> phi_variables_;
+  llvm::DenseMap<const llvm::BasicBlock*, llvm::Value*> mask_variables_;
+  llvm::DenseMap<const llvm::BasicBlock*, llvm::BasicBlock*> starts_;
+  llvm::DenseMap<const llvm::BasicBlock*, llvm::SmallVector<const llvm::BasicBlock*, 2>> scoped_;
+};
+
+} // namespace
+
+shape_analysis analyse_lanes(const llvm::Function& region, const control_flow& flow) {
+  return {flow, {{region.getArg(thread_x), shape::linear(1)}, {region.getArg(thread_slot), shape::linear(1)}}};
+}
+
+llvm::Function* widen(llvm::Function& region, unsigned lanes, bool is_partial,
+                      const instruction_set& processor) {
+  // A copy, whose debug scopes the wide function can take over.
+  llvm::ValueToValueMapTy twins;
+  llvm::Function* const scalar = llvm::CloneFunction(&region, twins);
+  llvm::Function* const wide = llvm::Function::Create(region.getFunctionType(), region.getLinkage(),
+                                                      region.getName() + ".wide", region.getParent());
+  wide->setAttributes(region.getAttributes());
+  wide->setSubprogram(scalar->getSubprogram());
+  function_widener(*scalar, *wide, lanes, processor).widen(is_partial);
+  scalar->eraseFromParent();
+  return wide;
+}
+
+} // namespace hcamp::compiler::cpu

@@ -1,0 +1,15 @@
+/// \file
+/// Gives a kernel's math calls their code: the GPU's own instructions for fast_math, and
+/// NVIDIA's libdevice for the rest.
+#pragma once
+
+#include "lowering/kernel.h"
+
+#include <llvm/Support/Error.h>
+
+namespace hcamp::compiler::nvptx {
+
+/// Fails, with the remedy, if the kernel needs libdevice and `path` does not give it.
+llvm::Error link_math(kernel_module& kernel, llvm::StringRef path);
+
+} // namespace hcamp::compiler::nvptx

@@ -1,0 +1,35 @@
+project(
+  'hcamp',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>= 1.0',
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2'],
+)
+
+llvm_config = find_program('llvm-config-19')
+llvm_bin = run_command(llvm_config, '--bindir', check: true).stdout().strip()
+llvm_lib = run_command(llvm_config, '--libdir', check: true).stdout().strip()
+llvm_include = run_command(llvm_config, '--includedir', check: true).stdout().strip()
+
+cpp = meson.get_compiler('cpp')
+llvm = declare_dependency(
+  compile_args: ['-isystem' + llvm_include],
+  dependencies: cpp.find_library('LLVM', dirs: llvm_lib),
+)
+clang = cpp.find_library('clang-cpp', dirs: llvm_lib)
+
+subdir('runtime')
+subdir('clang-plugin')
+subdir('tools')
+
+run_command(
+  'scripts/link-build-tree',
+  meson.project_source_root(),
+  meson.project_build_root(),
+  check: true,
+)
+
+# What a target that is built with hcc depends on.
+toolchain = [hcc, plugin, runtime]
+
+subdir('benchmarks')

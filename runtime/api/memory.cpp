@@ -1,0 +1,91 @@
+#include "api/status.h"
+#include "buffer.h"
+#include "copy.h"
+#include "device_list.h"
+#include "raw_memory.h"
+
+using namespace hcamp::detail;
+
+namespace {
+
+buffer& buffer_of(const hcamp_region* elements) {
+  if (elements->buffer == nullptr)
+    throw error(HCAMP_INVALID_ARGUMENT, "this array holds no data, because it was moved from.");
+  return buffer::of(elements->buffer);
+}
+
+} // namespace
+
+hcamp_status hcamp_buffer_create(const hcamp_buffer_info* info, hcamp_buffer** created) {
+  return guarded([&] { *created = new buffer(*info); });
+}
+
+void hcamp_buffer_destroy(hcamp_buffer* handle) { delete &buffer::of(handle); }
+
+hcamp_status hcamp_buffer_source_queue(hcamp_buffer* handle, hcamp_queue** queue) {
+  return guarded([&] {
+    const buffer& data = buffer::of(handle);
+    if (data.source() == HCAMP_SOURCE_NONE)
+      throw error(HCAMP_INVALID_ARGUMENT, "this array_view was made without a data source.");
+    queue_ref source =
+        data.home_queue() ? data.home_queue() : devices().host().default_queue(HCAMP_DIALECT_AMP);
+    *queue = source.detach();
+  });
+}
+
+hcamp_status hcamp_region_acquire(const hcamp_region* elements, hcamp_access access,
+                                  int whole_buffer, uint64_t* ticket) {
+  return guarded([&] {
+    const auto part = whole_buffer != 0 ? std::nullopt : std::optional(region(*elements));
+    *ticket = buffer_of(elements).acquire_on_host(part, access);
+    throw_deferred_error();
+  });
+}
+
+hcamp_status hcamp_region_synchronize(const hcamp_region* elements, hcamp_queue* queue,
+                                      hcamp_access access) {
+  return guarded([&] {
+    buffer& data = buffer_of(elements);
+    data.synchronize(region(*elements),
+                     queue != nullptr ? queue->working_queue()->device().memory() : data.home(),
+                     access);
+    throw_deferred_error();
+  });
+}
+
+hcamp_status hcamp_region_refresh(const hcamp_region* elements) {
+  return guarded([&] { buffer_of(elements).refresh(region(*elements)); });
+}
+
+hcamp_status hcamp_region_discard(const hcamp_region* elements) {
+  return guarded([&] { buffer_of(elements).discard(region(*elements)); });
+}
+
+hcamp_status hcamp_region_device_address(const hcamp_region* elements, void** address) {
+  return guarded([&] {
+    buffer& data = buffer_of(elements);
+    hcamp_device& fallback = devices().use_default();
+    const memory_space space =
+        data.home_queue() || fallback.is_retired() ? data.home() : fallback.memory();
+    *address = data.expose(region(*elements), space) + elements->offset;
+  });
+}
+
+hcamp_status hcamp_region_copy(const hcamp_region* from, const hcamp_region* to,
+                               hcamp_event** event) {
+  return guarded([&] { deliver(copy_region(*from, *to), event); });
+}
+
+hcamp_status hcamp_memory_allocate(hcamp_device* device, size_t bytes, int in_host_memory,
+                                   void** memory) {
+  return guarded([&] { *memory = allocate_raw(*device, bytes, in_host_memory != 0); });
+}
+
+hcamp_status hcamp_memory_free(void* memory) {
+  return guarded([&] { free_raw(memory); });
+}
+
+hcamp_status hcamp_memory_copy(hcamp_queue* queue, const void* from, void* to, size_t bytes,
+                               hcamp_event** event) {
+  return guarded([&] { deliver(copy_raw(*queue->working_queue(), from, to, bytes), event); });
+}

@@ -1,0 +1,36 @@
+/// \file
+/// Where exceptions become status codes.
+#pragma once
+
+#include "error.h"
+#include "queue.h"
+
+namespace hcamp::detail {
+
+/// Saves the message of the exception being handled for hcamp_last_error.
+hcamp_status status_of_current_exception() noexcept;
+
+template <typename Action> hcamp_status guarded(Action&& action) noexcept {
+  try {
+    action();
+    return HCAMP_OK;
+  } catch (...) {
+    return status_of_current_exception();
+  }
+}
+
+inline hcamp_event* make_event(milestone when) {
+  return boost::intrusive_ptr(new hcamp_event(std::move(when))).detach();
+}
+
+/// Hands the caller an event if it asked for one, and otherwise waits.
+inline void deliver(milestone done, hcamp_event** event) {
+  if (event != nullptr) {
+    *event = make_event(std::move(done));
+    return;
+  }
+  done.wait();
+  throw_deferred_error();
+}
+
+} // namespace hcamp::detail

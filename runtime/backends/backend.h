@@ -1,0 +1,100 @@
+/// \file
+/// What each folder of backends/ provides. Coherence and ordering between queues sit above it.
+#pragma once
+
+#include <hcamp/kernel_abi.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace hcamp::detail::backend {
+
+/// Counts the work given to one queue, from 1. Ticket 0 has always finished.
+using ticket = std::uint64_t;
+
+struct properties {
+  std::string path;
+  std::string description;
+  std::uint32_t version = 0;
+  std::uint64_t memory_bytes = 0;
+  std::uint32_t compute_units = 1;
+  std::uint32_t max_tile_bytes = HCAMP_MAX_TILE_BYTES;
+  bool is_emulated = false;
+  bool runs_kernels = true;
+  bool shares_host_memory = false;
+};
+
+/// A copy of `rows` equally spaced runs of bytes. Either side is host memory or the device's.
+struct transfer {
+  const std::byte* from = nullptr;
+  std::byte* to = nullptr;
+  std::size_t row_bytes = 0;
+  std::size_t rows = 1;
+  std::size_t from_pitch = 0;
+  std::size_t to_pitch = 0;
+  bool from_device = false;
+  bool to_device = false;
+};
+
+/// A kernel made ready for one device.
+class kernel {
+public:
+  virtual ~kernel() = default;
+};
+
+/// Runs work in submission order. Thread-safe. Its owner waits for it before destroying it.
+class queue {
+public:
+  virtual ~queue() = default;
+
+  /// Copies the argument block, whose hcamp_grid starts at `grid_offset`.
+  virtual ticket launch(kernel& code, std::span<std::byte> arguments, std::size_t grid_offset) = 0;
+  /// May block while it reads or writes host memory that the device cannot reach.
+  virtual ticket copy(const transfer& what) = 0;
+  virtual ticket last_submitted() = 0;
+  virtual bool has_finished(ticket work) = 0;
+  virtual void wait(ticket work) = 0;
+};
+
+/// One accelerator. Thread-safe.
+class device {
+public:
+  virtual ~device() = default;
+
+  virtual const properties& describe() const noexcept = 0;
+  /// Gives null if there is not enough memory.
+  virtual std::byte* allocate(std::size_t bytes) = 0;
+  virtual void deallocate(std::byte* memory) noexcept = 0;
+  /// Host memory that the device's kernels can use. Gives null if there is not enough.
+  virtual std::byte* allocate_pinned(std::size_t bytes) = 0;
+  virtual void deallocate_pinned(std::byte* memory) noexcept = 0;
+  /// Whether the address lies in memory that this device has and the host lacks.
+  virtual bool owns(const void* address) = 0;
+  /// Whether a kernel may use the address.
+  virtual bool reaches(const void* address) = 0;
+
+  /// The image that this device would run; it may lack code. Null if there is none.
+  virtual const hcamp_image* select_image(const hcamp_kernel& descriptor) const = 0;
+  virtual std::unique_ptr<kernel> load(const hcamp_kernel& descriptor,
+                                       const hcamp_image& image) = 0;
+  virtual std::unique_ptr<queue> make_queue() = 0;
+};
+
+inline const hcamp_image* find_image(const hcamp_kernel& descriptor, hcamp_target target) {
+  for (const hcamp_image& image : std::span(descriptor.images, descriptor.image_count))
+    if (image.target == target)
+      return &image;
+  return nullptr;
+}
+
+/// The devices of one kind that started, and why any others did not.
+struct discovery {
+  std::vector<std::unique_ptr<device>> devices;
+  std::vector<std::string> failures;
+};
+
+} // namespace hcamp::detail::backend

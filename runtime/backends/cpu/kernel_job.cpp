@@ -1,0 +1,118 @@
+#include "backends/cpu/kernel_job.h"
+
+#include "error.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+
+#include <pthread.h>
+
+namespace hcamp::detail::cpu {
+namespace {
+
+constexpr float brief_nanoseconds = 4000;
+/// Many chunks even out uneven work, as long as each dwarfs the cost of fetching it.
+constexpr std::size_t most_chunks_per_core = 32;
+constexpr float least_chunk_nanoseconds = 4000;
+
+std::int64_t divide_up(std::int64_t value, std::int64_t divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+/// The calling thread's scratch memory. A thread_local object would die too early for launches
+/// from static destructors.
+std::byte* thread_scratch(std::size_t bytes) {
+  static const pthread_key_t key = [] {
+    pthread_key_t created{};
+    pthread_key_create(&created, [](void* owned) { delete static_cast<aligned_bytes*>(owned); });
+    return created;
+  }();
+  auto* scratch = static_cast<aligned_bytes*>(pthread_getspecific(key));
+  if (scratch == nullptr) {
+    scratch = new aligned_bytes;
+    pthread_setspecific(key, scratch);
+  }
+  if (scratch->size() < bytes)
+    scratch->resize(bytes);
+  return scratch->data();
+}
+
+} // namespace
+
+void kernel_job::assign(kernel& code, std::span<const std::byte> arguments,
+                        std::size_t grid_offset, bool in_parallel) {
+  code_ = &code;
+  arguments_.resize(arguments.size());
+  std::memcpy(arguments_.data(), arguments.data(), arguments.size());
+  hcamp_grid grid;
+  std::memcpy(&grid, &arguments[grid_offset], sizeof grid);
+  scratch_bytes_ = code.scratch_bytes + grid.dynamic_tile_bytes;
+
+  float threads = 1;
+  threads_per_unit_ = 1;
+  for (int axis = 0; axis < HCAMP_AXES; ++axis) {
+    units_[axis] = divide_up(grid.extent[axis], grid.tile[axis]);
+    threads *= static_cast<float>(grid.extent[axis]);
+    threads_per_unit_ *= static_cast<float>(grid.tile[axis]);
+  }
+
+  const float expected = threads * code.nanoseconds_per_thread.load(std::memory_order_relaxed);
+  is_brief_ = expected > 0 && expected < brief_nanoseconds;
+  const auto cores = static_cast<float>(core_count());
+  const float most = cores * most_chunks_per_core;
+  const float wanted =
+      expected > 0 ? std::clamp(expected / least_chunk_nanoseconds, cores, most) : most;
+  split(in_parallel && !is_brief_ ? static_cast<std::size_t>(wanted) : 1);
+}
+
+/// Cuts the slowest axes first, so that each box is a long run of memory.
+void kernel_job::split(std::size_t wanted_chunks) {
+  chunks = 1;
+  for (int axis = HCAMP_AXES - 1; axis >= 0; --axis) {
+    const std::int64_t grain = axis == 0 && !code_->is_tiled ? code_->lanes : 1;
+    const auto pieces = static_cast<std::int64_t>(std::max<std::size_t>(1, wanted_chunks / chunks));
+    box_size_[axis] = divide_up(divide_up(units_[axis], pieces), grain) * grain;
+    boxes_[axis] = divide_up(units_[axis], box_size_[axis]);
+    chunks *= static_cast<std::size_t>(boxes_[axis]);
+  }
+}
+
+hcamp_box kernel_job::box_of(std::size_t chunk) const {
+  hcamp_box box;
+  auto rest = static_cast<std::int64_t>(chunk);
+  for (int axis = 0; axis < HCAMP_AXES; ++axis) {
+    const std::int64_t begin = rest % boxes_[axis] * box_size_[axis];
+    rest /= boxes_[axis];
+    box.begin[axis] = static_cast<std::int32_t>(begin);
+    box.end[axis] = static_cast<std::int32_t>(std::min(begin + box_size_[axis], units_[axis]));
+  }
+  return box;
+}
+
+void kernel_job::run(std::size_t chunk) noexcept {
+  deferring_errors([&] {
+    const hcamp_box box = box_of(chunk);
+    std::byte* const scratch = thread_scratch(scratch_bytes_);
+    if (chunk != chunks / 2)
+      return code_->entry(arguments_.data(), &box, scratch);
+    const auto start = std::chrono::steady_clock::now();
+    code_->entry(arguments_.data(), &box, scratch);
+    const std::chrono::duration<float, std::nano> time = std::chrono::steady_clock::now() - start;
+    record_cost(box, time.count());
+  });
+}
+
+/// The estimate rises at once and falls slowly: a long launch taken for brief runs on one core.
+void kernel_job::record_cost(const hcamp_box& box, float nanoseconds) const {
+  float threads = threads_per_unit_;
+  for (int axis = 0; axis < HCAMP_AXES; ++axis)
+    threads *= static_cast<float>(box.end[axis] - box.begin[axis]);
+  constexpr float decay = 0.85F;
+  std::atomic<float>& estimate = code_->nanoseconds_per_thread;
+  estimate.store(std::max(nanoseconds / threads, estimate.load(std::memory_order_relaxed) * decay),
+                 std::memory_order_relaxed);
+}
+
+} // namespace hcamp::detail::cpu

@@ -1,0 +1,137 @@
+#include "backends/cuda/device.h"
+
+#include "backends/cuda/address.h"
+#include "backends/cuda/kernel.h"
+#include "backends/cuda/queue.h"
+#include "error.h"
+
+namespace hcamp::detail::cuda {
+namespace {
+
+constexpr int oldest_major_version = 6; ///< The plugin emits PTX for sm_60.
+
+void require(result code, std::string_view subject) {
+  if (code != success)
+    throw error(HCAMP_FAILED, subject, " did not start: ", describe(code), ".");
+}
+
+backend::properties query_properties(int handle, const std::string& path) {
+  const auto attribute = [&](device_attribute which) {
+    int value = 0;
+    require(driver().device_get_attribute(&value, which, handle), path);
+    return static_cast<std::uint32_t>(value);
+  };
+  std::array<char, 256> name{};
+  require(driver().device_name(name.data(), name.size(), handle), path);
+  std::size_t memory_bytes = 0;
+  require(driver().device_memory(&memory_bytes, handle), path);
+  const std::uint32_t major = attribute(device_attribute::major);
+  if (major < oldest_major_version)
+    throw error(HCAMP_UNSUPPORTED, path, " (", name.data(), ") is older than compute capability ",
+                oldest_major_version, ".0.");
+  return {.path = path,
+          .description = name.data(),
+          .version = major << 16 | attribute(device_attribute::minor),
+          .memory_bytes = memory_bytes,
+          .compute_units = attribute(device_attribute::multiprocessors)};
+}
+
+class device final : public backend::device {
+public:
+  device(int ordinal, int handle, backend::properties properties, void (*on_start)())
+      : ordinal_(ordinal), properties_(std::move(properties)),
+        context_(handle, properties_.path, on_start), staging_(context_) {}
+
+  const backend::properties& describe() const noexcept override { return properties_; }
+
+  std::byte* allocate(std::size_t bytes) override {
+    return allocated_by([&](std::byte** memory) {
+      return driver().allocate(memory, std::max<std::size_t>(bytes, 1));
+    });
+  }
+  std::byte* allocate_pinned(std::size_t bytes) override {
+    return allocated_by([&](std::byte** memory) {
+      return driver().allocate_pinned(memory, bytes, host_memory_portable_and_mapped);
+    });
+  }
+  void deallocate(std::byte* memory) noexcept override { free_with(driver().deallocate, memory); }
+  void deallocate_pinned(std::byte* memory) noexcept override {
+    free_with(driver().deallocate_pinned, memory);
+  }
+
+  bool owns(const void* address) override { return is_own(inspect(address)); }
+  bool reaches(const void* address) override {
+    const address_info info = inspect(address);
+    return is_own(info) || info.type == memory_type::host || info.is_managed != 0;
+  }
+
+  const hcamp_image* select_image(const hcamp_kernel& descriptor) const override {
+    return backend::find_image(descriptor, HCAMP_TARGET_PTX);
+  }
+  std::unique_ptr<backend::kernel> load(const hcamp_kernel& descriptor,
+                                        const hcamp_image& image) override {
+    return std::make_unique<kernel>(context_, descriptor, image);
+  }
+  std::unique_ptr<backend::queue> make_queue() override {
+    return cuda::make_queue(context_, staging_);
+  }
+
+private:
+  bool is_own(const address_info& info) const {
+    return info.type == memory_type::device && info.device_ordinal == ordinal_;
+  }
+
+  template <typename Call> std::byte* allocated_by(Call call) {
+    const context::scope current(context_);
+    std::byte* memory = nullptr;
+    const result code = call(&memory);
+    if (code == out_of_memory)
+      return nullptr;
+    context_.check(code, "allocate memory");
+    return memory;
+  }
+
+  /// Freeing fails only on a lost device, which has been reported already.
+  void free_with(result (*call)(std::byte*), std::byte* memory) noexcept {
+    deferring_errors([&] {
+      const context::scope current(context_);
+      call(memory);
+    });
+  }
+
+  int ordinal_;
+  backend::properties properties_;
+  context context_;
+  staging_ring staging_;
+};
+
+} // namespace
+
+backend::discovery discover(void (*on_start)()) {
+  backend::discovery found;
+  const auto noting_failure = [&](auto&& step) {
+    try {
+      step();
+    } catch (const error& failure) {
+      found.failures.emplace_back(failure.what());
+    }
+  };
+
+  int count = 0;
+  noting_failure([&] {
+    require(driver().init(0), "NVIDIA's driver");
+    require(driver().device_count(&count), "NVIDIA's driver");
+    on_start();
+  });
+  for (int ordinal = 0; ordinal < count; ++ordinal)
+    noting_failure([&] {
+      const std::string path = concat("cuda:", ordinal);
+      int handle = 0;
+      require(driver().device_get(&handle, ordinal), path);
+      found.devices.push_back(
+          std::make_unique<device>(ordinal, handle, query_properties(handle, path), on_start));
+    });
+  return found;
+}
+
+} // namespace hcamp::detail::cuda

@@ -1,0 +1,93 @@
+/// \file
+/// The part of NVIDIA's driver API that hcamp uses, declared here so that building needs no
+/// CUDA toolkit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace hcamp::detail::cuda {
+
+using result = int;
+constexpr result success = 0;
+constexpr result out_of_memory = 2;
+constexpr result unsupported_ptx_version = 222;
+constexpr result not_ready = 600;
+
+using context_handle = struct opaque_context*;
+using stream_handle = struct opaque_stream*;
+using event_handle = struct opaque_event*;
+using module_handle = struct opaque_module*;
+using function_handle = struct opaque_function*;
+
+enum class device_attribute : int { multiprocessors = 16, major = 75, minor = 76 };
+enum class pointer_attribute : int { memory_type = 2, is_managed = 8, device_ordinal = 9 };
+enum class function_attribute : int { max_dynamic_shared_bytes = 8 };
+enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
+enum class memory_type : unsigned { unknown = 0, host = 1, device = 2, unified = 4 };
+
+constexpr unsigned stream_non_blocking = 1;
+constexpr unsigned event_without_timing = 2;
+constexpr unsigned host_memory_portable_and_mapped = 3;
+
+/// CUDA_MEMCPY2D.
+struct pitched_copy {
+  struct side {
+    std::size_t x = 0;
+    std::size_t y = 0;
+    memory_type type = memory_type::unified;
+    const void* host = nullptr;
+    const void* unified_address = nullptr;
+    void* array = nullptr;
+    std::size_t pitch = 0;
+  };
+
+  side from;
+  side to;
+  std::size_t row_bytes = 0;
+  std::size_t rows = 0;
+};
+
+/// Device addresses are pointers here: with unified addressing they are passed the same way.
+struct driver_api {
+  result (*init)(unsigned);
+  result (*error_name)(result, const char**);
+  result (*error_text)(result, const char**);
+  result (*device_count)(int*);
+  result (*device_get)(int*, int);
+  result (*device_name)(char*, int, int);
+  result (*device_memory)(std::size_t*, int);
+  result (*device_get_attribute)(int*, device_attribute, int);
+  result (*retain_primary_context)(context_handle*, int);
+  result (*current_context)(context_handle*);
+  result (*set_context)(context_handle);
+  result (*allocate)(std::byte**, std::size_t);
+  result (*deallocate)(std::byte*);
+  result (*allocate_pinned)(std::byte**, std::size_t, unsigned);
+  result (*deallocate_pinned)(std::byte*);
+  result (*pointer_attributes)(unsigned, const pointer_attribute*, void**, const void*);
+  result (*copy)(void*, const void*, std::size_t, stream_handle);
+  result (*copy_pitched)(const pitched_copy*, stream_handle);
+  result (*create_stream)(stream_handle*, unsigned);
+  result (*destroy_stream)(stream_handle);
+  result (*wait_for_stream)(stream_handle);
+  result (*create_event)(event_handle*, unsigned);
+  result (*destroy_event)(event_handle);
+  result (*record_event)(event_handle, stream_handle);
+  result (*query_event)(event_handle);
+  result (*wait_for_event)(event_handle);
+  result (*load_module)(module_handle*, const void*, unsigned, jit_option*, void**);
+  result (*unload_module)(module_handle);
+  result (*find_function)(function_handle*, module_handle, const char*);
+  result (*set_function_attribute)(function_handle, function_attribute, int);
+  result (*launch)(function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                   unsigned, stream_handle, void**, void**);
+};
+
+/// Loads libcuda on first use. Throws, with the reason, if it is missing or too old.
+const driver_api& driver();
+
+std::string describe(result code);
+
+} // namespace hcamp::detail::cuda

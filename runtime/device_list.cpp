@@ -1,0 +1,91 @@
+#include "device_list.h"
+
+#include "backends/cpu/devices.h"
+#include "backends/cuda/device.h"
+#include "buffer.h"
+#include "error.h"
+#include "kernel_registry.h"
+
+#include <cstdlib>
+
+namespace hcamp::detail {
+
+device_list& devices() { return immortal<device_list>(); }
+
+device_list::device_list() {
+  add(cpu::make_host_device());
+  add(cpu::make_simd_device());
+  hcamp_device& reference = add(cpu::make_reference_device());
+
+  // A driver shuts down at exit, before static objects that are older than it are destroyed.
+  backend::discovery found = cuda::discover([] { std::atexit([] { devices().retire_gpus(); }); });
+  for (std::unique_ptr<backend::device>& gpu : found.devices)
+    gpus_.push_back(&add(std::move(gpu)));
+  failures_ = std::move(found.failures);
+
+  std::vector<hcamp_device*> lacking_code;
+  ordered_.push_back(&host());
+  for (hcamp_device* gpu : gpus_)
+    (program_has_code_for(gpu->backend()) ? ordered_ : lacking_code).push_back(gpu);
+  ordered_.push_back(&simd());
+  ordered_.insert(ordered_.end(), lacking_code.begin(), lacking_code.end());
+  ordered_.push_back(&reference);
+}
+
+hcamp_device& device_list::add(std::unique_ptr<backend::device> implementation) {
+  return devices_.emplace_back(std::move(implementation), devices_.size());
+}
+
+hcamp_device& device_list::find(std::string_view path) {
+  return path == "default" ? use_default() : find_named(path, "");
+}
+
+hcamp_device& device_list::find_named(std::string_view path, std::string_view origin) {
+  if (path == "direct3d\\warp" || path == "direct3d_warp")
+    path = "simd";
+  else if (path == "direct3d\\ref" || path == "direct3d_ref")
+    path = "ref";
+  std::string known;
+  for (hcamp_device* device : ordered_) {
+    if (device->info().path == path)
+      return *device;
+    known += concat(known.empty() ? "" : ", ", device->info().path);
+  }
+  std::string reasons;
+  for (const std::string& failure : failures_)
+    reasons += concat(" ", failure);
+  throw error(HCAMP_INVALID_ARGUMENT, "there is no accelerator \"", path, "\"", origin,
+              ". The known ones are: ", known, ".", reasons);
+}
+
+hcamp_device& device_list::use_default() {
+  hcamp_device* current = default_.load(std::memory_order_acquire);
+  if (current != nullptr)
+    return *current;
+  const char* const wanted = std::getenv("CPPAMP_DEFAULT_ACCELERATOR");
+  const std::string_view path = wanted != nullptr ? wanted : "";
+  hcamp_device& chosen = path.empty() || path == "default"
+                             ? *ordered_[1]
+                             : find_named(path, ", which CPPAMP_DEFAULT_ACCELERATOR names");
+  return default_.compare_exchange_strong(current, &chosen) ? chosen : *current;
+}
+
+bool device_list::set_default(std::string_view path) {
+  if (path == "default")
+    return default_.load() == nullptr;
+  hcamp_device* unset = nullptr;
+  return default_.compare_exchange_strong(unset, &find_named(path, ""));
+}
+
+void device_list::retire_gpus() noexcept {
+  finish_callbacks();
+  for (hcamp_device* gpu : gpus_) {
+    deferring_errors([gpu] {
+      gpu->drain();
+      buffer::evacuate_all(*gpu);
+    });
+    gpu->retire();
+  }
+}
+
+} // namespace hcamp::detail

@@ -1,0 +1,119 @@
+/// \file
+/// What the compiler plugin writes into a program and the runtime reads back.
+///
+/// Users' binaries hold these structures. A change to any of them needs a new
+/// HCAMP_IMAGE_FORMAT, and the runtime must go on reading the earlier ones.
+#pragma once
+
+#include <stdint.h>
+
+extern "C" {
+
+enum { HCAMP_IMAGE_FORMAT = 1 };
+
+/// Axes are x, y and z, where x is the last and fastest index.
+enum { HCAMP_AXES = 3, HCAMP_MAX_TILE_THREADS = 1024, HCAMP_MAX_TILE_BYTES = 64 * 1024 };
+
+/// The alignment of every argument block and of a CPU kernel's scratch memory.
+enum { HCAMP_BLOCK_ALIGNMENT = 64 };
+
+struct hcamp_buffer;
+
+/// The start of every array and array_view. Two arrays of `rank` int32_t follow: the view's own
+/// extent, then the extent of the data that it was cut from.
+struct hcamp_view {
+  void* data; ///< The first element. Set only in an argument block.
+  hcamp_buffer* buffer;
+  uint64_t offset; ///< Bytes from the start of the buffer to the first element.
+  uint64_t ticket; ///< Compared with the buffer's tickets on host access.
+};
+
+/// The shape of one launch. The domain's `rank` lengths follow as int32_t, slowest first.
+struct hcamp_grid {
+  int32_t extent[HCAMP_AXES];     ///< Dimensions beyond the third are folded into z.
+  int32_t tile[HCAMP_AXES];       ///< 1 on every axis of an untiled launch.
+  int32_t first_block[HCAMP_AXES]; ///< For a GPU launch too large to be made in one piece.
+  uint32_t dynamic_tile_bytes;
+};
+
+enum hcamp_capture_kind {
+  HCAMP_CAPTURE_VIEW = 1,
+  HCAMP_CAPTURE_VIEW_REFERENCE = 2, ///< The address of an array or view.
+  HCAMP_CAPTURE_POINTER = 3
+};
+
+enum hcamp_capture_flags {
+  HCAMP_CAPTURE_WRITTEN = 1, ///< The kernel may store to the view's elements.
+  HCAMP_CAPTURE_ARRAY = 2
+};
+
+/// A part of the kernel object that the runtime must patch or check before a launch.
+struct hcamp_capture {
+  uint32_t kind;
+  uint32_t flags;
+  uint32_t offset;      ///< In the kernel object.
+  uint32_t view_offset; ///< Where in the argument block the kernel reads the hcamp_view.
+  uint32_t rank;
+  uint32_t element_bytes;
+  const char* name;
+};
+
+enum hcamp_target {
+  HCAMP_TARGET_SCALAR = 1,
+  HCAMP_TARGET_X86_64_V1 = 2,
+  HCAMP_TARGET_X86_64_V3 = 3,
+  HCAMP_TARGET_X86_64_V4 = 4,
+  HCAMP_TARGET_PTX = 5
+};
+
+/// A block of a launch, counted in tiles if it is tiled and in threads if not.
+struct hcamp_box {
+  int32_t begin[HCAMP_AXES];
+  int32_t end[HCAMP_AXES];
+};
+
+/// `scratch` holds the image's scratch_bytes and then the launch's dynamic_tile_bytes.
+typedef void (*hcamp_cpu_entry)(const void* arguments, const hcamp_box* box, void* scratch);
+
+/// One kernel, compiled for one target.
+struct hcamp_image {
+  uint32_t target;
+  uint32_t lanes;         ///< CPU: the threads that one pass through the code runs.
+  uint64_t scratch_bytes; ///< CPU: tile memory and the state of a tile's threads.
+  const void* code;       ///< A hcamp_cpu_entry or PTX text. Null if the target has no code.
+  const char* text;       ///< The PTX entry's name or, without code, the reason and the remedy.
+};
+
+enum hcamp_kernel_flags {
+  HCAMP_KERNEL_TILED = 1,
+  /// The kernel object points to memory that may die with the launching statement.
+  HCAMP_KERNEL_BORROWS = 2
+};
+
+/// The argument block holds the kernel object, copies of the views that it references, and the
+/// hcamp_grid, in that order.
+struct hcamp_kernel {
+  uint32_t format; ///< First in every format, so that a newer one is recognised.
+  uint32_t flags;
+  uint32_t object_bytes;
+  uint32_t grid_offset;
+  uint32_t argument_bytes;
+  uint32_t capture_count;
+  uint32_t image_count;
+  uint32_t tile_bytes; ///< The total size of the tile_static variables.
+  const hcamp_capture* captures;
+  const hcamp_image* images;
+  const char* location; ///< "file:line"
+  void** runtime_state; ///< A null pointer in writable memory, for the runtime's use.
+};
+
+/// A larger argument block reaches a PTX entry as a pointer to device memory.
+enum { HCAMP_MAX_PTX_PARAMETER_BYTES = 4096 };
+
+/// The most threads in a GPU block of an untiled launch.
+enum { HCAMP_UNTILED_BLOCK_THREADS = 256 };
+
+/// Each object file calls these when it is loaded and unloaded.
+void hcamp_register_kernels(const hcamp_kernel* const* kernels, uint32_t count);
+void hcamp_unregister_kernels(const hcamp_kernel* const* kernels, uint32_t count);
+}

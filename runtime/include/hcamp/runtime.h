@@ -1,0 +1,173 @@
+/// \file
+/// The runtime library's C interface, for hcamp's own headers. Programs use amp.h or hc.hpp.
+///
+/// Every function is thread-safe and none throws. A structure that starts with its own size may
+/// gain fields at its end; nothing else here changes between releases.
+#pragma once
+
+#include <hcamp/kernel_abi.h>
+
+#include <stddef.h>
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+enum hcamp_status {
+  HCAMP_OK = 0,
+  HCAMP_FAILED = 1,
+  HCAMP_INVALID_ARGUMENT = 2,
+  HCAMP_INVALID_DOMAIN = 3,
+  HCAMP_OUT_OF_MEMORY = 4,
+  HCAMP_UNSUPPORTED = 5,
+  HCAMP_DEVICE_LOST = 6
+};
+
+/// Describes the calling thread's last status other than HCAMP_OK.
+const char* hcamp_last_error(void);
+
+enum hcamp_dialect { HCAMP_DIALECT_AMP = 1, HCAMP_DIALECT_HC = 2 };
+
+// Devices live as long as the process.
+
+struct hcamp_device;
+
+struct hcamp_device_info {
+  uint32_t size;
+  uint32_t version; ///< Major in the high 16 bits, minor in the low.
+  const char* path;
+  const char* description;
+  uint64_t memory_bytes;
+  uint32_t compute_units;
+  uint32_t max_tile_bytes;
+  uint8_t is_emulated;
+  uint8_t runs_kernels;
+  uint8_t shares_host_memory;
+};
+
+/// Gives null past the last device.
+hcamp_status hcamp_device_at(size_t position, hcamp_device** device);
+hcamp_status hcamp_device_find(const char* path, hcamp_device** device);
+/// Has no effect, and clears `accepted`, once the default has been used.
+hcamp_status hcamp_device_set_default(const char* path, int* accepted);
+const hcamp_device_info* hcamp_device_get_info(const hcamp_device* device);
+
+// Queues and events are counted references; a function that gives one has retained it.
+
+struct hcamp_queue;
+struct hcamp_event;
+
+struct hcamp_queue_info {
+  uint32_t size;
+  uint32_t queuing_mode;
+  uint32_t execute_order;
+  uint32_t is_auto_selection;
+  hcamp_device* device;
+};
+
+hcamp_status hcamp_queue_create(const hcamp_queue_info* info, hcamp_queue** queue);
+/// C++ AMP has one default queue for each device; hc has one for each device and host thread.
+hcamp_status hcamp_queue_default(hcamp_device* device, hcamp_dialect dialect, hcamp_queue** queue);
+void hcamp_queue_retain(hcamp_queue* queue);
+void hcamp_queue_release(hcamp_queue* queue);
+const hcamp_queue_info* hcamp_queue_get_info(const hcamp_queue* queue);
+hcamp_status hcamp_queue_wait(hcamp_queue* queue);
+hcamp_status hcamp_queue_mark(hcamp_queue* queue, hcamp_event** event);
+
+/// An event that has already happened.
+hcamp_status hcamp_event_create_finished(hcamp_event** event);
+void hcamp_event_retain(hcamp_event* event);
+void hcamp_event_release(hcamp_event* event);
+hcamp_status hcamp_event_wait(hcamp_event* event);
+/// Waits up to `nanoseconds`. Work that has failed counts as finished.
+int hcamp_event_wait_for(hcamp_event* event, int64_t nanoseconds);
+/// Calls `callback` on another thread once the work has finished or failed.
+hcamp_status hcamp_event_then(hcamp_event* event, void (*callback)(void*), void* context);
+
+// A buffer is the data behind an array or a family of views.
+
+/// The part of a buffer that inline code reads, always with atomic operations.
+struct hcamp_buffer {
+  uint64_t handles; ///< Starts at 1. Whoever takes it to 0 calls hcamp_buffer_destroy.
+  char* host;
+  /// A view whose own ticket is at least this may read, or write, `host` with no further call.
+  uint64_t read_ticket;
+  uint64_t write_ticket;
+};
+
+enum hcamp_source {
+  HCAMP_SOURCE_NONE = 0,
+  HCAMP_SOURCE_HOST_MEMORY = 1,
+  HCAMP_SOURCE_NEW_ARRAY = 2,
+  HCAMP_SOURCE_DEVICE_MEMORY = 3
+};
+
+struct hcamp_buffer_info {
+  uint32_t size;
+  uint32_t source;
+  uint32_t dialect;
+  uint32_t rank;
+  const int32_t* extent;
+  uint64_t element_bytes;
+  void* memory;       ///< For the two sources that name memory.
+  hcamp_queue* queue; ///< For an array: where it lives.
+};
+
+/// The elements of one view. Without a buffer, `offset` is the address of dense host memory.
+struct hcamp_region {
+  hcamp_buffer* buffer;
+  uint64_t offset;
+  uint64_t element_bytes;
+  const int32_t* extent;
+  const int32_t* source_extent;
+  uint32_t rank;
+};
+
+enum hcamp_access { HCAMP_ACCESS_READ = 1, HCAMP_ACCESS_WRITE = 2 };
+
+hcamp_status hcamp_buffer_create(const hcamp_buffer_info* info, hcamp_buffer** buffer);
+/// Waits for work in flight and writes results back. An error surfaces at the next wait.
+void hcamp_buffer_destroy(hcamp_buffer* buffer);
+/// The queue of an array or, for host memory, of the `cpu` device.
+hcamp_status hcamp_buffer_source_queue(hcamp_buffer* buffer, hcamp_queue** queue);
+
+/// Makes host access legal for the region or, if `whole_buffer` is set, for all of its buffer.
+hcamp_status hcamp_region_acquire(const hcamp_region* region, hcamp_access access,
+                                  int whole_buffer, uint64_t* ticket);
+/// Brings the region up to date on the queue's device or, with no queue, in its source.
+hcamp_status hcamp_region_synchronize(const hcamp_region* region, hcamp_queue* queue,
+                                      hcamp_access access);
+hcamp_status hcamp_region_refresh(const hcamp_region* region);
+hcamp_status hcamp_region_discard(const hcamp_region* region);
+hcamp_status hcamp_region_device_address(const hcamp_region* region, void** address);
+/// Returns when the copy is complete, unless an event is asked for.
+hcamp_status hcamp_region_copy(const hcamp_region* from, const hcamp_region* to,
+                               hcamp_event** event);
+
+// Raw memory.
+
+hcamp_status hcamp_memory_allocate(hcamp_device* device, size_t bytes, int in_host_memory,
+                                   void** memory);
+/// Waits for the work that might still use the memory.
+hcamp_status hcamp_memory_free(void* memory);
+/// Returns when the copy is complete, unless an event is asked for.
+hcamp_status hcamp_memory_copy(hcamp_queue* queue, const void* from, void* to, size_t bytes,
+                               hcamp_event** event);
+
+// Launches.
+
+struct hcamp_launch_info {
+  uint32_t size;
+  uint32_t dialect;
+  const hcamp_kernel* kernel;
+  const void* object;
+  hcamp_queue* queue; ///< If null, the captured arrays or the default device decide.
+  const int32_t* extent;
+  const int32_t* tile; ///< Null for an untiled launch.
+  uint32_t rank;
+  uint32_t dynamic_tile_bytes;
+};
+
+/// `event` may be null. hc's launch over an empty domain does nothing and gives no event.
+hcamp_status hcamp_launch(const hcamp_launch_info* info, hcamp_event** event);
+}
+#pragma GCC visibility pop

@@ -1,0 +1,141 @@
+#include "launch.h"
+
+#include "buffer.h"
+#include "device_list.h"
+#include "domain.h"
+#include "error.h"
+#include "kernel_registry.h"
+
+#include <cstring>
+
+namespace hcamp::detail {
+namespace {
+
+struct captured_view {
+  const hcamp_capture* capture;
+  const hcamp_view* view;
+  buffer* data;
+  region part;
+
+  hcamp_access access() const {
+    return (capture->flags & HCAMP_CAPTURE_WRITTEN) != 0 ? HCAMP_ACCESS_WRITE : HCAMP_ACCESS_READ;
+  }
+};
+
+using view_list = boost::container::small_vector<captured_view, 8>;
+using argument_block = boost::container::small_vector<std::byte, 1024>;
+
+std::span<const hcamp_capture> captures_of(const hcamp_kernel& kernel) {
+  return {kernel.captures, kernel.capture_count};
+}
+
+const std::byte* address_of(const hcamp_launch_info& info, const hcamp_capture& capture) {
+  return static_cast<const std::byte*>(info.object) + capture.offset;
+}
+
+const std::byte* pointer_in(const hcamp_launch_info& info, const hcamp_capture& capture) {
+  const std::byte* pointer = nullptr;
+  std::memcpy(static_cast<void*>(&pointer), address_of(info, capture), sizeof pointer);
+  return pointer;
+}
+
+view_list find_views(const hcamp_launch_info& info) {
+  view_list views;
+  for (const hcamp_capture& capture : captures_of(*info.kernel)) {
+    if (capture.kind == HCAMP_CAPTURE_POINTER)
+      continue;
+    const auto* const view = reinterpret_cast<const hcamp_view*>(
+        capture.kind == HCAMP_CAPTURE_VIEW ? address_of(info, capture) : pointer_in(info, capture));
+    if (view->buffer == nullptr)
+      throw error(HCAMP_INVALID_ARGUMENT, "cannot launch the kernel at ", info.kernel->location,
+                  ": '", capture.name, "' holds no data, because it was moved from.");
+    const auto* const extent = reinterpret_cast<const std::int32_t*>(view + 1);
+    views.push_back({&capture, view, &buffer::of(view->buffer),
+                     region({view->buffer, view->offset, capture.element_bytes, extent,
+                             extent + capture.rank, capture.rank})});
+  }
+  return views;
+}
+
+queue_ref choose_queue(const hcamp_launch_info& info, const view_list& views) {
+  if (info.queue != nullptr && info.queue->info().is_auto_selection == 0)
+    return info.queue;
+  const auto dialect = static_cast<hcamp_dialect>(info.dialect);
+  for (const captured_view& captured : views) {
+    const queue_ref& home = captured.data->home_queue();
+    if (home && home->device().info().runs_kernels != 0)
+      return home;
+  }
+  return info.queue != nullptr ? info.queue : devices().use_default().default_queue(dialect);
+}
+
+void check_pointers(const hcamp_launch_info& info, hcamp_device& device) {
+  for (const hcamp_capture& capture : captures_of(*info.kernel)) {
+    if (capture.kind != HCAMP_CAPTURE_POINTER)
+      continue;
+    const std::byte* const pointer = pointer_in(info, capture);
+    // The byte before counts too: the end of a block is a sound thing to capture.
+    if (pointer != nullptr && !device.backend().reaches(pointer) &&
+        !device.backend().reaches(pointer - 1))
+      throw error(HCAMP_INVALID_ARGUMENT, "cannot launch the kernel at ", info.kernel->location,
+                  " on accelerator \"", device.info().path, "\": '", capture.name,
+                  "' points to host memory, which that accelerator cannot reach. Capture the "
+                  "value itself, or keep the data in an array_view or in memory from am_alloc.");
+  }
+}
+
+argument_block make_arguments(const hcamp_launch_info& info, const hcamp_grid& grid) {
+  const hcamp_kernel& kernel = *info.kernel;
+  argument_block block(kernel.argument_bytes, std::byte{0});
+  std::memcpy(block.data(), info.object, kernel.object_bytes);
+  std::memcpy(&block[kernel.grid_offset], &grid, sizeof grid);
+  std::memcpy(&block[kernel.grid_offset + sizeof grid], info.extent,
+              info.rank * sizeof *info.extent);
+  return block;
+}
+
+void bind(const captured_view& captured, hcamp_queue& queue, argument_block& block) {
+  std::byte* const base =
+      captured.data->prepare(captured.part, queue.device().memory(), &queue, captured.access());
+  const hcamp_view bound{base + captured.view->offset, nullptr, 0, 0};
+  std::byte* const place = &block[captured.capture->view_offset];
+  std::memcpy(place, &bound, sizeof bound);
+  std::memcpy(place + sizeof bound, captured.view + 1,
+              2 * sizeof(std::int32_t) * captured.capture->rank);
+}
+
+} // namespace
+
+std::optional<milestone> launch(const hcamp_launch_info& info) {
+  const hcamp_kernel& kernel = *info.kernel;
+  require_known_format(kernel);
+  const std::optional<hcamp_grid> grid = checked_grid(info);
+  if (!grid)
+    return std::nullopt;
+
+  const view_list views = find_views(info);
+  const queue_ref requested = choose_queue(info, views);
+  const queue_ref queue = requested->working_queue();
+  hcamp_device& device = queue->device();
+  if (device.info().runs_kernels == 0)
+    throw error(HCAMP_FAILED, "cannot launch the kernel at ", kernel.location, " on accelerator \"",
+                device.info().path, "\", which only holds memory. Use \"simd\" for the CPU.");
+  backend::kernel& code = loaded_kernel(kernel, device);
+  if (device.memory() != nullptr)
+    check_pointers(info, device);
+
+  argument_block block = make_arguments(info, *grid);
+  for (const captured_view& captured : views)
+    bind(captured, *queue, block);
+  milestone done = queue->launch(code, {block.data(), block.size()}, kernel.grid_offset);
+  for (const captured_view& captured : views)
+    captured.data->record(captured.part, device.memory(), done, captured.access());
+
+  // Nobody could wait for a launch that went to a stand-in queue.
+  const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;
+  if (borrows || queue != requested)
+    done.wait();
+  return done;
+}
+
+} // namespace hcamp::detail

@@ -1,0 +1,92 @@
+#include "region.h"
+
+namespace hcamp::detail {
+
+region::region(const hcamp_region& elements)
+    : offset_(elements.offset), run_bytes_(elements.element_bytes) {
+  const std::int32_t* const source =
+      elements.buffer != nullptr ? elements.source_extent : elements.extent;
+  std::size_t pitch = elements.element_bytes;
+  for (std::uint32_t axis = elements.rank; axis-- > 0;) {
+    const auto count = static_cast<std::size_t>(elements.extent[axis]);
+    if (count == 0)
+      run_bytes_ = 0;
+    else if (outer_.empty() && pitch == run_bytes_)
+      run_bytes_ *= count;
+    else if (count > 1)
+      outer_.push_back({count, pitch});
+    pitch *= static_cast<std::size_t>(source[axis]);
+  }
+}
+
+std::size_t region::run_count() const {
+  std::size_t count = empty() ? 0 : 1;
+  for (const dimension& outer : outer_)
+    count *= outer.count;
+  return count;
+}
+
+byte_range region::run(std::size_t number) const {
+  std::size_t start = offset_;
+  for (const dimension& outer : outer_) {
+    start += number % outer.count * outer.pitch;
+    number /= outer.count;
+  }
+  return {start, start + run_bytes_};
+}
+
+byte_range region::hull() const {
+  return {offset_, empty() ? offset_ : run(run_count() - 1).upper()};
+}
+
+std::size_t region::locate(std::size_t nth) const {
+  return run(nth / run_bytes_).lower() + nth % run_bytes_;
+}
+
+bool region::is_within(const byte_set& bytes) const {
+  if (boost::icl::contains(bytes, hull()))
+    return true;
+  for (std::size_t number = 0; number < run_count(); ++number)
+    if (!boost::icl::contains(bytes, run(number)))
+      return false;
+  return true;
+}
+
+bool region::touches(const byte_set& bytes) const {
+  if (!boost::icl::intersects(bytes, hull()))
+    return false;
+  for (std::size_t number = 0; number < run_count(); ++number)
+    if (boost::icl::intersects(bytes, run(number)))
+      return true;
+  return false;
+}
+
+void region::add_to(byte_set& bytes) const {
+  if (!is_within(bytes))
+    for (std::size_t number = 0; number < run_count(); ++number)
+      bytes.add(run(number));
+}
+
+void region::remove_from(byte_set& bytes) const {
+  if (touches(bytes))
+    for (std::size_t number = 0; number < run_count(); ++number)
+      bytes.subtract(run(number));
+}
+
+void append_run(transfer_list& list, const backend::transfer& run) {
+  if (!list.empty() && list.back().row_bytes == run.row_bytes) {
+    backend::transfer& last = list.back();
+    if (last.rows == 1) {
+      last.from_pitch = static_cast<std::size_t>(run.from - last.from);
+      last.to_pitch = static_cast<std::size_t>(run.to - last.to);
+    }
+    if (run.from == last.from + last.rows * last.from_pitch &&
+        run.to == last.to + last.rows * last.to_pitch) {
+      ++last.rows;
+      return;
+    }
+  }
+  list.push_back(run);
+}
+
+} // namespace hcamp::detail

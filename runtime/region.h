@@ -1,0 +1,55 @@
+/// \file
+/// The bytes of a buffer that one view covers.
+#pragma once
+
+#include "backends/backend.h"
+
+#include <hcamp/runtime.h>
+
+#include <boost/container/small_vector.hpp>
+#include <boost/icl/interval_set.hpp>
+#include <boost/icl/right_open_interval.hpp>
+
+namespace hcamp::detail {
+
+using byte_range = boost::icl::right_open_interval<std::size_t>;
+using byte_set = boost::icl::interval_set<std::size_t, std::less, byte_range>;
+using transfer_list = boost::container::small_vector<backend::transfer, 1>;
+
+/// Runs of adjacent bytes, evenly spaced in each of any number of dimensions.
+class region {
+public:
+  explicit region(byte_range bytes) : offset_(bytes.lower()), run_bytes_(boost::icl::length(bytes)) {}
+  explicit region(const hcamp_region& elements);
+
+  bool empty() const { return run_bytes_ == 0; }
+  std::size_t run_bytes() const { return run_bytes_; }
+  std::size_t total_bytes() const { return run_count() * run_bytes_; }
+  /// From the first byte to the last, gaps included.
+  byte_range hull() const;
+  /// The position in the buffer of the region's nth byte.
+  std::size_t locate(std::size_t nth) const;
+
+  bool is_within(const byte_set& bytes) const;
+  bool touches(const byte_set& bytes) const;
+  void add_to(byte_set& bytes) const;
+  void remove_from(byte_set& bytes) const;
+
+private:
+  struct dimension {
+    std::size_t count;
+    std::size_t pitch;
+  };
+
+  std::size_t run_count() const;
+  byte_range run(std::size_t number) const;
+
+  std::size_t offset_;
+  std::size_t run_bytes_;
+  boost::container::small_vector<dimension, 2> outer_; ///< Fastest first.
+};
+
+/// Adds one run to the list, as a further row of the last transfer if it fits that.
+void append_run(transfer_list& list, const backend::transfer& run);
+
+} // namespace hcamp::detail

@@ -1,0 +1,86 @@
+#include "command_line.h"
+
+#include <clang/Driver/Options.h>
+#include <llvm/Option/Arg.h>
+#include <llvm/Option/ArgList.h>
+#include <llvm/Support/CommandLine.h>
+
+namespace hcamp::driver {
+namespace {
+
+namespace option = clang::driver::options;
+
+struct dialect_flags {
+  bool has_hc = false;
+  bool has_amp = false;
+};
+
+/// Gives false if the option is not one of hcc's own.
+bool take_own_option(llvm::StringRef text, command_line& line, dialect_flags& dialect) {
+  if (text == "-hc")
+    dialect.has_hc = true;
+  else if (text == "-std=c++amp" || text == "--std=c++amp" || text == "-famp")
+    dialect.has_amp = true;
+  else if (text == "-fpermissive")
+    line.is_permissive = true;
+  else if (text == "-cpu")
+    line.is_cpu_only = true;
+  else if (text == "--help" || text == "-help")
+    line.wants_help = true;
+  else if (text.consume_front("--cuda-path="))
+    line.cuda_path = text;
+  else
+    return false;
+  return true;
+}
+
+llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line) {
+  const llvm::opt::Option kind = argument.getOption();
+  if (kind.matches(option::OPT_INPUT) || kind.matches(option::OPT__DASH_DASH))
+    line.has_inputs = true;
+  else if (kind.matches(option::OPT_O_Group))
+    line.forbids_optimisation = kind.matches(option::OPT_O0);
+  else if (kind.matches(option::OPT_std_EQ) || kind.matches(option::OPT_ansi))
+    line.names_standard = true;
+  else if (kind.matches(option::OPT_x))
+    line.is_c = llvm::StringRef(argument.getValue()) == "c";
+  else if (kind.matches(option::OPT__version))
+    line.wants_version = true;
+  else if (kind.matches(option::OPT_offload_arch_EQ))
+    return llvm::createStringError("'--offload-arch' is not supported: programs hold code for the "
+                                   "CPU and for every NVIDIA GPU, and none for AMD GPUs");
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> arguments) {
+  llvm::BumpPtrAllocator storage;
+  llvm::SmallVector<const char*> words(arguments);
+  if (llvm::Error failure =
+          llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(words))
+    return failure;
+
+  // Clang's own table tells an option from the value of the one before, as in `-o -hc`.
+  const llvm::opt::InputArgList list(words.begin(), words.end());
+  command_line line;
+  dialect_flags dialect;
+  for (unsigned next = 0; next < words.size();) {
+    const unsigned first = next;
+    if (*words[first] == '\0' || take_own_option(words[first], line, dialect)) {
+      ++next;
+      continue;
+    }
+    const std::unique_ptr<llvm::opt::Arg> argument = clang::driver::getDriverOptTable().ParseOneArg(
+        list, next, llvm::opt::Visibility(option::ClangOption));
+    if (argument == nullptr)
+      return llvm::createStringError(llvm::Twine("argument to '") + words[first] + "' is missing");
+    if (llvm::Error failure = note_clang_option(*argument, line))
+      return failure;
+    line.for_clang.insert(line.for_clang.end(), &words[first], words.begin() + next);
+  }
+  line.is_amp = dialect.has_amp && !dialect.has_hc;
+  return line;
+}
+
+} // namespace hcamp::driver

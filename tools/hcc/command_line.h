@@ -1,0 +1,30 @@
+/// \file
+/// Separates hcc's own options from those that go to Clang.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hcamp::driver {
+
+struct command_line {
+  bool is_amp = false; ///< `-std=c++amp` without `-hc`.
+  bool is_permissive = false;
+  bool is_cpu_only = false;
+  bool forbids_optimisation = false; ///< The last `-O` is `-O0`.
+  bool names_standard = false;
+  bool is_c = false; ///< Every source is C, by `-x`.
+  bool has_inputs = false;
+  bool wants_help = false;
+  bool wants_version = false;
+  std::optional<std::string> cuda_path;
+  std::vector<std::string> for_clang;
+};
+
+/// Expands response files. `arguments` does not include the program's name.
+llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> arguments);
+
+} // namespace hcamp::driver

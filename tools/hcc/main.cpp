@@ -1,0 +1,91 @@
+/// \file
+/// hcc: runs Clang with hcamp's plugin, headers and runtime.
+
+#include "clang_command.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/WithColor.h>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace hcamp::driver {
+namespace {
+
+constexpr llvm::StringLiteral help = R"(Usage: hcc [options] file...
+
+Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA GPUs.
+
+  -hc                The hc dialect. This is the default.
+  -std=c++amp        C++ AMP with its restrictions, unless -hc is given too.
+  -fpermissive       Only warn of an array_view that a kernel captures by reference.
+  -cpu               Build kernels for the CPU alone.
+  -O0                Leave kernels unoptimised and scalar. They are optimised otherwise.
+  -march=CPU         Build one vector version of each kernel, not SSE2, AVX2 and AVX-512.
+  --cuda-path=DIR    The CUDA toolkit whose libdevice gives math functions on NVIDIA GPUs.
+
+Every other option goes to Clang.
+)";
+
+/// Moves the arguments into a response file that lives in memory and that Clang inherits.
+llvm::Expected<std::string> write_response_file(llvm::ArrayRef<std::string> arguments) {
+  const int file = memfd_create("hcc-arguments", 0);
+  if (file < 0)
+    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
+  llvm::raw_fd_ostream out(file, /*shouldClose=*/false);
+  for (const std::string& argument : arguments) {
+    llvm::sys::printArg(out, argument, /*Quote=*/true);
+    out << '\n';
+  }
+  return "@/proc/self/fd/" + std::to_string(file);
+}
+
+/// Returns only if Clang cannot be started.
+llvm::Error become_clang(std::vector<std::string> arguments) {
+  if (!llvm::sys::commandLineFitsWithinSystemLimits(
+          HCAMP_CLANG, llvm::SmallVector<llvm::StringRef>(arguments.begin(), arguments.end()))) {
+    llvm::Expected<std::string> response_file = write_response_file(arguments);
+    if (!response_file)
+      return response_file.takeError();
+    arguments = {*response_file};
+  }
+  arguments.insert(arguments.begin(), HCAMP_CLANG);
+  std::vector<char*> pointers;
+  pointers.reserve(arguments.size() + 1);
+  for (std::string& argument : arguments)
+    pointers.push_back(argument.data());
+  pointers.push_back(nullptr);
+  execv(HCAMP_CLANG, pointers.data());
+  return llvm::createFileError(HCAMP_CLANG, llvm::errnoAsErrorCode());
+}
+
+llvm::Error run(llvm::ArrayRef<const char*> words) {
+  llvm::Expected<command_line> line = parse_command_line(words.drop_front());
+  if (!line)
+    return line.takeError();
+  if (line->wants_help) {
+    llvm::outs() << help;
+    return llvm::Error::success();
+  }
+  if (line->wants_version) {
+    llvm::outs() << "hcamp " HCAMP_VERSION "\n";
+    llvm::outs().flush();
+  }
+  const std::string program = llvm::sys::fs::getMainExecutable(words.front(), nullptr);
+  const llvm::StringRef prefix = llvm::sys::path::parent_path(llvm::sys::path::parent_path(program));
+  llvm::Expected<std::vector<std::string>> arguments = clang_arguments(*line, prefix);
+  return arguments ? become_clang(std::move(*arguments)) : arguments.takeError();
+}
+
+} // namespace
+} // namespace hcamp::driver
+
+int main(int argc, const char** argv) {
+  if (llvm::Error failure = hcamp::driver::run({argv, argv + argc})) {
+    llvm::WithColor::error(llvm::errs(), "hcc") << llvm::toString(std::move(failure)) << '\n';
+    return 1;
+  }
+  return 0;
+}
