@@ -33,3 +33,4 @@ run_command(
 toolchain = [hcc, plugin, runtime]
 
 subdir('benchmarks')
+subdir('tests')

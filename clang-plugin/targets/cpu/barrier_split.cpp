@@ -210,9 +210,11 @@ llvm::SmallVector<unsigned> followers_of(llvm::ArrayRef<llvm::BasicBlock*> start
   for (llvm::BasicBlock* start : starts)
     if (start != starts[number])
       seen.insert(start);
-  const llvm::SmallVector<llvm::BasicBlock*> blocks(llvm::depth_first_ext(starts[number], seen));
+  block_set blocks;
+  for (const llvm::BasicBlock* block : llvm::depth_first_ext(starts[number], seen))
+    blocks.insert(block);
   for (unsigned next = 1; next < starts.size(); ++next)
-    if (straying == divergence::any || llvm::is_contained(blocks, starts[next]->getSinglePredecessor()))
+    if (straying == divergence::any || blocks.contains(starts[next]->getSinglePredecessor()))
       followers.push_back(next);
   return followers;
 }

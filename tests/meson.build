@@ -1,0 +1,75 @@
+# Tests are built by `meson test`, not by default. docs/development.md describes each kind.
+fs = import('fs')
+run = find_program('env')
+
+hcc_for_tests = [hcc, '-Wall', '-Wextra', '-Werror', '-I' + meson.current_source_dir()]
+hcc_step = ['-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
+test_timeout = 600
+
+accelerators = ['simd', 'ref'] + (fs.exists('/dev/nvidiactl') ? ['cuda:0'] : [])
+
+# Programs that visit every accelerator by themselves, and those that use the default one.
+touring_programs = []
+default_programs = []
+
+# Each suite is one Boost.Test program. A file named amp_*.cpp is C++ AMP; the others are hc.
+suites = {
+  'library': [
+    'amp_accelerators',
+    'amp_array',
+    'amp_array_view',
+    'amp_coherence',
+    'amp_copy',
+    'amp_errors',
+    'amp_index',
+    'amp_math',
+    'amp_tiles',
+    'hc_atomics',
+    'hc_launch',
+    'hc_memory',
+  ],
+}
+
+test_main = static_library(
+  'test-main',
+  'support/main.cpp',
+  include_directories: '.',
+  build_by_default: false,
+)
+
+foreach suite, names : suites
+  objects = []
+  foreach name : names
+    objects += custom_target(
+      input: suite / name + '.cpp',
+      output: suite + '-' + name + '.o',
+      depfile: suite + '-' + name + '.d',
+      command: [hcc_for_tests, name.startswith('amp_') ? '-std=c++amp' : '-hc', '-c', hcc_step],
+      depends: toolchain,
+    )
+  endforeach
+  touring_programs += custom_target(
+    input: [objects, test_main],
+    output: suite + '-tests',
+    command: [hcc, '@INPUT@', '-lboost_unit_test_framework', '-o', '@OUTPUT@'],
+  )
+endforeach
+
+foreach program : touring_programs
+  foreach vectors : ['sse2', 'avx2', 'avx512']
+    test(
+      '@0@ up to @1@'.format(fs.name(program.full_path()), vectors),
+      run,
+      args: ['HCAMP_SIMD=' + vectors, program],
+      timeout: test_timeout,
+    )
+  endforeach
+endforeach
+
+subdir('programs')
+
+gpu_tests = custom_target(
+  input: ['gpu/run', runtime, benchmark_program, touring_programs],
+  output: 'gpu-tests.tar.gz',
+  command: [files('gpu/pack'), '@OUTPUT@', '@INPUT@', '--', default_programs],
+)
