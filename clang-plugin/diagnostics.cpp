@@ -86,8 +86,9 @@ private:
     if (file == theirs.getMainFileID())
       return ours.getComposedLoc(ours.getMainFileID(), offset);
     const clang::OptionalFileEntryRef entry = theirs.getFileEntryRefForID(file);
-    return entry ? ours.getComposedLoc(ours.getOrCreateFileID(*entry, clang::SrcMgr::C_User), offset)
-                 : clang::SourceLocation();
+    return entry
+               ? ours.getComposedLoc(ours.getOrCreateFileID(*entry, clang::SrcMgr::C_User), offset)
+               : clang::SourceLocation();
   }
 
   clang::DiagnosticsEngine& host_;

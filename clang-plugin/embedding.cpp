@@ -21,7 +21,8 @@ struct embedded_code {
 /// Writes the structures of kernel_abi.h, field by field.
 class descriptor_writer {
 public:
-  explicit descriptor_writer(llvm::Module& module) : module_(module), builder_(module.getContext()) {}
+  explicit descriptor_writer(llvm::Module& module)
+      : module_(module), builder_(module.getContext()) {}
 
   llvm::Constant* write(const compiled_kernel& kernel) {
     const kernel_interface& interface = kernel.interface;
@@ -118,9 +119,11 @@ void embed(const embedded_code& code, llvm::Module& module) {
 }
 
 struct embedding_pass : llvm::PassInfoMixin<embedding_pass> {
-  explicit embedding_pass(std::shared_ptr<const embedded_code> embedded) : code(std::move(embedded)) {}
+  explicit embedding_pass(std::shared_ptr<const embedded_code> embedded)
+      : code(std::move(embedded)) {}
 
-  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& /*analyses*/) const {
+  llvm::PreservedAnalyses run(llvm::Module& module,
+                              llvm::ModuleAnalysisManager& /*analyses*/) const {
     embed(*code, module);
     return llvm::PreservedAnalyses::none();
   }

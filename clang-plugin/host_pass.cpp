@@ -61,7 +61,8 @@ public:
 private:
   static void describe(host_kernel& kernel, const clang::ASTContext& context) {
     const clang::SourceManager& sources = context.getSourceManager();
-    const clang::PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(kernel.site.location()));
+    const clang::PresumedLoc place =
+        sources.getPresumedLoc(sources.getFileLoc(kernel.site.location()));
     kernel.interface.location = place.getFilename() + (":" + std::to_string(place.getLine()));
     kernel.interface.rank = kernel.site.rank();
     kernel.interface.tile = kernel.site.tile();
@@ -90,7 +91,8 @@ private:
     if (settings_.optimises && host_level == 0)
       generation.OptimizationLevel = 2;
     generation.PassBuilderCallbacks.emplace_back(
-        [&generation, host_level, embed = make_embedder(std::move(kernels))](llvm::PassBuilder& passes) {
+        [&generation, host_level,
+         embed = make_embedder(std::move(kernels))](llvm::PassBuilder& passes) {
           generation.OptimizationLevel = host_level;
           embed(passes);
         });

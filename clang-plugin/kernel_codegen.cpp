@@ -60,6 +60,7 @@ void configure(clang::CompilerInstance& compiler) {
   const unsigned dwarf_version = code.DwarfVersion;
   code = clang::CodeGenOptions();
   code.OptimizationLevel = 2;
+  code.UnrollLoops = true;
   code.setInlining(clang::CodeGenOptions::NormalInlining);
   code.DwarfVersion = dwarf_version;
   code.DebugColumnInfo = true;
@@ -70,15 +71,16 @@ void configure(clang::CompilerInstance& compiler) {
 
 } // namespace
 
-std::unique_ptr<clang::CodeGenerator>
-generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> declarations,
-                   llvm::ArrayRef<launch_site> kernels, llvm::LLVMContext& context) {
+std::unique_ptr<clang::CodeGenerator> generate_kernel_ir(clang::CompilerInstance& compiler,
+                                                         llvm::ArrayRef<clang::Decl*> declarations,
+                                                         llvm::ArrayRef<launch_site> kernels,
+                                                         llvm::LLVMContext& context) {
   const llvm::SaveAndRestore language_as_parsed(compiler.getLangOpts());
   configure(compiler);
-  std::unique_ptr<clang::CodeGenerator> generator(clang::CreateLLVMCodeGen(
-      compiler.getDiagnostics(), "kernels", &compiler.getVirtualFileSystem(),
-      compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(),
-      context));
+  std::unique_ptr<clang::CodeGenerator> generator(
+      clang::CreateLLVMCodeGen(compiler.getDiagnostics(), "kernels",
+                               &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
+                               compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context));
   generator->Initialize(compiler.getASTContext());
 
   definitions offered;

@@ -15,8 +15,9 @@ namespace hcamp::compiler {
 
 /// `declarations` are all that the parser handed to its consumer. The IR is unoptimised, is for
 /// the host's triple and has line tables. The AST is fit for nothing else afterwards.
-std::unique_ptr<clang::CodeGenerator>
-generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> declarations,
-                   llvm::ArrayRef<launch_site> kernels, llvm::LLVMContext& context);
+std::unique_ptr<clang::CodeGenerator> generate_kernel_ir(clang::CompilerInstance& compiler,
+                                                         llvm::ArrayRef<clang::Decl*> declarations,
+                                                         llvm::ArrayRef<launch_site> kernels,
+                                                         llvm::LLVMContext& context);
 
 } // namespace hcamp::compiler

@@ -40,10 +40,9 @@ float escape_time(int row, int column) restrict(cpu, amp) {
 void draw_on_accelerator(std::vector<float>& times) {
   array_view<float, 2> picture(height, width, times);
   picture.discard_data(); // The kernel writes every pixel, so nothing needs copying in.
-  parallel_for_each(
-      picture.extent, [=](index<2> pixel) restrict(amp) {
-        picture[pixel] = escape_time(pixel[0], pixel[1]);
-      });
+  parallel_for_each(picture.extent, [=](index<2> pixel) restrict(amp) {
+    picture[pixel] = escape_time(pixel[0], pixel[1]);
+  });
   picture.synchronize();
 }
 

@@ -19,7 +19,8 @@ using transfer_list = boost::container::small_vector<backend::transfer, 1>;
 /// Runs of adjacent bytes, evenly spaced in each of any number of dimensions.
 class region {
 public:
-  explicit region(byte_range bytes) : offset_(bytes.lower()), run_bytes_(boost::icl::length(bytes)) {}
+  explicit region(byte_range bytes)
+      : offset_(bytes.lower()), run_bytes_(boost::icl::length(bytes)) {}
   explicit region(const hcamp_region& elements);
 
   bool empty() const { return run_bytes_ == 0; }

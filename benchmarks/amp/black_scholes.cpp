@@ -25,21 +25,20 @@ float normal_cdf(float x) restrict(amp) {
 void price(accelerator_view& view, const array_view<const float>& spots,
            const array_view<const float>& strikes, const array_view<const float>& years,
            const array_view<float>& calls, const array_view<float>& puts) {
-  parallel_for_each(
-      view, calls.extent, [=](index<1> i) restrict(amp) {
-        const float spot = spots[i];
-        const float strike = strikes[i];
-        const float term = years[i];
-        const float deviation = volatility * fast_math::sqrt(term);
-        const float d1 =
-            (fast_math::log(spot / strike) + (rate + 0.5f * volatility * volatility) * term) /
-            deviation;
-        const float n1 = normal_cdf(d1);
-        const float n2 = normal_cdf(d1 - deviation);
-        const float present_strike = strike * fast_math::exp(-rate * term);
-        calls[i] = spot * n1 - present_strike * n2;
-        puts[i] = present_strike * (1.0f - n2) - spot * (1.0f - n1);
-      });
+  parallel_for_each(view, calls.extent, [=](index<1> i) restrict(amp) {
+    const float spot = spots[i];
+    const float strike = strikes[i];
+    const float term = years[i];
+    const float deviation = volatility * fast_math::sqrt(term);
+    const float d1 =
+        (fast_math::log(spot / strike) + (rate + 0.5f * volatility * volatility) * term) /
+        deviation;
+    const float n1 = normal_cdf(d1);
+    const float n2 = normal_cdf(d1 - deviation);
+    const float present_strike = strike * fast_math::exp(-rate * term);
+    calls[i] = spot * n1 - present_strike * n2;
+    puts[i] = present_strike * (1.0f - n2) - spot * (1.0f - n1);
+  });
 }
 
 } // namespace

@@ -10,10 +10,9 @@ namespace benchmark {
 namespace {
 
 void count_launch(accelerator_view& view, const array_view<int>& counters, int launch) {
-  parallel_for_each(
-      view, counters.extent, [=](index<1> i) restrict(amp) {
-        counters[i] = launch == 0 ? 1 : counters[i] + 1;
-      });
+  parallel_for_each(view, counters.extent, [=](index<1> i) restrict(amp) {
+    counters[i] = launch == 0 ? 1 : counters[i] + 1;
+  });
 }
 
 } // namespace

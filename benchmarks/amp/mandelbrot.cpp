@@ -11,21 +11,20 @@ namespace {
 
 void count_iterations(accelerator_view& view, const array_view<int, 2>& iterations,
                       float pixel_size) {
-  parallel_for_each(
-      view, iterations.extent, [=](index<2> pixel) restrict(amp) {
-        const float cx = mandelbrot::left + pixel[1] * pixel_size;
-        const float cy = mandelbrot::top + pixel[0] * pixel_size;
-        float x = 0;
-        float y = 0;
-        int count = 0;
-        while (count < mandelbrot::max_iterations && x * x + y * y <= 4.0f) {
-          const float next_x = x * x - y * y + cx;
-          y = 2.0f * x * y + cy;
-          x = next_x;
-          ++count;
-        }
-        iterations[pixel] = count;
-      });
+  parallel_for_each(view, iterations.extent, [=](index<2> pixel) restrict(amp) {
+    const float cx = mandelbrot::left + pixel[1] * pixel_size;
+    const float cy = mandelbrot::top + pixel[0] * pixel_size;
+    float x = 0;
+    float y = 0;
+    int count = 0;
+    while (count < mandelbrot::max_iterations && x * x + y * y <= 4.0f) {
+      const float next_x = x * x - y * y + cx;
+      y = 2.0f * x * y + cy;
+      x = next_x;
+      ++count;
+    }
+    iterations[pixel] = count;
+  });
 }
 
 } // namespace

@@ -12,13 +12,12 @@ namespace {
 void multiply(accelerator_view& view, const array_view<const float, 2>& a,
               const array_view<const float, 2>& b, const array_view<float, 2>& c) {
   const int order = a.extent[1];
-  parallel_for_each(
-      view, c.extent, [=](index<2> element) restrict(amp) {
-        float sum = 0;
-        for (int k = 0; k < order; ++k)
-          sum += a(element[0], k) * b(k, element[1]);
-        c[element] = sum;
-      });
+  parallel_for_each(view, c.extent, [=](index<2> element) restrict(amp) {
+    float sum = 0;
+    for (int k = 0; k < order; ++k)
+      sum += a(element[0], k) * b(k, element[1]);
+    c[element] = sum;
+  });
 }
 
 } // namespace

@@ -15,21 +15,20 @@ void sum_tiles(accelerator_view& view, const array_view<const float>& values,
                const array_view<float>& sums) {
   const int count = values.extent[0];
   const auto domain = values.extent.tile<tile_size>().pad();
-  parallel_for_each(
-      view, domain, [=](tiled_index<tile_size> thread) restrict(amp) {
-        tile_static float partial[tile_size];
-        const int local = thread.local[0];
+  parallel_for_each(view, domain, [=](tiled_index<tile_size> thread) restrict(amp) {
+    tile_static float partial[tile_size];
+    const int local = thread.local[0];
 
-        partial[local] = thread.global[0] < count ? values[thread.global] : 0.0f;
-        thread.barrier.wait();
-        for (int stride = tile_size / 2; stride > 0; stride /= 2) {
-          if (local < stride)
-            partial[local] += partial[local + stride];
-          thread.barrier.wait();
-        }
-        if (local == 0)
-          sums[thread.tile] = partial[0];
-      });
+    partial[local] = thread.global[0] < count ? values[thread.global] : 0.0f;
+    thread.barrier.wait();
+    for (int stride = tile_size / 2; stride > 0; stride /= 2) {
+      if (local < stride)
+        partial[local] += partial[local + stride];
+      thread.barrier.wait();
+    }
+    if (local == 0)
+      sums[thread.tile] = partial[0];
+  });
 }
 
 } // namespace

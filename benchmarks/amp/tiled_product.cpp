@@ -15,24 +15,23 @@ void multiply(accelerator_view& view, const array_view<const float, 2>& a,
               const array_view<const float, 2>& b, const array_view<float, 2>& c) {
   const int order = a.extent[1];
   const auto domain = c.extent.tile<tile_size, tile_size>();
-  parallel_for_each(
-      view, domain, [=](tiled_index<tile_size, tile_size> thread) restrict(amp) {
-        tile_static float a_block[tile_size][tile_size];
-        tile_static float b_block[tile_size][tile_size];
-        const int row = thread.local[0];
-        const int column = thread.local[1];
+  parallel_for_each(view, domain, [=](tiled_index<tile_size, tile_size> thread) restrict(amp) {
+    tile_static float a_block[tile_size][tile_size];
+    tile_static float b_block[tile_size][tile_size];
+    const int row = thread.local[0];
+    const int column = thread.local[1];
 
-        float sum = 0;
-        for (int start = 0; start < order; start += tile_size) {
-          a_block[row][column] = a(thread.global[0], start + column);
-          b_block[row][column] = b(start + row, thread.global[1]);
-          thread.barrier.wait();
-          for (int k = 0; k < tile_size; ++k)
-            sum += a_block[row][k] * b_block[k][column];
-          thread.barrier.wait();
-        }
-        c[thread.global] = sum;
-      });
+    float sum = 0;
+    for (int start = 0; start < order; start += tile_size) {
+      a_block[row][column] = a(thread.global[0], start + column);
+      b_block[row][column] = b(start + row, thread.global[1]);
+      thread.barrier.wait();
+      for (int k = 0; k < tile_size; ++k)
+        sum += a_block[row][k] * b_block[k][column];
+      thread.barrier.wait();
+    }
+    c[thread.global] = sum;
+  });
 }
 
 } // namespace

@@ -67,7 +67,8 @@ private:
 
   void remedy(const object_part& part, llvm::StringRef format) {
     clang::SourceLocation declared = place_of(part, site_);
-    if (part.field != nullptr && !context_.getSourceManager().isInSystemHeader(part.field->getLocation()))
+    if (part.field != nullptr &&
+        !context_.getSourceManager().isInSystemHeader(part.field->getLocation()))
       declared = part.field->getLocation();
     else if (part.capture != nullptr && part.capture->capturesVariable())
       declared = part.capture->getCapturedVar()->getLocation();
@@ -95,8 +96,8 @@ private:
                           : clang::FixItHint();
     }
     // Naming a variable in the way that the default captures it is an error of its own.
-    const bool repeats_default =
-        part.closure->getLambdaCaptureDefault() == (by_reference ? clang::LCD_ByRef : clang::LCD_ByCopy);
+    const bool repeats_default = part.closure->getLambdaCaptureDefault() ==
+                                 (by_reference ? clang::LCD_ByRef : clang::LCD_ByCopy);
     if (by_reference && !repeats_default)
       return clang::FixItHint::CreateInsertion(start, "&");
     clang::SourceLocation comma;
@@ -118,7 +119,8 @@ private:
            settings_.is_permissive ? clang::DiagnosticIDs::Warning : clang::DiagnosticIDs::Error,
            place_of(part, site_), "kernel captures array_view '%0' by reference")
         << part.name << recapture(part, false);
-    remedy(part, "'%0' lives on the host; capture it by value, since copies of a view share its data");
+    remedy(part,
+           "'%0' lives on the host; capture it by value, since copies of a view share its data");
   }
 
   void refuse_array_value(const object_part& part) {
@@ -157,10 +159,12 @@ private:
   void check_address(const object_part& part) {
     const bool is_reference = part.kind == part_kind::reference;
     if (part.type->getPointeeType()->isFunctionType()) {
-      error(part, "kernel %select{captures '%0',|is}1 a pointer to a function") << part.name.empty();
+      error(part, "kernel %select{captures '%0',|is}1 a pointer to a function")
+          << part.name.empty();
       remedy(part, "a kernel cannot call through a pointer; use a lambda or a functor");
     } else if (leads_to_view(part.type)) {
-      error(part, "kernel reaches an array or array_view through the %select{pointer|reference}1 '%0'")
+      error(part,
+            "kernel reaches an array or array_view through the %select{pointer|reference}1 '%0'")
           << is_reference;
       remedy(part, "capture each view by value and each array by a reference of its own");
     } else if (settings_.is_amp && is_reference) {

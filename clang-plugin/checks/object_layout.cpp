@@ -149,7 +149,8 @@ capture describe_view(const object_part& part, const clang::ASTContext& context)
   const bool is_array = part.kind == part_kind::array_reference;
   const bool is_read_only = element.isConstQualified() || (is_array && type.isConstQualified());
   return {.kind = part.kind == part_kind::view ? HCAMP_CAPTURE_VIEW : HCAMP_CAPTURE_VIEW_REFERENCE,
-          .flags = (is_read_only ? 0U : HCAMP_CAPTURE_WRITTEN) | (is_array ? HCAMP_CAPTURE_ARRAY : 0U),
+          .flags =
+              (is_read_only ? 0U : HCAMP_CAPTURE_WRITTEN) | (is_array ? HCAMP_CAPTURE_ARRAY : 0U),
           .offset = static_cast<std::uint32_t>(part.offset),
           .view_offset = static_cast<std::uint32_t>(part.offset),
           .rank = static_cast<std::uint32_t>(arguments[1].getAsIntegral().getZExtValue()),
@@ -185,7 +186,8 @@ void describe_arguments(const object_layout& layout, const clang::ASTContext& co
   std::uint64_t end = llvm::alignTo(layout.bytes, alignof(hcamp_view));
   for (const object_part& part : layout.parts) {
     if (part.kind == part_kind::pointer || part.kind == part_kind::reference) {
-      kernel.captures.push_back({.offset = static_cast<std::uint32_t>(part.offset), .name = part.name});
+      kernel.captures.push_back(
+          {.offset = static_cast<std::uint32_t>(part.offset), .name = part.name});
       kernel.borrows |= layout.owns_memory || part.kind == part_kind::reference ||
                         (part.capture != nullptr && part.capture->capturesThis());
     } else if (part.kind != part_kind::plain) {

@@ -8,8 +8,8 @@
 #include "lowering/tile_memory.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/Basic/SourceManager.h>
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -64,7 +64,8 @@ private:
     const llvm::DebugLoc& line = instruction.getDebugLoc();
     if (!line || line.getLine() == 0 || start.isInvalid())
       return start;
-    const unsigned shift = sources_.getSpellingLineNumber(start) - sources_.getPresumedLineNumber(start);
+    const unsigned shift =
+        sources_.getSpellingLineNumber(start) - sources_.getPresumedLineNumber(start);
     return sources_.translateLineCol(sources_.getFileID(start), line.getLine() + shift,
                                      std::max(1U, line.getCol()));
   }
@@ -82,7 +83,8 @@ private:
     while (depth > 0 && !is_users(*path_[depth]))
       --depth;
     const clang::SourceLocation place = depth > 0 ? place_of(*path_[depth]) : site_->location();
-    if (!refused_lines_.emplace(sources_.getFileID(place), sources_.getExpansionLineNumber(place)).second)
+    if (!refused_lines_.emplace(sources_.getFileID(place), sources_.getExpansionLineNumber(place))
+             .second)
       return;
     const bool is_indirect = depth + 1 < path_.size();
     report_error(diagnostics_, place, "kernel code %select{|calls %1, which }0%2")
@@ -178,8 +180,8 @@ private:
 
   bool is_callable(const clang::NamedDecl& declaration, const llvm::Function& callee) {
     const bool is_kernel = path_.size() == 1;
-    if (is_kernel && (is_marked_cpu_only(declaration) ||
-                      (settings_.is_amp && !is_marked_amp(declaration)))) {
+    if (is_kernel &&
+        (is_marked_cpu_only(declaration) || (settings_.is_amp && !is_marked_amp(declaration)))) {
       report_error(diagnostics_, declaration.getLocation(),
                    "a kernel must be marked %select{[[hc]] or not at all|restrict(amp)}0")
           << settings_.is_amp;

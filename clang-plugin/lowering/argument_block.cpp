@@ -133,8 +133,9 @@ void bind_argument_block(kernel_module& kernel, const kernel_interface& interfac
       .addAttribute(llvm::Attribute::NoUndef)
       .addDereferenceableAttr(interface.argument_bytes)
       .addAlignmentAttr(std::max<std::uint64_t>(interface.object_alignment, alignof(hcamp_view)));
-  body.setAttributes(llvm::AttributeList::get(body.getContext(), body.getAttributes().getFnAttrs(), {},
-                                              {llvm::AttributeSet::get(body.getContext(), promises)}));
+  body.setAttributes(
+      llvm::AttributeList::get(body.getContext(), body.getAttributes().getFnAttrs(), {},
+                               {llvm::AttributeSet::get(body.getContext(), promises)}));
   simplify(kernel, optimises);
 
   // A `mutable` member is the one way to write to the kernel object. Each thread gets its own.
@@ -179,7 +180,8 @@ void trim_capture_table(const kernel_module& kernel, kernel_interface& interface
   });
   for (capture& entry : interface.captures) {
     const bool is_written = written.contains(entry.view_offset + offsetof(hcamp_view, data));
-    entry.flags = (entry.flags & ~HCAMP_CAPTURE_WRITTEN) | (is_written ? entry.flags & HCAMP_CAPTURE_WRITTEN : 0U);
+    entry.flags = (entry.flags & ~HCAMP_CAPTURE_WRITTEN) |
+                  (is_written ? entry.flags & HCAMP_CAPTURE_WRITTEN : 0U);
   }
 }
 

@@ -23,8 +23,7 @@ void normalise_control_flow(llvm::Module& module) {
   run_passes(module, "function(lower-switch,mergereturn,fix-irreducible,loop-simplify,lcssa)");
 }
 
-control_flow::control_flow(llvm::Function& function)
-    : dominators_(function), loops_(dominators_) {
+control_flow::control_flow(llvm::Function& function) : dominators_(function), loops_(dominators_) {
   // A loop counts as one node among its neighbours, so its exits follow its header.
   llvm::DenseMap<const llvm::BasicBlock*, llvm::SmallVector<llvm::BasicBlock*, 2>> children;
   for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function))

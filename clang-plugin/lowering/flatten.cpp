@@ -75,8 +75,8 @@ kernel_module extract(const llvm::Module& module, const llvm::Function& body) {
 
 kernel_module kernel_module::clone() const { return extract(*module, *body); }
 
-std::vector<kernel_module> flatten_kernels(llvm::Module& module,
-                                           llvm::ArrayRef<kernel_interface> kernels, bool optimises) {
+std::vector<kernel_module>
+flatten_kernels(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels, bool optimises) {
   prepare_for_inlining(module, kernels);
   // Bottom up, so that the loops over an index's dimensions are unrolled once, not at each use.
   run_passes(module, optimises ? "globaldce,function(lower-expect,lower-constant-intrinsics,sroa),"

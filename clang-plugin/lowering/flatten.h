@@ -10,8 +10,8 @@
 
 namespace hcamp::compiler {
 
-std::vector<kernel_module> flatten_kernels(llvm::Module& module,
-                                           llvm::ArrayRef<kernel_interface> kernels, bool optimises);
+std::vector<kernel_module>
+flatten_kernels(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels, bool optimises);
 
 /// Tidies a flat kernel, within the same limits.
 void simplify(kernel_module& kernel, bool optimises);

@@ -54,9 +54,8 @@ void run_passes(llvm::Module& module, llvm::StringRef pipeline, llvm::TargetMach
   passes.run(module, modules);
 }
 
-std::unique_ptr<llvm::TargetMachine> make_target_machine(llvm::StringRef triple,
-                                                         llvm::StringRef processor,
-                                                         llvm::StringRef features) {
+std::unique_ptr<llvm::TargetMachine>
+make_target_machine(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features) {
   std::string failure;
   const llvm::Target* const target = llvm::TargetRegistry::lookupTarget(triple, failure);
   if (target == nullptr)

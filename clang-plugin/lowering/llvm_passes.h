@@ -18,8 +18,7 @@ namespace hcamp::compiler {
 void run_passes(llvm::Module& module, llvm::StringRef pipeline,
                 llvm::TargetMachine* machine = nullptr);
 
-std::unique_ptr<llvm::TargetMachine> make_target_machine(llvm::StringRef triple,
-                                                         llvm::StringRef processor,
-                                                         llvm::StringRef features);
+std::unique_ptr<llvm::TargetMachine>
+make_target_machine(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features);
 
 } // namespace hcamp::compiler

@@ -27,7 +27,8 @@ inline llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Module& module, llvm::S
 }
 
 inline unsigned axis_of(const llvm::CallInst& call) {
-  return static_cast<unsigned>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue());
+  return static_cast<unsigned>(
+      llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue());
 }
 
 inline void replace(llvm::Instruction& instruction, llvm::Value* replacement) {

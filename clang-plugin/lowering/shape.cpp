@@ -92,7 +92,8 @@ std::optional<std::int64_t> stride_in_piece(const Instruction& instruction, std:
 shape guessed_shape(const Instruction& instruction, shape_source shape_of) {
   const shape operand = shape_of(instruction.getOperand(0));
   const llvm::Type* const type = instruction.getOperand(0)->getType();
-  if (!type->isIntegerTy() || !llvm::isIntN(type->getIntegerBitWidth(), operand.stride * most_lanes))
+  if (!type->isIntegerTy() ||
+      !llvm::isIntN(type->getIntegerBitWidth(), operand.stride * most_lanes))
     return shape::varying();
   if (!llvm::isa<llvm::CastInst>(instruction) && instruction.getNumOperands() > 1 &&
       !shape_of(instruction.getOperand(1)).is_uniform())
@@ -100,8 +101,10 @@ shape guessed_shape(const Instruction& instruction, shape_source shape_of) {
   const std::optional<std::int64_t> stride = stride_in_piece(instruction, operand.stride);
   if (!stride)
     return shape::varying();
-  const bool is_checked_as_signed = check_needed(instruction, shape_of) == linearity_check::as_signed;
-  return {shape::kind::linear, *stride, is_checked_as_signed || llvm::isa<llvm::CastInst>(instruction), true};
+  const bool is_checked_as_signed =
+      check_needed(instruction, shape_of) == linearity_check::as_signed;
+  return {shape::kind::linear, *stride,
+          is_checked_as_signed || llvm::isa<llvm::CastInst>(instruction), true};
 }
 
 /// For operands that are all uniform or linear.
@@ -135,9 +138,11 @@ shape arithmetic_shape(const Instruction& instruction, shape_source shape_of) {
   case Instruction::Trunc:
     return with_stride(left, left.stride, false);
   case Instruction::Select:
-    return left.is_uniform() ? merge(right(), shape_of(instruction.getOperand(2))) : shape::varying();
+    return left.is_uniform() ? merge(right(), shape_of(instruction.getOperand(2)))
+                             : shape::varying();
   default:
-    return extends_sign(instruction) && left.never_wraps ? left : guessed_shape(instruction, shape_of);
+    return extends_sign(instruction) && left.never_wraps ? left
+                                                         : guessed_shape(instruction, shape_of);
   }
 }
 
@@ -155,7 +160,8 @@ shape merge(shape left, shape right) {
 
 shape shape_of_result(const Instruction& instruction, shape_source shape_of) {
   // Each thread has its own locals, and its own turn at an atomic.
-  if (instruction.isAtomic() || instruction.isVolatile() || llvm::isa<llvm::AllocaInst>(instruction))
+  if (instruction.isAtomic() || instruction.isVolatile() ||
+      llvm::isa<llvm::AllocaInst>(instruction))
     return shape::varying();
   bool is_uniform = true;
   for (const llvm::Value* operand : instruction.operands()) {

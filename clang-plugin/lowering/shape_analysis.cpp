@@ -31,7 +31,8 @@ bool shape_analysis::update(const llvm::Instruction& instruction) {
     if (branch == nullptr || !branch->isConditional() || of(branch->getCondition()).is_uniform() ||
         !divergent_branches_.insert(branch->getParent()).second)
       return false;
-    find_joins({branch->getSuccessor(0), branch->getSuccessor(1)}, flow_.loop_of(branch->getParent()));
+    find_joins({branch->getSuccessor(0), branch->getSuccessor(1)},
+               flow_.loop_of(branch->getParent()));
     return true;
   }
   const auto* const phi = llvm::dyn_cast<llvm::PHINode>(&instruction);

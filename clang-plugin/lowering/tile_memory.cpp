@@ -31,7 +31,8 @@ void make_shared(llvm::AllocaInst& local) {
 
 const llvm::AllocaInst* annotated_tile_variable(const llvm::Instruction& instruction) {
   llvm::StringRef text;
-  return is_annotation(instruction) && llvm::getConstantStringInfo(instruction.getOperand(1), text) &&
+  return is_annotation(instruction) &&
+                 llvm::getConstantStringInfo(instruction.getOperand(1), text) &&
                  text == annotation::tile_static
              ? llvm::dyn_cast<llvm::AllocaInst>(instruction.getOperand(0))
              : nullptr;

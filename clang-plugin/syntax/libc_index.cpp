@@ -26,8 +26,10 @@ bool opens_dialect(const token_list& tokens, const clang::SourceManager& sources
 
 bool is_in_string_header(const clang::Token& token, const clang::SourceManager& sources) {
   const clang::PresumedLoc place = sources.getPresumedLoc(token.getLocation());
-  const llvm::StringRef file = place.isValid() ? llvm::sys::path::filename(place.getFilename()) : "";
-  return sources.isInSystemHeader(token.getLocation()) && (file == "strings.h" || file == "string.h");
+  const llvm::StringRef file =
+      place.isValid() ? llvm::sys::path::filename(place.getFilename()) : "";
+  return sources.isInSystemHeader(token.getLocation()) &&
+         (file == "strings.h" || file == "string.h");
 }
 
 bool has_two_arguments(const token_list& tokens, std::size_t name) {

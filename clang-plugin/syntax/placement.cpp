@@ -26,7 +26,8 @@ bool ends_declaration(const clang::Token& token) {
 std::size_t skip_suffixes_back(const token_list& tokens, std::size_t gap) {
   while (gap > 0) {
     const clang::Token& last = tokens[gap - 1];
-    const std::size_t opener = is_closer(last) && last.isNot(tok::r_brace) ? opener_of(tokens, gap - 1) : 0;
+    const std::size_t opener =
+        is_closer(last) && last.isNot(tok::r_brace) ? opener_of(tokens, gap - 1) : 0;
     if (is_qualifier(last) || is_name(last, "override") || is_name(last, "final"))
       --gap;
     else if (opener > 0 && last.is(tok::r_paren) && takes_arguments(tokens[opener - 1]))
@@ -79,8 +80,8 @@ bool ends_lambda_introducer(const token_list& tokens, std::size_t at) {
     return false;
   const std::size_t opener = opener_of(tokens, at);
   return opener > 0 && !starts_attribute(tokens, opener) &&
-         !tokens[opener - 1].isOneOf(tok::kw_operator, tok::kw_new, tok::kw_delete,
-                                     tok::identifier, tok::r_square);
+         !tokens[opener - 1].isOneOf(tok::kw_operator, tok::kw_new, tok::kw_delete, tok::identifier,
+                                     tok::r_square);
 }
 
 /// `(*name)(...)` and its kin, as opposed to `operator()(...)` or `(name)(...)`.
@@ -88,9 +89,10 @@ bool declares_pointer(const token_list& tokens, std::size_t parameters) {
   if (tokens[parameters - 1].isNot(tok::r_paren))
     return false;
   const std::size_t opener = opener_of(tokens, parameters - 1);
-  return std::any_of(&tokens[opener], &tokens[parameters], [](const clang::Token& token) {
-    return token.isOneOf(tok::star, tok::amp);
-  }) && tokens[opener + 1].isNot(tok::kw_operator);
+  return std::any_of(
+             &tokens[opener], &tokens[parameters],
+             [](const clang::Token& token) { return token.isOneOf(tok::star, tok::amp); }) &&
+         tokens[opener + 1].isNot(tok::kw_operator);
 }
 
 std::optional<placement> place_after_parameters(const token_list& tokens, std::size_t gap) {
@@ -100,7 +102,8 @@ std::optional<placement> place_after_parameters(const token_list& tokens, std::s
   if (ends_lambda_introducer(tokens, parameters - 1))
     return placement{gap};
   const auto keyword_before = [&](auto... kinds) {
-    return find_back(tokens, parameters, [&](std::size_t at) { return (tokens[at].is(kinds) || ...); });
+    return find_back(tokens, parameters,
+                     [&](std::size_t at) { return (tokens[at].is(kinds) || ...); });
   };
   if (declares_pointer(tokens, parameters) || keyword_before(tok::kw_typedef, tok::kw_using))
     return std::nullopt;
@@ -138,10 +141,13 @@ std::optional<placement> place_restriction(const token_list& tokens, std::size_t
   std::size_t start = skip_suffixes_back(tokens, gap);
   // The specifier may also follow a trailing return type.
   if (start > 0 && tokens[gap].isOneOf(tok::l_brace, tok::semi))
-    if (const auto arrow = find_back(tokens, gap, [&](std::size_t at) {
-          const std::size_t suffixes = tokens[at].is(tok::arrow) ? skip_suffixes_back(tokens, at) : 0;
-          return suffixes > 0 && tokens[suffixes - 1].is(tok::r_paren);
-        });
+    if (const auto arrow =
+            find_back(tokens, gap,
+                      [&](std::size_t at) {
+                        const std::size_t suffixes =
+                            tokens[at].is(tok::arrow) ? skip_suffixes_back(tokens, at) : 0;
+                        return suffixes > 0 && tokens[suffixes - 1].is(tok::r_paren);
+                      });
         arrow && tokens[start - 1].isNot(tok::r_paren) && tokens[start - 1].isNot(tok::r_square))
       start = skip_suffixes_back(tokens, *arrow);
 

@@ -9,7 +9,7 @@
 namespace hcamp::compiler {
 
 struct placement {
-  std::size_t before;           ///< The token in front of which the attribute goes.
+  std::size_t before;            ///< The token in front of which the attribute goes.
   bool needs_parameters = false; ///< It is a lambda without `()`.
 };
 

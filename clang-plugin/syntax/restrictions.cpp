@@ -91,7 +91,8 @@ private:
     if (!is_name(input_[at_], "restrict") || !is_at(1, tok::l_paren))
       return false;
     const std::size_t end = closer_of(input_, at_ + 1);
-    if (input_[end].isNot(tok::r_paren) || (!plain.empty() && plain.back().isOneOf(tok::period, tok::arrow, tok::coloncolon)))
+    if (input_[end].isNot(tok::r_paren) ||
+        (!plain.empty() && plain.back().isOneOf(tok::period, tok::arrow, tok::coloncolon)))
       return false;
     unsigned meanings = 0;
     const clang::Token* unknown = end == at_ + 2 ? &input_[end] : nullptr;
@@ -173,7 +174,7 @@ bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor)
 
   std::map<std::size_t, token_list> insertions;
   for (const auto& [gap, written] : found.specifiers) {
-    if ((written.meanings & tile_static) != 0)
+    if ((written.meanings& tile_static) != 0)
       append_attribute(insertions[gap], preprocessor, "annotate", written.location,
                        annotation::tile_static);
     const std::optional<placement> place =

@@ -49,8 +49,8 @@ BOOST_DATA_TEST_CASE(the_auto_selection_view_runs_kernels_on_any_array, kernel_a
   const accelerator_view automatic = accelerator::get_auto_selection_view();
   BOOST_TEST(automatic.is_auto_selection);
   array<int> values(3, target.get_default_view());
-  parallel_for_each(
-      automatic, values.extent, [&values](index<1> i) restrict(amp) { values[i] = i[0]; });
+  parallel_for_each(automatic, values.extent,
+                    [&values](index<1> i) restrict(amp) { values[i] = i[0]; });
   automatic.flush();
   automatic.wait();
   CHECK_ELEMENTS(values, {0, 1, 2});

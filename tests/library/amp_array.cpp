@@ -110,14 +110,13 @@ BOOST_DATA_TEST_CASE(kernels_index_and_cut_arrays, kernel_accelerators(), target
   const accelerator_view queue = target.get_default_view();
   const array<int, 3> in(2, 3, 4, counting(24).begin(), queue);
   array<int, 2> out(4, 2, queue);
-  parallel_for_each(
-      extent<1>(2), [&in, &out ](index<1> at) restrict(amp) {
-        const int i = at[0];
-        out(0, i) = in(i, 1, 2);
-        out[1][i] = in[i][2][3];
-        out.section(2, 0, 1, 2)(0, i) = in.section(index<3>(0, 1, 1))(i, 0, 0);
-        out.view_as(extent<1>(8))[6 + i] = in.data()[i + 20];
-      });
+  parallel_for_each(extent<1>(2), [&in, &out](index<1> at) restrict(amp) {
+    const int i = at[0];
+    out(0, i) = in(i, 1, 2);
+    out[1][i] = in[i][2][3];
+    out.section(2, 0, 1, 2)(0, i) = in.section(index<3>(0, 1, 1))(i, 0, 0);
+    out.view_as(extent<1>(8))[6 + i] = in.data()[i + 20];
+  });
   CHECK_ELEMENTS(out, {6, 18, 11, 23, 5, 17, 20, 21});
 }
 

@@ -91,20 +91,19 @@ BOOST_DATA_TEST_CASE(kernels_cut_and_assign_views, kernel_accelerators(), target
   const array_view<const int, 2> in(rows, 6, source);
   const array_view<int, 2> out(rows, 5);
 
-  parallel_for_each(
-      target.get_default_view(), extent<1>(rows), [=](index<1> at) restrict(amp) {
-        const int row = at[0];
-        const array_view<int> results = out[row];
-        results[0] = in.section(index<2>(0, 2))[row][1];
-        results[1] = in[row].view_as(extent<2>(2, 3))(1, 1);
-        results[2] = static_cast<int>(in[row].reinterpret_as<unsigned>()[5]);
-        array_view<const int> chosen = in[0];
-        if (row % 2 == 1)
-          chosen = in[row];
-        results[3] = chosen.data()[2];
-        int local[4] = {0, row, 0, 0};
-        results[4] = array_view<int, 2>(2, 2, &local[0])(0, 1);
-      });
+  parallel_for_each(target.get_default_view(), extent<1>(rows), [=](index<1> at) restrict(amp) {
+    const int row = at[0];
+    const array_view<int> results = out[row];
+    results[0] = in.section(index<2>(0, 2))[row][1];
+    results[1] = in[row].view_as(extent<2>(2, 3))(1, 1);
+    results[2] = static_cast<int>(in[row].reinterpret_as<unsigned>()[5]);
+    array_view<const int> chosen = in[0];
+    if (row % 2 == 1)
+      chosen = in[row];
+    results[3] = chosen.data()[2];
+    int local[4] = {0, row, 0, 0};
+    results[4] = array_view<int, 2>(2, 2, &local[0])(0, 1);
+  });
 
   for (int row = 0; row < rows; ++row)
     CHECK_ELEMENTS(elements_of(out[row]),

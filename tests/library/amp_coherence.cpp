@@ -10,20 +10,20 @@ using namespace concurrency;
 BOOST_AUTO_TEST_SUITE(amp_coherence)
 
 static void add(const accelerator& target, const array_view<int, 2>& view, int amount) {
-  parallel_for_each(
-      target.default_view, view.extent, [=](index<2> at) restrict(amp) { view[at] += amount; });
+  parallel_for_each(target.default_view, view.extent,
+                    [=](index<2> at) restrict(amp) { view[at] += amount; });
 }
 
 static void fill(const accelerator& target, const array_view<int, 2>& view, int value) {
-  parallel_for_each(
-      target.default_view, view.extent, [=](index<2> at) restrict(amp) { view[at] = value; });
+  parallel_for_each(target.default_view, view.extent,
+                    [=](index<2> at) restrict(amp) { view[at] = value; });
 }
 
 /// The values as a kernel sees them.
 static ints read_on(const accelerator& target, const array_view<const int, 2>& view) {
   const array_view<int, 2> seen(view.extent);
-  parallel_for_each(
-      target.default_view, view.extent, [=](index<2> at) restrict(amp) { seen[at] = view[at]; });
+  parallel_for_each(target.default_view, view.extent,
+                    [=](index<2> at) restrict(amp) { seen[at] = view[at]; });
   return elements_of(seen);
 }
 

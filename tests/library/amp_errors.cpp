@@ -11,8 +11,8 @@ using namespace concurrency;
 BOOST_AUTO_TEST_SUITE(amp_errors)
 
 static void count_into(const accelerator& target, const array_view<int>& view, int length) {
-  parallel_for_each(
-      target.default_view, extent<1>(length), [=](index<1> i) restrict(amp) { view[i] = i[0]; });
+  parallel_for_each(target.default_view, extent<1>(length),
+                    [=](index<1> i) restrict(amp) { view[i] = i[0]; });
 }
 
 static void check_still_works(const accelerator& target) {

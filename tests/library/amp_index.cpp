@@ -76,13 +76,12 @@ template <int Rank>
 static void check_each_index_is_visited_once(const accelerator& target, extent<Rank> domain) {
   ints visits(domain.size(), 0);
   const array_view<int, Rank> cells(domain, visits);
-  parallel_for_each(
-      target.default_view, domain, [=](index<Rank> at) restrict(amp) {
-        int position = 0;
-        for (int d = 0; d < Rank; ++d)
-          position = position * cells.extent[d] + at[d];
-        cells[at] += position + 1;
-      });
+  parallel_for_each(target.default_view, domain, [=](index<Rank> at) restrict(amp) {
+    int position = 0;
+    for (int d = 0; d < Rank; ++d)
+      position = position * cells.extent[d] + at[d];
+    cells[at] += position + 1;
+  });
   cells.synchronize();
   CHECK_ELEMENTS(visits, counting(domain.size(), 1));
 }

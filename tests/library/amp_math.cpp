@@ -114,10 +114,9 @@ template <class Real> Real sample(int number) restrict(cpu, amp) {
 template <class Calls, class Real> void check_calls(const accelerator& target, double tolerance) {
   const int call_count = static_cast<int>(Calls::expected(0).size());
   const array_view<Real, 2> in_kernel(sample_count, call_count);
-  parallel_for_each(
-      target.default_view, extent<1>(sample_count), [=](index<1> i) restrict(amp) {
-        Calls::evaluate(sample<Real>(i[0]), in_kernel[i[0]]);
-      });
+  parallel_for_each(target.default_view, extent<1>(sample_count), [=](index<1> i) restrict(amp) {
+    Calls::evaluate(sample<Real>(i[0]), in_kernel[i[0]]);
+  });
 
   const array_view<Real> on_host(call_count);
   for (int row = 0; row < sample_count; ++row) {
@@ -152,16 +151,15 @@ BOOST_DATA_TEST_CASE(second_results_match_the_c_library, kernel_accelerators(), 
     int exponent, quotient, gamma_sign;
   };
   const array_view<results> out(sample_count);
-  parallel_for_each(
-      target.get_default_view(), out.extent, [=](index<1> i) restrict(amp) {
-        const float x = sample<float>(i[0]);
-        results& r = out[i];
-        r.mantissa = precise_math::frexpf(x, &r.exponent);
-        r.fraction = precise_math::modff(x, &r.whole);
-        r.remainder = precise_math::remquof(3 * x, -0.5F, &r.quotient);
-        precise_math::sincosf(x, &r.sine, &r.cosine);
-        precise_math::lgammaf(x + 0.125F, &r.gamma_sign);
-      });
+  parallel_for_each(target.get_default_view(), out.extent, [=](index<1> i) restrict(amp) {
+    const float x = sample<float>(i[0]);
+    results& r = out[i];
+    r.mantissa = precise_math::frexpf(x, &r.exponent);
+    r.fraction = precise_math::modff(x, &r.whole);
+    r.remainder = precise_math::remquof(3 * x, -0.5F, &r.quotient);
+    precise_math::sincosf(x, &r.sine, &r.cosine);
+    precise_math::lgammaf(x + 0.125F, &r.gamma_sign);
+  });
 
   for (int i = 0; i < sample_count; ++i) {
     const float x = sample<float>(i);
@@ -187,14 +185,13 @@ BOOST_DATA_TEST_CASE(kernels_classify_special_values, kernel_accelerators(), tar
                                       precise_math::nan(0)};
   const array_view<const double> in(values);
   const array_view<int, 2> out(5, 5);
-  parallel_for_each(
-      target.get_default_view(), in.extent, [=](index<1> i) restrict(amp) {
-        out[0][i] = precise_math::fpclassify(in[i]);
-        out[1][i] = precise_math::isfinite(in[i]);
-        out[2][i] = precise_math::isinf(in[i]);
-        out[3][i] = precise_math::isnan(in[i]);
-        out[4][i] = precise_math::isnormal(in[i]);
-      });
+  parallel_for_each(target.get_default_view(), in.extent, [=](index<1> i) restrict(amp) {
+    out[0][i] = precise_math::fpclassify(in[i]);
+    out[1][i] = precise_math::isfinite(in[i]);
+    out[2][i] = precise_math::isinf(in[i]);
+    out[3][i] = precise_math::isnan(in[i]);
+    out[4][i] = precise_math::isnormal(in[i]);
+  });
   CHECK_ELEMENTS(elements_of(out[0]), {FP_NORMAL, FP_ZERO, FP_SUBNORMAL, FP_INFINITE, FP_NAN});
   CHECK_ELEMENTS(elements_of(out[1]), {1, 1, 1, 0, 0});
   CHECK_ELEMENTS(elements_of(out[2]), {0, 0, 0, 1, 0});
@@ -230,10 +227,9 @@ static float length(float x, float y) restrict(cpu, amp) {
 
 BOOST_DATA_TEST_CASE(bare_names_are_unambiguous_beside_std, kernel_accelerators(), target) {
   const array_view<float> out(1);
-  parallel_for_each(
-      target.get_default_view(), out.extent, [=](index<1> i) restrict(amp) {
-        out[i] = with_directives::length(3.0F + i[0], 4);
-      });
+  parallel_for_each(target.get_default_view(), out.extent, [=](index<1> i) restrict(amp) {
+    out[i] = with_directives::length(3.0F + i[0], 4);
+  });
   BOOST_TEST(out[0] == 5, boost::test_tools::tolerance(1e-4F));
   BOOST_TEST(with_directives::length(3, 4) == 5);
 }

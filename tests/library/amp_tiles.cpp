@@ -23,10 +23,10 @@ BOOST_DATA_TEST_CASE(a_tiled_index_places_its_thread, kernel_accelerators(), tar
   };
   const extent<3> domain(4, 9, 10);
   const array_view<place, 3> places(domain);
-  parallel_for_each(
-      target.get_default_view(), domain.tile<2, 3, 5>(), [=](tiled_index<2, 3, 5> t) restrict(amp) {
-        places[t] = place{t.global, t.local, t.tile, t.tile_origin};
-      });
+  parallel_for_each(target.get_default_view(), domain.tile<2, 3, 5>(),
+                    [=](tiled_index<2, 3, 5> t) restrict(amp) {
+                      places[t] = place{t.global, t.local, t.tile, t.tile_origin};
+                    });
 
   for (int i = 0; i < 4; ++i)
     for (int j = 0; j < 9; ++j)
@@ -43,13 +43,13 @@ template <int Size> static void check_each_tile_is_reversed(const accelerator& t
   constexpr int length = 3 * Size;
   ints data = counting(length);
   const array_view<int> view(data);
-  parallel_for_each(
-      target.default_view, view.extent.tile<Size>(), [=](tiled_index<Size> t) restrict(amp) {
-        tile_static int shared[Size];
-        shared[t.local[0]] = view[t];
-        t.barrier.wait_with_tile_static_memory_fence();
-        view[t] = shared[t.tile_extent[0] - 1 - t.local[0]];
-      });
+  parallel_for_each(target.default_view, view.extent.tile<Size>(),
+                    [=](tiled_index<Size> t) restrict(amp) {
+                      tile_static int shared[Size];
+                      shared[t.local[0]] = view[t];
+                      t.barrier.wait_with_tile_static_memory_fence();
+                      view[t] = shared[t.tile_extent[0] - 1 - t.local[0]];
+                    });
 
   ints expected = counting(length);
   for (auto tile = expected.begin(); tile != expected.end(); tile += Size)
@@ -67,16 +67,16 @@ BOOST_DATA_TEST_CASE(barriers_order_global_memory, kernel_accelerators(), target
   constexpr int size = 37, steps = 5;
   ints data = counting(2 * size);
   const array_view<int> view(data);
-  parallel_for_each(
-      target.get_default_view(), view.extent.tile<size>(), [=](tiled_index<size> t) restrict(amp) {
-        for (int step = 0; step < steps; ++step) {
-          const int next = view[t.tile_origin[0] + (t.local[0] + 1) % size];
-          t.barrier.wait_with_all_memory_fence();
-          view[t] = next;
-          global_memory_fence(t.barrier);
-          t.barrier.wait_with_global_memory_fence();
-        }
-      });
+  parallel_for_each(target.get_default_view(), view.extent.tile<size>(),
+                    [=](tiled_index<size> t) restrict(amp) {
+                      for (int step = 0; step < steps; ++step) {
+                        const int next = view[t.tile_origin[0] + (t.local[0] + 1) % size];
+                        t.barrier.wait_with_all_memory_fence();
+                        view[t] = next;
+                        global_memory_fence(t.barrier);
+                        t.barrier.wait_with_global_memory_fence();
+                      }
+                    });
 
   for (int i = 0; i < 2 * size; ++i)
     BOOST_TEST(view[i] == i / size * size + (i + steps) % size);
@@ -87,19 +87,18 @@ BOOST_DATA_TEST_CASE(padded_tiles_transpose_a_ragged_matrix, kernel_accelerators
   const ints source = counting(rows * columns);
   const array_view<const int, 2> in(rows, columns, source);
   const array_view<int, 2> out(columns, rows);
-  parallel_for_each(
-      target.get_default_view(),
-      in.extent.tile<8, 8>().pad(), [=](tiled_index<8, 8> t) restrict(amp) {
-        tile_static int memory[64];
-        const array_view<int, 2> block(8, 8, &memory[0]);
-        block[t.local] = in.extent.contains(t.global) ? in[t] : 0;
-        tile_static_memory_fence(t.barrier);
-        all_memory_fence(t.barrier);
-        t.barrier.wait();
-        const index<2> to = index<2>(t.tile_origin[1], t.tile_origin[0]) + t.local;
-        if (out.extent.contains(to))
-          out[to] = block(t.local[1], t.local[0]);
-      });
+  parallel_for_each(target.get_default_view(), in.extent.tile<8, 8>().pad(),
+                    [=](tiled_index<8, 8> t) restrict(amp) {
+                      tile_static int memory[64];
+                      const array_view<int, 2> block(8, 8, &memory[0]);
+                      block[t.local] = in.extent.contains(t.global) ? in[t] : 0;
+                      tile_static_memory_fence(t.barrier);
+                      all_memory_fence(t.barrier);
+                      t.barrier.wait();
+                      const index<2> to = index<2>(t.tile_origin[1], t.tile_origin[0]) + t.local;
+                      if (out.extent.contains(to))
+                        out[to] = block(t.local[1], t.local[0]);
+                    });
 
   for (int row = 0; row < rows; ++row)
     for (int column = 0; column < columns; ++column)

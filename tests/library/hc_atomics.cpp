@@ -17,20 +17,19 @@ BOOST_DATA_TEST_CASE(every_thread_takes_part_in_each_operation, kernel_accelerat
   ints data = {0, 0, 0, 0, 0, 0, -1, 0, 0};
   const concurrency::array_view<int> cells(data);
   const concurrency::accelerator same_device(target.get_device_path());
-  concurrency::parallel_for_each(
-      same_device.default_view,
-      concurrency::extent<1>(threads), [=](concurrency::index<1> at) restrict(amp) {
-        const int i = at[0];
-        concurrency::atomic_fetch_add(&cells[0], i);
-        concurrency::atomic_fetch_sub(&cells[1], 2);
-        concurrency::atomic_fetch_inc(&cells[2]);
-        concurrency::atomic_fetch_dec(&cells[3]);
-        concurrency::atomic_fetch_min(&cells[4], 500 - i);
-        concurrency::atomic_fetch_max(&cells[5], i - 400);
-        concurrency::atomic_fetch_and(&cells[6], ~(1 << i % 8));
-        concurrency::atomic_fetch_or(&cells[7], 1 << i % 8);
-        concurrency::atomic_fetch_xor(&cells[8], i);
-      });
+  concurrency::parallel_for_each(same_device.default_view, concurrency::extent<1>(threads),
+                                 [=](concurrency::index<1> at) restrict(amp) {
+                                   const int i = at[0];
+                                   concurrency::atomic_fetch_add(&cells[0], i);
+                                   concurrency::atomic_fetch_sub(&cells[1], 2);
+                                   concurrency::atomic_fetch_inc(&cells[2]);
+                                   concurrency::atomic_fetch_dec(&cells[3]);
+                                   concurrency::atomic_fetch_min(&cells[4], 500 - i);
+                                   concurrency::atomic_fetch_max(&cells[5], i - 400);
+                                   concurrency::atomic_fetch_and(&cells[6], ~(1 << i % 8));
+                                   concurrency::atomic_fetch_or(&cells[7], 1 << i % 8);
+                                   concurrency::atomic_fetch_xor(&cells[8], i);
+                                 });
   CHECK_ELEMENTS(elements_of(cells), {500500, -2002, 1001, -1001, -500, 600, -256, 255, 1000});
 }
 

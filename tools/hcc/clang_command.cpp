@@ -11,7 +11,8 @@ using argument_list = std::vector<std::string>;
 llvm::Expected<std::string> find_libdevice(const command_line& line) {
   const argument_list toolkits =
       line.cuda_path ? argument_list{*line.cuda_path}
-                     : argument_list{"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda", "/usr/lib/nvidia-cuda-toolkit"};
+                     : argument_list{"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda",
+                                     "/usr/lib/nvidia-cuda-toolkit"};
   for (const std::string& toolkit : toolkits)
     for (const char* file : {"/nvvm/libdevice/libdevice.10.bc", "/libdevice/libdevice.10.bc"})
       if (llvm::sys::fs::exists(toolkit + file))
@@ -24,11 +25,13 @@ llvm::Expected<std::string> find_libdevice(const command_line& line) {
 
 void add_language(const command_line& line, argument_list& arguments) {
   if (!line.names_standard && !line.is_c)
-    arguments.insert(arguments.end(), {"-std=gnu++17", "-Wno-register", "-Wno-dynamic-exception-spec"});
+    arguments.insert(arguments.end(),
+                     {"-std=gnu++17", "-Wno-register", "-Wno-dynamic-exception-spec"});
   arguments.emplace_back("-fdeclspec");
   const std::string dialect = line.is_amp ? "AMP" : "HC";
-  for (const std::string& macro : argument_list{"__HCC__", "__KALMAR_CC__", "__HCC_CPU__", "__KALMAR_CPU__",
-                                                "__HCC_" + dialect + "__", "__KALMAR_" + dialect + "__"})
+  for (const std::string& macro :
+       argument_list{"__HCC__", "__KALMAR_CC__", "__HCC_CPU__", "__KALMAR_CPU__",
+                     "__HCC_" + dialect + "__", "__KALMAR_" + dialect + "__"})
     arguments.push_back("-D" + macro);
 }
 
@@ -73,8 +76,9 @@ llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::St
     for (const std::string& file : llvm::make_range(files_only + 1, line.for_clang.end()))
       arguments.push_back(file.starts_with('-') ? "./" + file : file);
   if (line.has_inputs)
-    add_quietly(arguments, {"-L" + libraries, "-Xlinker", "-rpath", "-Xlinker", libraries,
-                            "-Wl,--push-state,--as-needed", "-lhcamp", "-lmvec", "-Wl,--pop-state"});
+    add_quietly(arguments,
+                {"-L" + libraries, "-Xlinker", "-rpath", "-Xlinker", libraries,
+                 "-Wl,--push-state,--as-needed", "-lhcamp", "-lmvec", "-Wl,--pop-state"});
   return arguments;
 }
 

@@ -7,6 +7,7 @@
 namespace hcamp::driver {
 
 /// `prefix` is the folder that holds hcamp's bin/, include/ and lib/.
-llvm::Expected<std::vector<std::string>> clang_arguments(const command_line& line, llvm::StringRef prefix);
+llvm::Expected<std::vector<std::string>> clang_arguments(const command_line& line,
+                                                         llvm::StringRef prefix);
 
 } // namespace hcamp::driver

@@ -57,8 +57,8 @@ llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line
 llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> arguments) {
   llvm::BumpPtrAllocator storage;
   llvm::SmallVector<const char*> words(arguments);
-  if (llvm::Error failure =
-          llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(words))
+  if (llvm::Error failure = llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine)
+                                .expandResponseFiles(words))
     return failure;
 
   // Clang's own table tells an option from the value of the one before, as in `-o -hc`.

@@ -74,7 +74,8 @@ llvm::Error run(llvm::ArrayRef<const char*> words) {
     llvm::outs().flush();
   }
   const std::string program = llvm::sys::fs::getMainExecutable(words.front(), nullptr);
-  const llvm::StringRef prefix = llvm::sys::path::parent_path(llvm::sys::path::parent_path(program));
+  const llvm::StringRef prefix =
+      llvm::sys::path::parent_path(llvm::sys::path::parent_path(program));
   llvm::Expected<std::vector<std::string>> arguments = clang_arguments(*line, prefix);
   return arguments ? become_clang(std::move(*arguments)) : arguments.takeError();
 }

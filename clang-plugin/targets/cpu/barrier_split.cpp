@@ -45,9 +45,11 @@ divergence find_divergence(llvm::Function& body, const shape_analysis& shapes,
     if (!shapes.diverges(&block))
       continue;
     const llvm::BasicBlock* const join = post_dominators.getNode(&block)->getIDom()->getBlock();
-    if (llvm::none_of(llvm::successors(&block), [&](auto* next) { return meets_barrier(next, join); }))
+    if (llvm::none_of(llvm::successors(&block),
+                      [&](auto* next) { return meets_barrier(next, join); }))
       continue;
-    if (llvm::all_of(llvm::successors(&block), [&](auto* next) { return meets_barrier(next, nullptr); }))
+    if (llvm::all_of(llvm::successors(&block),
+                     [&](auto* next) { return meets_barrier(next, nullptr); }))
       return divergence::any;
     found = divergence::early_returns;
   }
@@ -122,7 +124,8 @@ private:
     if (const auto* const call = llvm::dyn_cast<llvm::CallInst>(&value))
       return call->getCalledFunction()->getName() == primitive::dynamic_tile_memory ||
              (call->getType()->isIntegerTy() && call->getCalledFunction()->isSpeculatable());
-    const bool divides_by_variable = value.isIntDivRem() && !llvm::isa<llvm::Constant>(value.getOperand(1));
+    const bool divides_by_variable =
+        value.isIntDivRem() && !llvm::isa<llvm::Constant>(value.getOperand(1));
     return value.hasMetadata(llvm::LLVMContext::MD_invariant_load) ||
            (value.getType()->isIntOrPtrTy() && !divides_by_variable &&
             llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::GetElementPtrInst, llvm::ICmpInst,
@@ -141,15 +144,17 @@ private:
       return true;
     }
     return --budget >= 0 && is_cheap(*instruction) &&
-           llvm::all_of(instruction->operands(),
-                        [&](llvm::Value* operand) { return can_recompute(*operand, budget, kept); });
+           llvm::all_of(instruction->operands(), [&](llvm::Value* operand) {
+             return can_recompute(*operand, budget, kept);
+           });
   }
 
   void plan(llvm::Instruction& value) {
     constexpr int most_instructions = 24;
     int budget = most_instructions;
     llvm::SmallVector<llvm::Instruction*> inputs;
-    if (stored_.contains(&value) || can_recompute(value, budget, can_keep_once(value) ? nullptr : &inputs)) {
+    if (stored_.contains(&value) ||
+        can_recompute(value, budget, can_keep_once(value) ? nullptr : &inputs)) {
       for (llvm::Instruction* input : inputs)
         plan(*input);
     } else if (can_keep_once(value)) {
@@ -167,8 +172,9 @@ private:
   llvm::Value* address_of(llvm::IRBuilder<>& builder, llvm::Instruction& value,
                           thread_parameter kept) const {
     const storage place = stored_.lookup(&value);
-    return place.is_kept_once ? builder.CreateStructGEP(kept_, body_.getArg(kept), place.position)
-                              : scratch_layout::own_element(builder, place.position, size_of(value));
+    return place.is_kept_once
+               ? builder.CreateStructGEP(kept_, body_.getArg(kept), place.position)
+               : scratch_layout::own_element(builder, place.position, size_of(value));
   }
 
   llvm::Value* restore(llvm::IRBuilder<>& builder, llvm::Value* value) {
@@ -261,7 +267,10 @@ region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
   llvm::Function& body = *std::exchange(kernel.body, nullptr);
   const block_set resumptions = cut_barriers(*kernel.module);
   if (resumptions.empty())
-    return {{&body}, {}, llvm::StructType::get(llvm::Type::getInt32Ty(body.getContext())), std::nullopt};
+    return {{&body},
+            {},
+            llvm::StructType::get(llvm::Type::getInt32Ty(body.getContext())),
+            std::nullopt};
 
   const control_flow flow(body);
   llvm::DenseMap<const llvm::Value*, shape> inputs;
@@ -271,7 +280,8 @@ region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
   const divergence straying = find_divergence(body, shapes, resumptions);
 
   region_set set;
-  set.kept = value_carrier(body, shapes, straying != divergence::any, layout).carry_all(resumptions);
+  set.kept =
+      value_carrier(body, shapes, straying != divergence::any, layout).carry_all(resumptions);
   if (straying != divergence::none)
     set.next_region_of_thread = layout.reserve(sizeof no_region * layout.slots());
 

@@ -26,7 +26,8 @@ private:
   void plan_entry(const llvm::BasicBlock& block, block_plan& plan) {
     const bool was_waiting = waiting_.erase(flow_.position(&block)) != 0;
     const llvm::BasicBlock* const scope = flow_.scope_of(&block);
-    const llvm::Loop* const loop = flow_.loops().isLoopHeader(&block) ? flow_.loop_of(&block) : nullptr;
+    const llvm::Loop* const loop =
+        flow_.loops().isLoopHeader(&block) ? flow_.loop_of(&block) : nullptr;
     plan.mask_owner = &block;
     if (scope == nullptr)
       return;

@@ -26,7 +26,8 @@ constexpr llvm::StringLiteral optimisation =
 
 row_code make_row_code(llvm::Function& region, const kernel_interface& interface,
                        const instruction_set& processor) {
-  const unsigned lanes = processor.target == HCAMP_TARGET_SCALAR ? 1 : choose_lanes(region, interface, processor);
+  const unsigned lanes =
+      processor.target == HCAMP_TARGET_SCALAR ? 1 : choose_lanes(region, interface, processor);
   if (lanes == 1)
     return {&region, 1, nullptr, 1};
   row_code code{widen(region, lanes, false, processor), lanes, nullptr, 1};
@@ -51,8 +52,9 @@ void lower_tile_atomics(llvm::Function& function) {
   }
 }
 
-image compile_version(const llvm::Module& split, region_set regions, const kernel_interface& interface,
-                      const instruction_set& processor, bool optimises) {
+image compile_version(const llvm::Module& split, region_set regions,
+                      const kernel_interface& interface, const instruction_set& processor,
+                      bool optimises) {
   image result;
   result.target = processor.target;
   llvm::ValueToValueMapTy twins;
@@ -75,10 +77,13 @@ image compile_version(const llvm::Module& split, region_set regions, const kerne
       function.addFnAttr(llvm::Attribute::AlwaysInline);
     }
   }
-  entry->setName(split.getName() + "." + (processor.target == HCAMP_TARGET_SCALAR ? "scalar" : processor.machine->getTargetCPU()));
+  entry->setName(
+      split.getName() + "." +
+      (processor.target == HCAMP_TARGET_SCALAR ? "scalar" : processor.machine->getTargetCPU()));
   result.entry = entry->getName();
 
-  run_passes(*result.code, optimises ? optimisation : "always-inline,globaldce", processor.machine.get());
+  run_passes(*result.code, optimises ? optimisation : "always-inline,globaldce",
+             processor.machine.get());
   if (processor.target != HCAMP_TARGET_SCALAR && !processor.has_mask_registers) {
     promote_masks(*entry, processor.register_lanes);
     run_passes(*result.code, "function(adce)");
@@ -88,20 +93,23 @@ image compile_version(const llvm::Module& split, region_set regions, const kerne
 
 } // namespace
 
-compiler::compiler(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features, bool optimises)
+compiler::compiler(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features,
+                   bool optimises)
     : optimises_(optimises) {
   versions_.emplace_back(HCAMP_TARGET_SCALAR, triple, baseline, "");
   if (!optimises)
     return;
   // The program's host code needs the same processor, so this version can run wherever that can.
-  versions_.emplace_back(HCAMP_TARGET_X86_64_V1, triple, processor, processor == baseline ? "" : features);
+  versions_.emplace_back(HCAMP_TARGET_X86_64_V1, triple, processor,
+                         processor == baseline ? "" : features);
   if (processor == baseline) {
     versions_.emplace_back(HCAMP_TARGET_X86_64_V3, triple, "x86-64-v3", "");
     versions_.emplace_back(HCAMP_TARGET_X86_64_V4, triple, "x86-64-v4", "");
   }
 }
 
-std::vector<image> compiler::compile(kernel_module kernel, const kernel_interface& interface) const {
+std::vector<image> compiler::compile(kernel_module kernel,
+                                     const kernel_interface& interface) const {
   llvm::Module& module = *kernel.module;
   module.setModuleIdentifier(kernel.body->getName());
   // An untiled launch has no tile to wait for.

@@ -10,7 +10,8 @@ namespace hcamp::compiler::cpu {
 class compiler {
 public:
   /// A `processor` other than the baseline, as from `-march=`, gets the only vector version.
-  compiler(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features, bool optimises);
+  compiler(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features,
+           bool optimises);
 
   std::vector<image> compile(kernel_module kernel, const kernel_interface& interface) const;
 

@@ -11,8 +11,8 @@ instruction_set::instruction_set(hcamp_target image_target, llvm::StringRef trip
                                  llvm::StringRef processor, llvm::StringRef features)
     : target(image_target),
       // Without this, a gather is expanded into a branch for each lane.
-      machine(make_target_machine(triple, processor,
-                                  (features + (features.empty() ? "" : ",") + "+fast-gather").str())) {
+      machine(make_target_machine(
+          triple, processor, (features + (features.empty() ? "" : ",") + "+fast-gather").str())) {
   const llvm::MCSubtargetInfo& processor_info = *machine->getMCSubtargetInfo();
   if (processor_info.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl")) {
     register_lanes = 16;

@@ -88,13 +88,16 @@ private:
     builder_.SetInsertPoint(&test);
     unsigned width = bits->getBitWidth();
     for (; width > register_lanes_; width /= 2) {
-      llvm::Value* const low = builder_.CreateShuffleVector(lanes, llvm::createSequentialMask(0, width / 2, 0));
+      llvm::Value* const low =
+          builder_.CreateShuffleVector(lanes, llvm::createSequentialMask(0, width / 2, 0));
       llvm::Value* const high =
           builder_.CreateShuffleVector(lanes, llvm::createSequentialMask(width / 2, width / 2, 0));
       lanes = bits->isZero() ? builder_.CreateOr(low, high) : builder_.CreateAnd(low, high);
     }
-    llvm::Value* const signs = builder_.CreateBitCast(builder_.CreateIsNeg(lanes), builder_.getIntNTy(width));
-    primitive::replace(test, builder_.CreateICmp(predicate, signs, builder_.getInt(bits->trunc(width))));
+    llvm::Value* const signs =
+        builder_.CreateBitCast(builder_.CreateIsNeg(lanes), builder_.getIntNTy(width));
+    primitive::replace(test,
+                       builder_.CreateICmp(predicate, signs, builder_.getInt(bits->trunc(width))));
     return true;
   }
 

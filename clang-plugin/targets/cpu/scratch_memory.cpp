@@ -30,7 +30,8 @@ struct uniform_accesses {
       if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(user) ||
           use.getOperandNo() + 1 != user->getNumOperands())
         return false;
-      const std::uint64_t size = user->getDataLayout().getTypeAllocSize(llvm::getLoadStoreType(user));
+      const std::uint64_t size =
+          user->getDataLayout().getTypeAllocSize(llvm::getLoadStoreType(user));
       accesses.push_back(user);
       const std::uint64_t earlier = std::exchange(bytes, size);
       return (earlier == 0 || earlier == size) && llvm::getLoadStoreAlignment(user).value() >= size;
@@ -45,7 +46,8 @@ void interleave(llvm::AllocaInst& local, const uniform_accesses& uses, std::uint
     llvm::Value* offset = builder.getInt64(0);
     for (llvm::Value* address = llvm::getLoadStorePointerOperand(access); address != &local;) {
       auto* const step = llvm::cast<llvm::GetElementPtrInst>(address);
-      offset = builder.CreateAdd(offset, llvm::emitGEPOffset(&builder, local.getDataLayout(), step));
+      offset =
+          builder.CreateAdd(offset, llvm::emitGEPOffset(&builder, local.getDataLayout(), step));
       address = step->getPointerOperand();
     }
     access->setOperand(access->getNumOperands() - 1,
@@ -61,8 +63,8 @@ void interleave(llvm::AllocaInst& local, const uniform_accesses& uses, std::uint
 }
 
 void place_local(llvm::AllocaInst& local, scratch_layout& layout) {
-  const std::uint64_t bytes =
-      llvm::alignTo(local.getAllocationSize(local.getDataLayout())->getFixedValue(), local.getAlign());
+  const std::uint64_t bytes = llvm::alignTo(
+      local.getAllocationSize(local.getDataLayout())->getFixedValue(), local.getAlign());
   const std::uint64_t start = layout.reserve(bytes * layout.slots());
   if (uniform_accesses uses; uses.collect(local))
     return interleave(local, uses, start, layout.slots());

@@ -26,7 +26,8 @@ void change_signature(kernel_module& kernel) {
   old.eraseFromParent();
   kernel.body = function;
 
-  for (const auto& [name, first] : {std::pair(primitive::thread, thread_x), {primitive::tile, tile_x}})
+  for (const auto& [name, first] :
+       {std::pair(primitive::thread, thread_x), {primitive::tile, tile_x}})
     for (llvm::CallInst* call : primitive::calls_of(*kernel.module, name))
       primitive::replace(*call, function->getArg(first + primitive::axis_of(*call)));
 }
@@ -37,15 +38,17 @@ void defuse_division(llvm::Instruction& division) {
   if (llvm::isKnownNonZero(divisor, division.getDataLayout()))
     return;
   llvm::IRBuilder<> builder(&division);
-  division.setOperand(1, builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, divisor,
-                                                       llvm::ConstantInt::get(divisor->getType(), 1)));
+  division.setOperand(1,
+                      builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, divisor,
+                                                    llvm::ConstantInt::get(divisor->getType(), 1)));
 }
 
 /// The pieces in which the copied memory is likely to be used elsewhere.
 std::uint64_t natural_unit(const llvm::MemIntrinsic& operation, std::uint64_t bytes) {
   std::uint64_t unit = sizeof(float);
   for (const llvm::Value* operand : operation.args())
-    if (const auto* const local = llvm::dyn_cast<llvm::AllocaInst>(llvm::getUnderlyingObject(operand))) {
+    if (const auto* const local =
+            llvm::dyn_cast<llvm::AllocaInst>(llvm::getUnderlyingObject(operand))) {
       llvm::Type* element = local->getAllocatedType();
       while (element->isAggregateType() && element->getNumContainedTypes() > 0)
         element = element->getContainedType(0);
@@ -92,11 +95,13 @@ void expand_block_operation(llvm::MemIntrinsic& operation) {
 
 void make_thread_function(kernel_module& kernel) {
   change_signature(kernel);
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(*kernel.body))) {
+  for (llvm::Instruction& instruction :
+       llvm::make_early_inc_range(llvm::instructions(*kernel.body))) {
     // These speak of one thread, and would be wrong for several side by side.
     instruction.setMetadata(llvm::LLVMContext::MD_alias_scope, nullptr);
     instruction.setMetadata(llvm::LLVMContext::MD_noalias, nullptr);
-    if (llvm::isa<llvm::LifetimeIntrinsic, llvm::AssumeInst, llvm::NoAliasScopeDeclInst>(instruction))
+    if (llvm::isa<llvm::LifetimeIntrinsic, llvm::AssumeInst, llvm::NoAliasScopeDeclInst>(
+            instruction))
       instruction.eraseFromParent();
     else if (instruction.isIntDivRem())
       defuse_division(instruction);

@@ -22,7 +22,7 @@ enum thread_parameter : unsigned {
   tile_x,
   tile_y,
   tile_z,
-  thread_slot, ///< Selects this thread's part of the scratch memory. Steps with thread_x.
+  thread_slot,  ///< Selects this thread's part of the scratch memory. Steps with thread_x.
   active_lanes, ///< Tells a widened partial region how many threads to run.
   thread_parameter_count
 };

@@ -20,7 +20,8 @@ public:
   void build() {
     builder_.SetInsertPoint(llvm::BasicBlock::Create(entry_.getContext(), "", &entry_));
     if (llvm::DISubprogram* const scope = entry_.getSubprogram())
-      builder_.SetCurrentDebugLocation(llvm::DILocation::get(entry_.getContext(), scope->getLine(), 0, scope));
+      builder_.SetCurrentDebugLocation(
+          llvm::DILocation::get(entry_.getContext(), scope->getLine(), 0, scope));
     arguments_.fill(builder_.getInt32(0));
     arguments_[argument_block] = entry_.getArg(0);
     arguments_[scratch_memory] = entry_.getArg(2);
@@ -42,7 +43,8 @@ private:
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
       values[axis] = builder_.CreateLoad(
           builder_.getInt32Ty(),
-          builder_.CreateConstInBoundsGEP1_64(builder_.getInt8Ty(), base, offset + axis * sizeof(std::int32_t)));
+          builder_.CreateConstInBoundsGEP1_64(builder_.getInt8Ty(), base,
+                                              offset + axis * sizeof(std::int32_t)));
     return values;
   }
 
@@ -60,7 +62,8 @@ private:
     builder_.SetInsertPoint(inside);
     body(counter);
     counter->addIncoming(begin, before);
-    counter->addIncoming(builder_.CreateNSWAdd(counter, builder_.getInt32(step)), builder_.GetInsertBlock());
+    counter->addIncoming(builder_.CreateNSWAdd(counter, builder_.getInt32(step)),
+                         builder_.GetInsertBlock());
     builder_.CreateBr(head)->setMetadata(llvm::LLVMContext::MD_loop, builder_.unrolling_by(1));
     builder_.SetInsertPoint(after);
     return counter;
@@ -83,8 +86,8 @@ private:
   llvm::Value* slot_of(llvm::Value* x) {
     if (rows_.size() == 1)
       return builder_.getInt32(0);
-    llvm::Value* const row =
-        builder_.CreateNSWAdd(builder_.CreateNSWMul(arguments_[thread_z], threads_[1]), arguments_[thread_y]);
+    llvm::Value* const row = builder_.CreateNSWAdd(
+        builder_.CreateNSWMul(arguments_[thread_z], threads_[1]), arguments_[thread_y]);
     return builder_.CreateNSWAdd(builder_.CreateNSWMul(row, threads_[0]), x);
   }
 
@@ -96,8 +99,9 @@ private:
     };
     nest(thread_x, HCAMP_AXES - 1, 1, begin, end, [&] {
       arguments_[active_lanes] = builder_.getInt32(code.lanes);
-      llvm::Value* const done = loop(begin[0], builder_.CreateNSWSub(end[0], builder_.getInt32(code.lanes - 1)),
-                                     code.lanes, [&](llvm::Value* x) { call(code.full, x); });
+      llvm::Value* const done =
+          loop(begin[0], builder_.CreateNSWSub(end[0], builder_.getInt32(code.lanes - 1)),
+               code.lanes, [&](llvm::Value* x) { call(code.full, x); });
       if (code.rest == nullptr)
         return;
       // Counted from 0, since the end of the row may be the largest int.
@@ -112,15 +116,18 @@ private:
   /// hc lets the last tile of an axis be smaller than the others.
   axes threads_in_tile() {
     axes threads{};
-    const axes extent = read_axes(entry_.getArg(0), interface_.grid_offset + offsetof(hcamp_grid, extent));
-    const axes size = read_axes(entry_.getArg(0), interface_.grid_offset + offsetof(hcamp_grid, tile));
+    const axes extent =
+        read_axes(entry_.getArg(0), interface_.grid_offset + offsetof(hcamp_grid, extent));
+    const axes size =
+        read_axes(entry_.getArg(0), interface_.grid_offset + offsetof(hcamp_grid, tile));
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
       threads[axis] =
           interface_.has_fixed_tile() || axis >= interface_.rank
               ? static_cast<llvm::Value*>(builder_.getInt32(std::max(1, interface_.tile[axis])))
               : builder_.CreateBinaryIntrinsic(
                     llvm::Intrinsic::smin, size[axis],
-                    builder_.CreateSub(extent[axis], builder_.CreateMul(arguments_[tile_x + axis], size[axis])));
+                    builder_.CreateSub(extent[axis],
+                                       builder_.CreateMul(arguments_[tile_x + axis], size[axis])));
     return threads;
   }
 
@@ -138,7 +145,8 @@ private:
     for (const auto& [start, code, followers] : llvm::zip(starts, rows_, regions_.followers)) {
       builder_.SetInsertPoint(start);
       run_threads(code, {zero, zero, zero}, threads_);
-      builder_.CreateStore(builder_.CreateLoad(regions_.kept, arguments_[kept_after]), arguments_[kept_before]);
+      builder_.CreateStore(builder_.CreateLoad(regions_.kept, arguments_[kept_after]),
+                           arguments_[kept_before]);
       llvm::SwitchInst* const dispatch = builder_.CreateSwitch(next_region(), finished);
       for (const unsigned follower : followers)
         dispatch->addCase(builder_.getInt32(follower), starts[follower]);
@@ -154,16 +162,20 @@ private:
       builder_.CreateStore(builder_.getInt32(no_region), lowest);
       llvm::Value* const awaited = builder_.CreateConstInBoundsGEP1_64(
           builder_.getInt8Ty(), arguments_[scratch_memory], *regions_.next_region_of_thread);
-      llvm::Value* const count = builder_.CreateMul(builder_.CreateMul(threads_[0], threads_[1]), threads_[2]);
+      llvm::Value* const count =
+          builder_.CreateMul(builder_.CreateMul(threads_[0], threads_[1]), threads_[2]);
       const auto scan = [&](llvm::Value* begin, unsigned step) {
-        return loop(begin, builder_.CreateSub(count, builder_.getInt32(step - 1)), step, [&](llvm::Value* slot) {
-          llvm::Value* const group = builder_.CreateAlignedLoad(
-              llvm::FixedVectorType::get(number, step), builder_.CreateInBoundsGEP(number, awaited, slot),
-              llvm::Align(sizeof no_region));
-          builder_.CreateStore(builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, builder_.CreateLoad(number, lowest),
-                                                              builder_.CreateIntMinReduce(group, true)),
-                               lowest);
-        });
+        return loop(
+            begin, builder_.CreateSub(count, builder_.getInt32(step - 1)), step,
+            [&](llvm::Value* slot) {
+              llvm::Value* const group = builder_.CreateAlignedLoad(
+                  llvm::FixedVectorType::get(number, step),
+                  builder_.CreateInBoundsGEP(number, awaited, slot), llvm::Align(sizeof no_region));
+              builder_.CreateStore(builder_.CreateBinaryIntrinsic(
+                                       llvm::Intrinsic::smin, builder_.CreateLoad(number, lowest),
+                                       builder_.CreateIntMinReduce(group, true)),
+                                   lowest);
+            });
       };
       scan(scan(builder_.getInt32(0), most_lanes), 1);
     }
@@ -186,11 +198,14 @@ llvm::Function* build_entry(const region_set& regions, llvm::ArrayRef<row_code> 
   llvm::Function& first = *regions.regions.front();
   llvm::IRBuilder<> types(first.getContext());
   llvm::Function* const entry = llvm::Function::Create(
-      llvm::FunctionType::get(types.getVoidTy(), {types.getPtrTy(), types.getPtrTy(), types.getPtrTy()}, false),
+      llvm::FunctionType::get(types.getVoidTy(),
+                              {types.getPtrTy(), types.getPtrTy(), types.getPtrTy()}, false),
       llvm::GlobalValue::ExternalLinkage, "", first.getParent());
-  entry->addParamAttrs(0, {first.getContext(), first.getAttributes().getParamAttrs(argument_block)});
+  entry->addParamAttrs(0,
+                       {first.getContext(), first.getAttributes().getParamAttrs(argument_block)});
   entry->addParamAttr(2, llvm::Attribute::NoAlias);
-  entry->addParamAttr(2, llvm::Attribute::getWithAlignment(first.getContext(), llvm::Align(HCAMP_BLOCK_ALIGNMENT)));
+  entry->addParamAttr(
+      2, llvm::Attribute::getWithAlignment(first.getContext(), llvm::Align(HCAMP_BLOCK_ALIGNMENT)));
   entry->setDoesNotThrow();
   entry->setUWTableKind(llvm::UWTableKind::Default);
   if (const llvm::DISubprogram* const scope = first.getSubprogram())

@@ -9,16 +9,17 @@ namespace hcamp::compiler::cpu {
 namespace {
 
 constexpr std::array<llvm::StringRef, 26> libmvec = {
-    "acos", "acosh", "asin",  "asinh", "atan", "atan2", "atanh", "cbrt", "cos",
-    "cosh", "erf",   "erfc",  "exp",   "exp10", "exp2", "expm1", "hypot", "log",
-    "log10", "log1p", "log2", "pow",   "sin",  "sinh",  "tan",   "tanh"};
+    "acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
+    "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
+    "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
 
 } // namespace
 
 llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
                               llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
   const std::optional<math_function> function = find_math_function(*call.getCalledFunction());
-  const unsigned width = builder.processor.register_lanes / (function && function->is_float ? 1 : 2);
+  const unsigned width =
+      builder.processor.register_lanes / (function && function->is_float ? 1 : 2);
   if (!function || !llvm::is_contained(libmvec, function->name))
     return nullptr;
 
@@ -29,10 +30,13 @@ llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
     arguments.push_back(builder.blend(mask, builder.wide(operand), harmless));
 
   llvm::Type* const type = llvm::FixedVectorType::get(call.getType(), width);
-  const std::string name = ("_ZGV" + llvm::Twine(builder.processor.libmvec_letter) + "N" + llvm::Twine(width) +
-                            std::string(arguments.size(), 'v') + "_" + function->symbol()).str();
+  const std::string name =
+      ("_ZGV" + llvm::Twine(builder.processor.libmvec_letter) + "N" + llvm::Twine(width) +
+       std::string(arguments.size(), 'v') + "_" + function->symbol())
+          .str();
   llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      name, llvm::FunctionType::get(type, llvm::SmallVector<llvm::Type*>(arguments.size(), type), false));
+      name,
+      llvm::FunctionType::get(type, llvm::SmallVector<llvm::Type*>(arguments.size(), type), false));
   auto& declaration = *llvm::cast<llvm::Function>(callee.getCallee());
   declaration.setDoesNotAccessMemory();
   declaration.setDoesNotThrow();
@@ -48,7 +52,8 @@ llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
       pieces.push_back(builder.CreateShuffleVector(argument, picks));
     results.push_back(builder.CreateCall(callee, pieces));
   }
-  return builder.CreateShuffleVector(results.size() > 1 ? llvm::concatenateVectors(builder, results) : results[0],
+  return builder.CreateShuffleVector(results.size() > 1 ? llvm::concatenateVectors(builder, results)
+                                                        : results[0],
                                      llvm::createSequentialMask(0, builder.lanes, 0));
 }
 

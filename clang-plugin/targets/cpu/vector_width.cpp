@@ -12,7 +12,8 @@ unsigned register_pressure(const llvm::Loop& loop, const shape_analysis& shapes)
   const auto registers_for = [&](const llvm::Value* value) {
     if (!shapes.of(value).is_varying())
       return 0U;
-    return value->getType()->isPointerTy() || value->getType()->getScalarSizeInBits() > 32 ? 2U : 1U;
+    return value->getType()->isPointerTy() || value->getType()->getScalarSizeInBits() > 32 ? 2U
+                                                                                           : 1U;
   };
   unsigned carried = shapes.diverges(&loop) ? 1 : 0;
   for (const llvm::PHINode& phi : loop.getHeader()->phis())
@@ -22,7 +23,8 @@ unsigned register_pressure(const llvm::Loop& loop, const shape_analysis& shapes)
   for (const llvm::BasicBlock* block : loop.blocks())
     for (const llvm::Instruction& instruction : *block)
       for (const llvm::Value* operand : instruction.operands())
-        if (!llvm::isa<llvm::PHINode>(instruction) && loop.isLoopInvariant(operand) && inputs.insert(operand).second)
+        if (!llvm::isa<llvm::PHINode>(instruction) && loop.isLoopInvariant(operand) &&
+            inputs.insert(operand).second)
           read_only += registers_for(operand);
   // An input can stay in memory at little cost.
   return carried + read_only / 2;

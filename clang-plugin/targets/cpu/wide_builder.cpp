@@ -33,7 +33,8 @@ llvm::Value* assemble(llvm::IRBuilder<>& builder, llvm::Type* type,
 llvm::Type* addressable(llvm::Type* scalar) {
   if (!scalar->isIntegerTy())
     return scalar;
-  return scalar->getWithNewBitWidth(std::max<unsigned>(8, llvm::PowerOf2Ceil(scalar->getIntegerBitWidth())));
+  return scalar->getWithNewBitWidth(
+      std::max<unsigned>(8, llvm::PowerOf2Ceil(scalar->getIntegerBitWidth())));
 }
 
 llvm::Type* memory_type(llvm::Type* scalar, unsigned lanes) {
@@ -103,7 +104,8 @@ llvm::AllocaInst* wide_builder::new_variable(llvm::Type* type) {
 llvm::Value* wide_builder::choose(llvm::Value* condition, emitter likely, emitter unlikely) {
   const std::array<llvm::BasicBlock*, 2> starts = {new_block(), new_block()};
   llvm::BasicBlock* const join = new_block();
-  CreateCondBr(condition, starts[0], starts[1], llvm::MDBuilder(getContext()).createBranchWeights(8, 1));
+  CreateCondBr(condition, starts[0], starts[1],
+               llvm::MDBuilder(getContext()).createBranchWeights(8, 1));
   llvm::PHINode* result = nullptr;
   for (const auto& [start, emit] : llvm::zip(starts, std::array{likely, unlikely})) {
     SetInsertPoint(start);
@@ -133,7 +135,8 @@ llvm::Value* wide_builder::spill(llvm::Value* wide_value, llvm::Type* scalar) {
 llvm::Value* wide_builder::reload(llvm::Value* memory, llvm::Type* scalar) {
   llvm::Type* const stored = memory_type(scalar, lanes);
   if (!has_parts(scalar))
-    return CreateTruncOrBitCast(CreateAlignedLoad(stored, memory, llvm::Align(1)), wide_type(scalar));
+    return CreateTruncOrBitCast(CreateAlignedLoad(stored, memory, llvm::Align(1)),
+                                wide_type(scalar));
   return assemble(*this, wide_type(scalar), [&](unsigned part) {
     return reload(CreateStructGEP(stored, memory, part), parts_of(scalar)[part]);
   });
@@ -142,9 +145,11 @@ llvm::Value* wide_builder::reload(llvm::Value* memory, llvm::Type* scalar) {
 llvm::Value* wide_builder::read_lane(llvm::Value* memory, llvm::Type* scalar, llvm::Value* lane) {
   if (!has_parts(scalar))
     return CreateTruncOrBitCast(
-        CreateLoad(addressable(scalar), CreateInBoundsGEP(addressable(scalar), memory, lane)), scalar);
+        CreateLoad(addressable(scalar), CreateInBoundsGEP(addressable(scalar), memory, lane)),
+        scalar);
   return assemble(*this, scalar, [&](unsigned part) {
-    return read_lane(CreateStructGEP(memory_type(scalar, lanes), memory, part), parts_of(scalar)[part], lane);
+    return read_lane(CreateStructGEP(memory_type(scalar, lanes), memory, part),
+                     parts_of(scalar)[part], lane);
   });
 }
 
@@ -166,7 +171,8 @@ llvm::Value* wide_builder::lane_by_lane(const llvm::Instruction& instruction,
       type->isVoidTy() ? nullptr : spill(llvm::PoisonValue::get(wide_type(type)), type);
 
   // The loop counts lanes, or clears a mask's bits one by one. A running block has an active lane.
-  llvm::Value* const start = mask != nullptr ? CreateZExt(mask_bits(mask), getInt64Ty()) : getInt64(0);
+  llvm::Value* const start =
+      mask != nullptr ? CreateZExt(mask_bits(mask), getInt64Ty()) : getInt64(0);
   llvm::BasicBlock* const before = GetInsertBlock();
   llvm::BasicBlock* const loop = new_block();
   llvm::BasicBlock* const after = new_block();

@@ -27,7 +27,9 @@ public:
 
   llvm::Type* wide_type(llvm::Type* scalar);
   llvm::Value* broadcast(llvm::Value* scalar);
-  llvm::Value* wide(const lane_values& value) { return value.wide ? value.wide : broadcast(value.first); }
+  llvm::Value* wide(const lane_values& value) {
+    return value.wide ? value.wide : broadcast(value.first);
+  }
   /// 0, step, 2 * step and so on.
   llvm::Constant* steps(llvm::Type* integer, std::int64_t step) const;
   llvm::Value* blend(llvm::Value* mask, llvm::Value* chosen, llvm::Value* otherwise);

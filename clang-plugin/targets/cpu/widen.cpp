@@ -36,11 +36,13 @@ private:
     llvm::Constant* const lane_numbers = builder_.steps(builder_.getInt32Ty(), 1);
     for (const auto& [from, to] : llvm::zip(scalar_.args(), wide_.args()))
       values_[&from] = {&to,
-                        shapes_.of(&from).is_linear() ? builder_.CreateAdd(builder_.broadcast(&to), lane_numbers)
-                                                      : nullptr,
+                        shapes_.of(&from).is_linear()
+                            ? builder_.CreateAdd(builder_.broadcast(&to), lane_numbers)
+                            : nullptr,
                         nullptr};
     if (is_partial)
-      entry_mask_ = builder_.CreateICmpSLT(lane_numbers, builder_.broadcast(wide_.getArg(active_lanes)));
+      entry_mask_ =
+          builder_.CreateICmpSLT(lane_numbers, builder_.broadcast(wide_.getArg(active_lanes)));
   }
 
   llvm::Type* mask_type() { return builder_.wide_type(builder_.getInt1Ty()); }
@@ -69,7 +71,9 @@ private:
   static llvm::Type* type_in(llvm::Value* variable) {
     return llvm::cast<llvm::AllocaInst>(variable)->getAllocatedType();
   }
-  llvm::Value* read(llvm::Value* variable) { return builder_.CreateLoad(type_in(variable), variable); }
+  llvm::Value* read(llvm::Value* variable) {
+    return builder_.CreateLoad(type_in(variable), variable);
+  }
 
   void emit(const llvm::BasicBlock& block) {
     const block_plan plan = schedule_.lookup(&block);
@@ -145,10 +149,11 @@ private:
           return nullptr;
         });
     for (const auto& [instruction, full] : llvm::zip(body_of(block), if_full)) {
-      const bool is_needed = instruction.isUsedOutsideOfBlock(&block) ||
-                             llvm::any_of(instruction.users(), [&](const llvm::User* user) {
-                               return user == block.getTerminator() || llvm::isa<llvm::PHINode>(user);
-                             });
+      const bool is_needed =
+          instruction.isUsedOutsideOfBlock(&block) ||
+          llvm::any_of(instruction.users(), [&](const llvm::User* user) {
+            return user == block.getTerminator() || llvm::isa<llvm::PHINode>(user);
+          });
       for (const auto field : lane_value_fields)
         if (llvm::Value*& masked = values_[&instruction].*field; is_needed && masked != nullptr) {
           llvm::PHINode* const either = builder_.CreatePHI(masked->getType(), 2);
@@ -161,9 +166,11 @@ private:
 
   void take_edge(const llvm::BasicBlock& from, const llvm::BasicBlock& to, llvm::Value* mask) {
     if (llvm::Value* const variable = mask_variables_.lookup(&to)) {
-      llvm::Value* const arriving = mask != nullptr ? mask : llvm::Constant::getAllOnesValue(mask_type());
+      llvm::Value* const arriving =
+          mask != nullptr ? mask : llvm::Constant::getAllOnesValue(mask_type());
       builder_.CreateStore(
-          flow_.loops().isLoopHeader(&to) ? arriving : builder_.CreateOr(read(variable), arriving), variable);
+          flow_.loops().isLoopHeader(&to) ? arriving : builder_.CreateOr(read(variable), arriving),
+          variable);
     }
     for (const llvm::PHINode& phi : to.phis()) {
       const lane_values incoming = values_of(phi.getIncomingValueForBlock(&from));
@@ -171,11 +178,12 @@ private:
       if (variables.first != nullptr)
         builder_.CreateStore(incoming.first, variables.first);
       if (variables.wide != nullptr)
-        builder_.CreateStore(builder_.blend(shapes_.joins(&to) ? mask : nullptr, builder_.wide(incoming),
-                                            read(variables.wide)),
+        builder_.CreateStore(builder_.blend(shapes_.joins(&to) ? mask : nullptr,
+                                            builder_.wide(incoming), read(variables.wide)),
                              variables.wide);
       if (variables.stride_holds != nullptr)
-        builder_.CreateStore(incoming.stride_holds != nullptr ? incoming.stride_holds : builder_.getTrue(),
+        builder_.CreateStore(incoming.stride_holds != nullptr ? incoming.stride_holds
+                                                              : builder_.getTrue(),
                              variables.stride_holds);
     }
   }
@@ -202,7 +210,8 @@ private:
     }
   }
 
-  void emit_divergent_branch(const llvm::BranchInst& branch, const block_plan& plan, llvm::Value* mask) {
+  void emit_divergent_branch(const llvm::BranchInst& branch, const block_plan& plan,
+                             llvm::Value* mask) {
     llvm::Value* const condition = builder_.wide(values_of(branch.getCondition()));
     std::array<llvm::Value*, 2> takers = {condition, builder_.CreateNot(condition)};
     std::optional<unsigned> back_edge;
@@ -238,7 +247,9 @@ private:
 } // namespace
 
 shape_analysis analyse_lanes(const llvm::Function& region, const control_flow& flow) {
-  return {flow, {{region.getArg(thread_x), shape::linear(1)}, {region.getArg(thread_slot), shape::linear(1)}}};
+  return {flow,
+          {{region.getArg(thread_x), shape::linear(1)},
+           {region.getArg(thread_slot), shape::linear(1)}}};
 }
 
 llvm::Function* widen(llvm::Function& region, unsigned lanes, bool is_partial,
@@ -246,8 +257,9 @@ llvm::Function* widen(llvm::Function& region, unsigned lanes, bool is_partial,
   // A copy, whose debug scopes the wide function can take over.
   llvm::ValueToValueMapTy twins;
   llvm::Function* const scalar = llvm::CloneFunction(&region, twins);
-  llvm::Function* const wide = llvm::Function::Create(region.getFunctionType(), region.getLinkage(),
-                                                      region.getName() + ".wide", region.getParent());
+  llvm::Function* const wide =
+      llvm::Function::Create(region.getFunctionType(), region.getLinkage(),
+                             region.getName() + ".wide", region.getParent());
   wide->setAttributes(region.getAttributes());
   wide->setSubprogram(scalar->getSubprogram());
   function_widener(*scalar, *wide, lanes, processor).widen(is_partial);

@@ -16,8 +16,10 @@ bool is_scalar(const llvm::Type* type) { return type->isIntOrPtrTy() || type->is
 class instruction_widener {
 public:
   instruction_widener(wide_builder& builder, const Instruction& instruction,
-                      llvm::ArrayRef<lane_values> operands, const shape_analysis& shapes, llvm::Value* mask)
-      : builder_(builder), instruction_(instruction), operands_(operands), shapes_(shapes), mask_(mask) {}
+                      llvm::ArrayRef<lane_values> operands, const shape_analysis& shapes,
+                      llvm::Value* mask)
+      : builder_(builder), instruction_(instruction), operands_(operands), shapes_(shapes),
+        mask_(mask) {}
 
   lane_values widen() {
     const shape result = shapes_.of(&instruction_);
@@ -30,7 +32,9 @@ public:
   }
 
 private:
-  shape operand_shape(unsigned position) const { return shapes_.of(instruction_.getOperand(position)); }
+  shape operand_shape(unsigned position) const {
+    return shapes_.of(instruction_.getOperand(position));
+  }
 
   Instruction* scalar_copy() const {
     Instruction* const copy = instruction_.clone();
@@ -81,17 +85,20 @@ private:
       llvm::Value* const last = builder_.CreateAdd(first, span(first, stride));
       llvm::Value* const lowest = stride < 0 ? last : first;
       conditions.push_back(builder_.CreateICmp(
-          check == linearity_check::as_signed ? llvm::CmpInst::ICMP_SLE : llvm::CmpInst::ICMP_ULE, lowest,
-          stride < 0 ? first : last));
-      conditions.push_back(builder_.CreateICmpEQ(builder_.CreateSub(evaluate_at(last), values.first),
-                                                 span(values.first, result.stride)));
-      if (instruction_.getOpcode() == Instruction::SDiv || instruction_.getOpcode() == Instruction::SRem)
-        conditions.push_back(builder_.CreateIsNotNeg(builder_.CreateOr(lowest, operands_[1].first)));
+          check == linearity_check::as_signed ? llvm::CmpInst::ICMP_SLE : llvm::CmpInst::ICMP_ULE,
+          lowest, stride < 0 ? first : last));
+      conditions.push_back(builder_.CreateICmpEQ(
+          builder_.CreateSub(evaluate_at(last), values.first), span(values.first, result.stride)));
+      if (instruction_.getOpcode() == Instruction::SDiv ||
+          instruction_.getOpcode() == Instruction::SRem)
+        conditions.push_back(
+            builder_.CreateIsNotNeg(builder_.CreateOr(lowest, operands_[1].first)));
     }
     // A select's operand that is not chosen may be poison.
     values.stride_holds = builder_.getTrue();
     for (llvm::Value* condition : conditions)
-      values.stride_holds = builder_.CreateAnd(builder_.CreateFreeze(condition), values.stride_holds);
+      values.stride_holds =
+          builder_.CreateAnd(builder_.CreateFreeze(condition), values.stride_holds);
   }
 
   llvm::Value* wide_operand(unsigned position) { return builder_.wide(operands_[position]); }
@@ -101,7 +108,8 @@ private:
       return widen_atomic(builder_, *atomic, operands_, mask_);
     const bool is_plain = !instruction_.isAtomic() && !instruction_.isVolatile();
     if (is_plain && llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction_))
-      return widen_access(builder_, instruction_, operands_, operand_shape(instruction_.getNumOperands() - 1), mask_);
+      return widen_access(builder_, instruction_, operands_,
+                          operand_shape(instruction_.getNumOperands() - 1), mask_);
     llvm::Value* const result = is_plain ? vector_form() : nullptr;
     return result != nullptr ? result : builder_.lane_by_lane(instruction_, operands_, mask_);
   }
@@ -113,7 +121,8 @@ private:
     if (const auto* const part = llvm::dyn_cast<llvm::InsertValueInst>(&instruction_))
       return builder_.CreateInsertValue(wide_operand(0), wide_operand(1), part->getIndices());
     if (!is_scalar(instruction_.getType()) ||
-        !llvm::all_of(instruction_.operands(), [](const llvm::Value* value) { return is_scalar(value->getType()); }))
+        !llvm::all_of(instruction_.operands(),
+                      [](const llvm::Value* value) { return is_scalar(value->getType()); }))
       return nullptr;
     if (const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction_))
       return widen_call(*call);
@@ -167,7 +176,8 @@ private:
         return nullptr;
       arguments.push_back(is_scalar_only ? operands_[position].first : wide_operand(position));
     }
-    llvm::CallInst* const wide = builder_.CreateIntrinsic(builder_.wide_type(call.getType()), intrinsic, arguments);
+    llvm::CallInst* const wide =
+        builder_.CreateIntrinsic(builder_.wide_type(call.getType()), intrinsic, arguments);
     wide->copyIRFlags(&call);
     return wide;
   }

@@ -48,7 +48,8 @@ private:
 
   bool has_masked_form() const {
     const instruction_set& processor = builder_.processor;
-    return bytes_ <= 8 && (processor.has_mask_registers || (processor.has_masked_access && bytes_ >= 4));
+    return bytes_ <= 8 &&
+           (processor.has_mask_registers || (processor.has_masked_access && bytes_ >= 4));
   }
 
   llvm::Value* store_last_lane() {
@@ -56,8 +57,10 @@ private:
     if (mask_ != nullptr)
       lane = builder_.CreateSub(builder_.getIntN(builder_.lanes, builder_.lanes - 1),
                                 builder_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz,
-                                                               builder_.mask_bits(mask_), builder_.getTrue()));
-    return builder_.CreateAlignedStore(builder_.CreateExtractElement(stored(), lane), first_address(), alignment_);
+                                                               builder_.mask_bits(mask_),
+                                                               builder_.getTrue()));
+    return builder_.CreateAlignedStore(builder_.CreateExtractElement(stored(), lane),
+                                       first_address(), alignment_);
   }
 
   llvm::Value* strided(std::int64_t stride) {
@@ -66,9 +69,11 @@ private:
       return adjacent(stride < 0);
     if (is_load() && stride == 0)
       return builder_.broadcast(builder_.CreateAlignedLoad(type_, first_address(), alignment_));
-    if (is_load() && mask_ == nullptr && stride > 0 && stride % bytes_ == 0 && stride / bytes_ <= widest_shuffle)
+    if (is_load() && mask_ == nullptr && stride > 0 && stride % bytes_ == 0 &&
+        stride / bytes_ <= widest_shuffle)
       return load_and_shuffle(static_cast<unsigned>(stride / bytes_));
-    return scattered(builder_.CreatePtrAdd(first_address(), builder_.steps(builder_.getInt32Ty(), stride)));
+    return scattered(
+        builder_.CreatePtrAdd(first_address(), builder_.steps(builder_.getInt32Ty(), stride)));
   }
 
   llvm::Value* adjacent(bool descends) {
@@ -80,11 +85,13 @@ private:
     if (is_load() && mask_ == nullptr)
       return loaded(in_memory_order(builder_.CreateAlignedLoad(vector_type(), lowest, alignment_)));
     if (is_load())
-      return loaded(in_memory_order(builder_.CreateMaskedLoad(vector_type(), lowest, alignment_, in_memory_order(mask_),
-                                                              llvm::Constant::getNullValue(vector_type()))));
+      return loaded(in_memory_order(
+          builder_.CreateMaskedLoad(vector_type(), lowest, alignment_, in_memory_order(mask_),
+                                    llvm::Constant::getNullValue(vector_type()))));
     if (mask_ == nullptr)
       return builder_.CreateAlignedStore(in_memory_order(stored()), lowest, alignment_);
-    return builder_.CreateMaskedStore(in_memory_order(stored()), lowest, alignment_, in_memory_order(mask_));
+    return builder_.CreateMaskedStore(in_memory_order(stored()), lowest, alignment_,
+                                      in_memory_order(mask_));
   }
 
   /// Reads from the first lane's element to the last one's and no further: the second half ends
@@ -93,9 +100,9 @@ private:
     const unsigned half = builder_.lanes / 2 * step;
     const unsigned second_start = half - (step - 1);
     const auto load = [&](unsigned start) {
-      return builder_.CreateAlignedLoad(llvm::FixedVectorType::get(element_type(), half),
-                                        builder_.CreateConstGEP1_32(element_type(), first_address(), start),
-                                        alignment_);
+      return builder_.CreateAlignedLoad(
+          llvm::FixedVectorType::get(element_type(), half),
+          builder_.CreateConstGEP1_32(element_type(), first_address(), start), alignment_);
     };
     llvm::SmallVector<int> picks;
     for (unsigned element = 0; element < 2 * half; element += step)
@@ -105,7 +112,8 @@ private:
   }
 
   llvm::Value* scattered(llvm::Value* addresses) {
-    const bool has_instruction = is_load() ? has_masked_form() : builder_.processor.has_mask_registers;
+    const bool has_instruction =
+        is_load() ? has_masked_form() : builder_.processor.has_mask_registers;
     if (mask_ != nullptr && (!has_instruction || bytes_ < 4))
       return lane_by_lane();
     if (!is_load())
@@ -170,8 +178,9 @@ llvm::Value* widen_atomic(wide_builder& builder, const llvm::AtomicRMWInst& atom
       has_one_address && atomic.use_empty() ? reduction_for(atomic) : std::nullopt;
   if (!combination)
     return builder.lane_by_lane(atomic, operands, mask);
-  llvm::Value* const contributions = builder.blend(
-      mask, builder.wide(operands.back()), builder.broadcast(builder.getInt(combination->identity)));
+  llvm::Value* const contributions =
+      builder.blend(mask, builder.wide(operands.back()),
+                    builder.broadcast(builder.getInt(combination->identity)));
   llvm::Instruction* const combined = atomic.clone();
   combined->setOperand(0, operands.front().first);
   combined->setOperand(1, builder.CreateUnaryIntrinsic(combination->intrinsic, contributions));

@@ -29,8 +29,8 @@ std::string print_ptx(llvm::Module& module, llvm::TargetMachine& machine) {
 
 // The driver compiles this for whichever GPU it finds, from Pascal on.
 compiler::compiler(const options& settings)
-    : settings_(settings),
-      machine_(make_target_machine("nvptx64-nvidia-cuda", "sm_60", "+ptx63")) {}
+    : settings_(settings), machine_(make_target_machine("nvptx64-nvidia-cuda", "sm_60", "+ptx63")) {
+}
 
 compiler::~compiler() = default;
 

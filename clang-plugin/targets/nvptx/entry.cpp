@@ -48,9 +48,11 @@ public:
       : builder_(builder), block_(block), interface_(interface) {
     constexpr std::array thread_ids = {id::nvvm_read_ptx_sreg_tid_x, id::nvvm_read_ptx_sreg_tid_y,
                                        id::nvvm_read_ptx_sreg_tid_z};
-    constexpr std::array block_ids = {id::nvvm_read_ptx_sreg_ctaid_x, id::nvvm_read_ptx_sreg_ctaid_y,
+    constexpr std::array block_ids = {id::nvvm_read_ptx_sreg_ctaid_x,
+                                      id::nvvm_read_ptx_sreg_ctaid_y,
                                       id::nvvm_read_ptx_sreg_ctaid_z};
-    constexpr std::array block_sizes = {id::nvvm_read_ptx_sreg_ntid_x, id::nvvm_read_ptx_sreg_ntid_y,
+    constexpr std::array block_sizes = {id::nvvm_read_ptx_sreg_ntid_x,
+                                        id::nvvm_read_ptx_sreg_ntid_y,
                                         id::nvvm_read_ptx_sreg_ntid_z};
     axes size{};
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis) {
@@ -61,7 +63,8 @@ public:
       if (interface.has_fixed_tile())
         size[axis] = builder.getInt32(interface.tile[axis]);
       else
-        size[axis] = interface.is_tiled() ? grid(offsetof(hcamp_grid, tile), axis) : read(block_sizes[axis]);
+        size[axis] =
+            interface.is_tiled() ? grid(offsetof(hcamp_grid, tile), axis) : read(block_sizes[axis]);
     }
     if (interface.is_tiled() && interface.rank == HCAMP_AXES) {
       local[2] = builder.CreateUDiv(local[1], size[1]);
@@ -91,10 +94,10 @@ private:
   }
 
   llvm::Value* grid(std::size_t field, unsigned axis) {
-    return builder_.CreateLoad(
-        builder_.getInt32Ty(),
-        builder_.CreateConstInBoundsGEP1_64(builder_.getInt8Ty(), block_,
-                                            interface_.grid_offset + field + axis * sizeof(std::int32_t)));
+    return builder_.CreateLoad(builder_.getInt32Ty(),
+                               builder_.CreateConstInBoundsGEP1_64(
+                                   builder_.getInt8Ty(), block_,
+                                   interface_.grid_offset + field + axis * sizeof(std::int32_t)));
   }
 
   llvm::IRBuilder<>& builder_;
@@ -124,11 +127,13 @@ void make_entry(kernel_module& kernel, const kernel_interface& interface) {
   std::exchange(kernel.body, &entry)->eraseFromParent();
 
   for (llvm::CallInst* query : primitive::calls_of(module, primitive::thread))
-    primitive::replace(*query, (interface.is_tiled() ? here.local : here.global)[primitive::axis_of(*query)]);
+    primitive::replace(
+        *query, (interface.is_tiled() ? here.local : here.global)[primitive::axis_of(*query)]);
   for (llvm::CallInst* query : primitive::calls_of(module, primitive::tile))
     primitive::replace(*query, here.tile[primitive::axis_of(*query)]);
   for (llvm::CallInst* barrier : primitive::calls_of(module, primitive::barrier))
-    primitive::replace(*barrier, llvm::IRBuilder<>(barrier).CreateIntrinsic(id::nvvm_barrier0, {}, {}));
+    primitive::replace(*barrier,
+                       llvm::IRBuilder<>(barrier).CreateIntrinsic(id::nvvm_barrier0, {}, {}));
 }
 
 } // namespace hcamp::compiler::nvptx

@@ -77,7 +77,8 @@ llvm::Value* call_libdevice(llvm::Instruction& operation, math_function function
 
   // LLVM's frexp returns both results; the library's stores the exponent.
   llvm::BasicBlock& entry = operation.getFunction()->getEntryBlock();
-  llvm::Value* const exponent = llvm::IRBuilder<>(&*entry.begin()).CreateAlloca(builder.getInt32Ty());
+  llvm::Value* const exponent =
+      llvm::IRBuilder<>(&*entry.begin()).CreateAlloca(builder.getInt32Ty());
   arguments.push_back(exponent);
   llvm::Value* const fraction = emit(arguments.front()->getType());
   return builder.CreateInsertValue(
@@ -99,7 +100,8 @@ std::optional<math_function> needed_function(const llvm::Instruction& operation)
 
 llvm::Error link_math(kernel_module& kernel, llvm::StringRef path) {
   bool needs_library = false;
-  for (llvm::Instruction& operation : llvm::make_early_inc_range(llvm::instructions(*kernel.body))) {
+  for (llvm::Instruction& operation :
+       llvm::make_early_inc_range(llvm::instructions(*kernel.body))) {
     const bool is_fast = llvm::isa<llvm::FPMathOperator>(operation) &&
                          operation.getType()->isFloatTy() && operation.hasApproxFunc();
     if (llvm::Value* const fast = is_fast ? approximate(operation) : nullptr) {
@@ -117,7 +119,8 @@ llvm::Error link_math(kernel_module& kernel, llvm::StringRef path) {
 
   llvm::Module& module = *kernel.module;
   llvm::SMDiagnostic failure;
-  std::unique_ptr<llvm::Module> library = llvm::getLazyIRFileModule(path, failure, module.getContext());
+  std::unique_ptr<llvm::Module> library =
+      llvm::getLazyIRFileModule(path, failure, module.getContext());
   if (library == nullptr)
     return llvm::createStringError("'" + path + "' cannot be read (" + failure.getMessage() +
                                    "). Name another CUDA toolkit with --cuda-path");

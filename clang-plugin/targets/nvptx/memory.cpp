@@ -22,7 +22,8 @@ llvm::Constant* declare_shared(llvm::Module& module, llvm::Type* type, llvm::Con
       llvm::GlobalValue::NotThreadLocal, shared_space);
   // Neighbouring elements can then be read with one instruction.
   shared->setAlignment(std::max(alignment.valueOrOne(), llvm::Align(16)));
-  return llvm::ConstantExpr::getAddrSpaceCast(shared, llvm::PointerType::get(module.getContext(), 0));
+  return llvm::ConstantExpr::getAddrSpaceCast(shared,
+                                              llvm::PointerType::get(module.getContext(), 0));
 }
 
 } // namespace

@@ -41,8 +41,8 @@ std::byte* thread_scratch(std::size_t bytes) {
 
 } // namespace
 
-void kernel_job::assign(kernel& code, std::span<const std::byte> arguments,
-                        std::size_t grid_offset, bool in_parallel) {
+void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std::size_t grid_offset,
+                        bool in_parallel) {
   code_ = &code;
   arguments_.resize(arguments.size());
   std::memcpy(arguments_.data(), arguments.data(), arguments.size());

@@ -39,9 +39,9 @@ kernel::kernel(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& 
   if (const result code =
           driver().load_module(&module_, image.code, options.size(), options.data(), values.data());
       code != success)
-    gpu.check(code, concat("load the kernel at ", location_, " (",
-                           code == unsupported_ptx_version ? "install a newer driver" : log.data(),
-                           ")"));
+    gpu.check(code,
+              concat("load the kernel at ", location_, " (",
+                     code == unsupported_ptx_version ? "install a newer driver" : log.data(), ")"));
   gpu.check(driver().find_function(&function_, module_, image.text), "find a kernel's entry");
   // Older GPUs refuse this. Their launches then fail only if they need more than the default.
   driver().set_function_attribute(function_, function_attribute::max_dynamic_shared_bytes,

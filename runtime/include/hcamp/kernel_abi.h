@@ -30,8 +30,8 @@ struct hcamp_view {
 
 /// The shape of one launch. The domain's `rank` lengths follow as int32_t, slowest first.
 struct hcamp_grid {
-  int32_t extent[HCAMP_AXES];     ///< Dimensions beyond the third are folded into z.
-  int32_t tile[HCAMP_AXES];       ///< 1 on every axis of an untiled launch.
+  int32_t extent[HCAMP_AXES];      ///< Dimensions beyond the third are folded into z.
+  int32_t tile[HCAMP_AXES];        ///< 1 on every axis of an untiled launch.
   int32_t first_block[HCAMP_AXES]; ///< For a GPU launch too large to be made in one piece.
   uint32_t dynamic_tile_bytes;
 };

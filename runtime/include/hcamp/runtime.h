@@ -131,8 +131,8 @@ void hcamp_buffer_destroy(hcamp_buffer* buffer);
 hcamp_status hcamp_buffer_source_queue(hcamp_buffer* buffer, hcamp_queue** queue);
 
 /// Makes host access legal for the region or, if `whole_buffer` is set, for all of its buffer.
-hcamp_status hcamp_region_acquire(const hcamp_region* region, hcamp_access access,
-                                  int whole_buffer, uint64_t* ticket);
+hcamp_status hcamp_region_acquire(const hcamp_region* region, hcamp_access access, int whole_buffer,
+                                  uint64_t* ticket);
 /// Brings the region up to date on the queue's device or, with no queue, in its source.
 hcamp_status hcamp_region_synchronize(const hcamp_region* region, hcamp_queue* queue,
                                       hcamp_access access);
