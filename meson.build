@@ -31,6 +31,8 @@ run_command(
 
 # What a target that is built with hcc depends on.
 toolchain = [hcc, plugin, runtime]
+alias_target('toolchain', toolchain)
 
 subdir('benchmarks')
 subdir('tests')
+subdir('examples')

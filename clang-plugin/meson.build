@@ -15,6 +15,7 @@ lowering_sources = files(
   'targets/cpu/compile.cpp',
   'targets/cpu/instruction_set.cpp',
   'targets/cpu/mask_promotion.cpp',
+  'targets/cpu/row_bounds.cpp',
   'targets/cpu/scratch_memory.cpp',
   'targets/cpu/thread_function.cpp',
   'targets/cpu/thread_loops.cpp',

@@ -1,4 +1,4 @@
-# Tests are built by `meson test`, not by default. docs/development.md describes each kind.
+# docs/development.md describes each kind.
 fs = import('fs')
 run = find_program('env')
 
@@ -6,7 +6,7 @@ hcc_for_tests = [hcc, '-Wall', '-Wextra', '-Werror', '-I' + meson.current_source
 hcc_step = ['-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
 test_timeout = 600
 
-accelerators = ['simd', 'ref'] + (fs.exists('/dev/nvidiactl') ? ['cuda:0'] : [])
+gpus = fs.exists('/dev/nvidiactl') ? ['cuda:0'] : []
 
 # Programs that visit every accelerator by themselves, and those that use the default one.
 touring_programs = []
@@ -14,6 +14,7 @@ default_programs = []
 
 # Each suite is one Boost.Test program. A file named amp_*.cpp is C++ AMP; the others are hc.
 suites = {
+  'kernels': ['addresses', 'barriers', 'control_flow', 'data_types'],
   'library': [
     'amp_accelerators',
     'amp_array',
@@ -55,6 +56,8 @@ foreach suite, names : suites
   )
 endforeach
 
+subdir('random')
+
 foreach program : touring_programs
   foreach vectors : ['sse2', 'avx2', 'avx512']
     test(
@@ -66,7 +69,18 @@ foreach program : touring_programs
   endforeach
 endforeach
 
+subdir('passes')
 subdir('programs')
+subdir('runtime')
+
+foreach path : gpus + ['simd', 'ref']
+  test(
+    'benchmark results on ' + path.replace(':', ' '),
+    run,
+    args: [benchmark_program, '--check', '--on', path],
+    timeout: test_timeout,
+  )
+endforeach
 
 gpu_tests = custom_target(
   input: ['gpu/run', runtime, benchmark_program, touring_programs],

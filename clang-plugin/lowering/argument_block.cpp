@@ -84,30 +84,39 @@ void bind_in_copy(llvm::Argument& block, llvm::ArrayRef<capture> references,
   }
 }
 
-/// The block's pointers that some accesses start from. Nothing means that it could be any.
-class pointer_set {
-public:
-  explicit pointer_set(const llvm::Argument& block) : block_(block) {}
-
-  void add(const llvm::Value* address) {
-    llvm::SmallVector<const llvm::Value*> origins;
-    llvm::getUnderlyingObjects(address, origins, nullptr, /*MaxLookup=*/0);
-    for (const llvm::Value* origin : origins) {
-      const auto* const load = llvm::dyn_cast<llvm::LoadInst>(origin);
-      if (const auto offset = load != nullptr ? offset_in(block_, *load) : std::nullopt)
-        offsets_.insert(*offset);
-      else if (!llvm::isa<llvm::AllocaInst, llvm::Constant, llvm::Argument, llvm::CallInst>(origin))
-        holds_all_ = true;
+/// What the addresses of a function's accesses are derived from.
+struct access_origins {
+  explicit access_origins(const llvm::Function& body) {
+    for (const llvm::Instruction& instruction : llvm::instructions(body)) {
+      if (!instruction.mayReadOrWriteMemory())
+        continue;
+      const bool is_copy = llvm::isa<llvm::MemTransferInst>(instruction);
+      for (const llvm::Use& operand : instruction.operands()) {
+        const bool is_first = operand.getOperandNo() == 0;
+        if (!operand->getType()->isPointerTy() ||
+            (is_first && llvm::isa<llvm::StoreInst>(instruction)))
+          continue;
+        llvm::getUnderlyingObjects(operand, all, nullptr, /*MaxLookup=*/0);
+        if (instruction.mayWriteToMemory() && (!is_copy || is_first))
+          llvm::getUnderlyingObjects(operand, written, nullptr, /*MaxLookup=*/0);
+      }
     }
   }
 
-  bool contains(std::int64_t offset) const { return holds_all_ || offsets_.contains(offset); }
-
-private:
-  const llvm::Argument& block_;
-  llvm::DenseSet<std::int64_t> offsets_;
-  bool holds_all_ = false;
+  llvm::SmallVector<const llvm::Value*> all;
+  llvm::SmallVector<const llvm::Value*> written;
 };
+
+/// Whether one of the origins could be the pointer that the block holds at `offset`.
+bool may_include(llvm::ArrayRef<const llvm::Value*> origins, const llvm::Argument& block,
+                 std::int64_t offset) {
+  return llvm::any_of(origins, [&](const llvm::Value* origin) {
+    const auto* const load = llvm::dyn_cast<llvm::LoadInst>(origin);
+    if (const auto source = load != nullptr ? offset_in(block, *load) : std::nullopt)
+      return *source == offset;
+    return !llvm::isa<llvm::AllocaInst, llvm::Constant, llvm::Argument, llvm::CallInst>(origin);
+  });
+}
 
 } // namespace
 
@@ -139,11 +148,7 @@ void bind_argument_block(kernel_module& kernel, const kernel_interface& interfac
   simplify(kernel, optimises);
 
   // A `mutable` member is the one way to write to the kernel object. Each thread gets its own.
-  const auto writes_block = [&](const llvm::Instruction& instruction) {
-    const auto* const store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
-    return store != nullptr && llvm::getUnderlyingObject(store->getPointerOperand(), 0) == &block;
-  };
-  if (llvm::any_of(llvm::instructions(body), writes_block)) {
+  if (llvm::is_contained(access_origins(body).written, &block)) {
     kernel_interface whole_block;
     whole_block.object_bytes = interface.argument_bytes;
     whole_block.object_alignment = block.getParamAlign().valueOrOne().value();
@@ -160,29 +165,15 @@ void bind_argument_block(kernel_module& kernel, const kernel_interface& interfac
 }
 
 void trim_capture_table(const kernel_module& kernel, kernel_interface& interface) {
-  pointer_set followed(*kernel.body->getArg(0));
-  pointer_set written(*kernel.body->getArg(0));
-  for (const llvm::Instruction& instruction : llvm::instructions(*kernel.body)) {
-    if (!instruction.mayReadOrWriteMemory())
-      continue;
-    const auto* const store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
-    const auto* const copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction);
-    for (const llvm::Use& operand : instruction.operands()) {
-      if (!operand->getType()->isPointerTy() || (store != nullptr && operand.getOperandNo() == 0))
-        continue;
-      followed.add(operand);
-      if (instruction.mayWriteToMemory() && (copy == nullptr || operand.getOperandNo() == 0))
-        written.add(operand);
-    }
-  }
+  const access_origins origins(*kernel.body);
+  const llvm::Argument& block = *kernel.body->getArg(0);
   std::erase_if(interface.captures, [&](const capture& entry) {
-    return entry.kind == HCAMP_CAPTURE_POINTER && !followed.contains(entry.offset);
+    return entry.kind == HCAMP_CAPTURE_POINTER && !may_include(origins.all, block, entry.offset);
   });
-  for (capture& entry : interface.captures) {
-    const bool is_written = written.contains(entry.view_offset + offsetof(hcamp_view, data));
-    entry.flags = (entry.flags & ~HCAMP_CAPTURE_WRITTEN) |
-                  (is_written ? entry.flags & HCAMP_CAPTURE_WRITTEN : 0U);
-  }
+  static_assert(offsetof(hcamp_view, data) == 0);
+  for (capture& entry : interface.captures)
+    if (!may_include(origins.written, block, entry.view_offset))
+      entry.flags &= ~HCAMP_CAPTURE_WRITTEN;
 }
 
 } // namespace hcamp::compiler

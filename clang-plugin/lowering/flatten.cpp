@@ -79,8 +79,9 @@ std::vector<kernel_module>
 flatten_kernels(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels, bool optimises) {
   prepare_for_inlining(module, kernels);
   // Bottom up, so that the loops over an index's dimensions are unrolled once, not at each use.
+  // Combining comes later: it would garble an index that a call passes packed into one integer.
   run_passes(module, optimises ? "globaldce,function(lower-expect,lower-constant-intrinsics,sroa),"
-                                 "cgscc(inline,function(sroa,early-cse,simplifycfg,instcombine,"
+                                 "cgscc(inline,function(sroa,early-cse,simplifycfg,"
                                  "loop(loop-rotate,loop-unroll-full),sroa,simplifycfg)),globaldce"
                                : "globaldce,always-inline,function(lower-constant-intrinsics,sroa),"
                                  "globaldce");

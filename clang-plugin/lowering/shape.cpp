@@ -101,8 +101,7 @@ shape guessed_shape(const Instruction& instruction, shape_source shape_of) {
   const std::optional<std::int64_t> stride = stride_in_piece(instruction, operand.stride);
   if (!stride)
     return shape::varying();
-  const bool is_checked_as_signed =
-      check_needed(instruction, shape_of) == linearity_check::as_signed;
+  const bool is_checked_as_signed = check_needed(instruction) == linearity_check::as_signed;
   return {shape::kind::linear, *stride,
           is_checked_as_signed || llvm::isa<llvm::CastInst>(instruction), true};
 }
@@ -177,10 +176,9 @@ shape shape_of_result(const Instruction& instruction, shape_source shape_of) {
   return is_index ? arithmetic_shape(instruction, shape_of) : shape::varying();
 }
 
-linearity_check check_needed(const Instruction& instruction, shape_source shape_of) {
+linearity_check check_needed(const Instruction& instruction) {
   if (extends_sign(instruction))
-    return shape_of(instruction.getOperand(0)).never_wraps ? linearity_check::none
-                                                           : linearity_check::as_signed;
+    return linearity_check::as_signed;
   if (const auto* const limit = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&instruction))
     return limit->isSigned() ? linearity_check::as_signed : linearity_check::as_unsigned;
   switch (instruction.getOpcode()) {

@@ -28,7 +28,8 @@ struct shape {
   kind form = kind::unknown;
   /// Each thread's value is this much above the one before, modulo the type's size.
   std::int64_t stride = 0;
-  /// The values do not cross from the largest signed one to the smallest.
+  /// The values of the threads that use them do not cross from the largest signed one to the
+  /// smallest.
   bool never_wraps = true;
   /// The stride is likely but must be checked at run time, as for `i % n` or `min(i, n)`.
   bool is_guess = false;
@@ -47,6 +48,6 @@ shape shape_of_result(const llvm::Instruction& instruction, shape_source shape_o
 enum class linearity_check : std::uint8_t { none, as_signed, as_unsigned };
 
 /// For an instruction whose result is linear.
-linearity_check check_needed(const llvm::Instruction& instruction, shape_source shape_of);
+linearity_check check_needed(const llvm::Instruction& instruction);
 
 } // namespace hcamp::compiler

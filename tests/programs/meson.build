@@ -6,8 +6,10 @@ programs = [
   'arrays_moved_in_growing_vector',
   'copy_into_view_without_source',
   'every_accelerator_in_both_directions',
+  'gpu_fault_names_the_kernel',
   'host_threads_launch_together',
   'last_view_writes_back_on_destruction',
+  'launches_before_and_after_main',
   'long_extent_in_any_dimension',
   'many_arguments_then_few',
   'overlapping_sections_alias',
@@ -20,15 +22,17 @@ programs = [
   'then_callback_sees_finished_copy',
   'this_captured_through_member',
   'tile_reduction_with_barrier_in_loop',
+  'unknown_default_accelerator',
 ]
 
+expect_error = find_program('expect-error')
 foreach name : programs
   source = files(name + '.cpp')
   header = fs.read(name + '.cpp').split('\n')
   flags = header[1].replace('// flags:', '').split()
   if header[0].startswith('// expect: error')
     words = header[0].replace('// expect: error', '').split()
-    test(name, find_program('expect-error'), args: [source, words, '--', hcc, flags], depends: toolchain)
+    test(name, expect_error, args: [source, words, '--', hcc, flags], depends: toolchain)
     continue
   endif
   program = custom_target(
@@ -39,7 +43,7 @@ foreach name : programs
     depends: toolchain,
   )
   default_programs += program
-  foreach path : accelerators
+  foreach path : header[0].endswith('on a GPU') ? gpus : gpus + ['simd', 'ref']
     test(
       '@0@ on @1@'.format(name, path.replace(':', ' ')),
       run,

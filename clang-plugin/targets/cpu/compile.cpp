@@ -3,6 +3,7 @@
 #include "lowering/llvm_passes.h"
 #include "lowering/primitives.h"
 #include "targets/cpu/mask_promotion.h"
+#include "targets/cpu/row_bounds.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/thread_loops.h"
 #include "targets/cpu/vector_width.h"
@@ -24,14 +25,26 @@ constexpr llvm::StringLiteral optimisation =
     "instcombine,loop(indvars,loop-deletion),gvn,dse,adce,loop-unroll<O2;no-peeling>,"
     "instcombine,loop-mssa(licm<allowspeculation>),simplifycfg,sink,div-rem-pairs)";
 
+unsigned likely_row(const kernel_interface& interface) {
+  constexpr unsigned usual_tile_row = 16;
+  if (interface.has_fixed_tile())
+    return interface.tile[0];
+  return interface.is_tiled() && interface.rank > 1 ? usual_tile_row : most_lanes;
+}
+
 row_code make_row_code(llvm::Function& region, const kernel_interface& interface,
                        const instruction_set& processor) {
-  const unsigned lanes =
-      processor.target == HCAMP_TARGET_SCALAR ? 1 : choose_lanes(region, interface, processor);
-  if (lanes == 1)
-    return {&region, 1, nullptr, 1};
-  row_code code{widen(region, lanes, false, processor), lanes, nullptr, 1};
-  if (interface.has_fixed_tile() && interface.tile[0] % lanes == 0)
+  if (processor.target == HCAMP_TARGET_SCALAR)
+    return {.full = &region};
+  const row_bound bound = interface.is_tiled() ? find_row_bound(region) : row_bound();
+  std::optional<unsigned> row;
+  if (interface.has_fixed_tile() && (bound.evaluate == nullptr || bound.constant))
+    row = std::clamp<unsigned>(bound.constant.value_or(interface.tile[0]), 1, interface.tile[0]);
+  const unsigned lanes = choose_lanes(region, row.value_or(likely_row(interface)), processor);
+  row_code code{.full = lanes > 1 ? widen(region, lanes, false, processor) : &region,
+                .lanes = lanes,
+                .bound = bound.evaluate};
+  if (lanes == 1 || (row && *row % lanes == 0))
     return code;
   code.rest = &region;
   if (processor.has_masked_access) {

@@ -52,6 +52,12 @@ private:
     return llvm::isa<llvm::Constant>(mask) ? extend(mask) : promoted_.lookup(mask);
   }
 
+  llvm::Value* spread(llvm::Value* condition, const llvm::Value& like) {
+    return builder_.CreateVectorSplat(
+        llvm::cast<llvm::VectorType>(like.getType())->getElementCount(),
+        builder_.CreateSExt(condition, builder_.getInt32Ty()));
+  }
+
   llvm::Value* promote(llvm::Instruction& mask) {
     builder_.SetInsertPoint(&mask);
     if (llvm::isa<llvm::PHINode>(mask))
@@ -66,6 +72,17 @@ private:
       return builder_.CreateXor(promoted(left), promoted(right));
     if (match(&mask, m_Freeze(m_Value(left))))
       return promoted(left);
+    if (llvm::Value* choice = nullptr;
+        match(&mask, m_Select(m_Value(choice), m_Value(left), m_Value(right)))) {
+      llvm::Value* const chosen = is_mask(*choice) ? promoted(choice) : spread(choice, mask);
+      return builder_.CreateOr(builder_.CreateAnd(chosen, promoted(left)),
+                               builder_.CreateAnd(builder_.CreateNot(chosen), promoted(right)));
+    }
+    if (llvm::Value* const everywhere = llvm::getSplatValue(&mask))
+      return spread(everywhere, mask);
+    if (llvm::ArrayRef<int> picks;
+        match(&mask, m_Shuffle(m_Value(left), m_Value(right), m_Mask(picks))))
+      return builder_.CreateShuffleVector(promoted(left), promoted(right), picks);
     builder_.SetInsertPoint(mask.getNextNode());
     return extend(&mask);
   }

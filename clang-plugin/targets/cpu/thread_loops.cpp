@@ -91,6 +91,14 @@ private:
     return builder_.CreateNSWAdd(builder_.CreateNSWMul(row, threads_[0]), x);
   }
 
+  llvm::Value* narrowed(llvm::Value* row_end, llvm::Function& bound) {
+    arguments_[thread_x] = arguments_[thread_slot] = builder_.getInt32(0);
+    llvm::Value* const needed = builder_.CreateBinaryIntrinsic(
+        llvm::Intrinsic::umax, builder_.CreateFreeze(builder_.CreateCall(&bound, arguments_)),
+        builder_.getInt32(1));
+    return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, needed, row_end);
+  }
+
   void run_threads(const row_code& code, const axes& begin, const axes& end) {
     const auto call = [&](llvm::Function* function, llvm::Value* x) {
       arguments_[thread_x] = x;
@@ -99,13 +107,14 @@ private:
     };
     nest(thread_x, HCAMP_AXES - 1, 1, begin, end, [&] {
       arguments_[active_lanes] = builder_.getInt32(code.lanes);
+      llvm::Value* const row_end = code.bound != nullptr ? narrowed(end[0], *code.bound) : end[0];
       llvm::Value* const done =
-          loop(begin[0], builder_.CreateNSWSub(end[0], builder_.getInt32(code.lanes - 1)),
+          loop(begin[0], builder_.CreateNSWSub(row_end, builder_.getInt32(code.lanes - 1)),
                code.lanes, [&](llvm::Value* x) { call(code.full, x); });
       if (code.rest == nullptr)
         return;
       // Counted from 0, since the end of the row may be the largest int.
-      llvm::Value* const left = builder_.CreateNSWSub(end[0], done);
+      llvm::Value* const left = builder_.CreateNSWSub(row_end, done);
       loop(builder_.getInt32(0), left, code.rest_lanes, [&](llvm::Value* offset) {
         arguments_[active_lanes] = builder_.CreateNSWSub(left, offset);
         call(code.rest, builder_.CreateNSWAdd(done, offset));

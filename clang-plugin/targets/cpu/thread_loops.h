@@ -14,6 +14,7 @@ struct row_code {
   unsigned lanes = 1;
   llvm::Function* rest = nullptr; ///< Runs up to `rest_lanes`. Null if nothing can be left over.
   unsigned rest_lanes = 1;
+  llvm::Function* bound = nullptr; ///< See row_bound::evaluate.
 };
 
 /// `rows` has an element for each region.

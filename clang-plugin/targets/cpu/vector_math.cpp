@@ -3,7 +3,9 @@
 #include "lowering/math_functions.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -12,6 +14,25 @@ constexpr std::array<llvm::StringRef, 26> libmvec = {
     "acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
     "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
     "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
+
+/// Applies an operation on vectors of `width` elements to wide values.
+llvm::Value* in_pieces(wide_builder& builder, unsigned width,
+                       llvm::ArrayRef<llvm::Value*> arguments,
+                       llvm::function_ref<llvm::Value*(llvm::ArrayRef<llvm::Value*>)> operation) {
+  llvm::SmallVector<llvm::Value*> results;
+  for (unsigned start = 0; start < builder.lanes; start += width) {
+    llvm::SmallVector<int> picks;
+    for (unsigned lane = start; lane < start + width; ++lane)
+      picks.push_back(static_cast<int>(lane % builder.lanes));
+    llvm::SmallVector<llvm::Value*, 2> pieces;
+    for (llvm::Value* argument : arguments)
+      pieces.push_back(builder.CreateShuffleVector(argument, picks));
+    results.push_back(operation(pieces));
+  }
+  return builder.CreateShuffleVector(results.size() > 1 ? llvm::concatenateVectors(builder, results)
+                                                        : results[0],
+                                     llvm::createSequentialMask(0, builder.lanes, 0));
+}
 
 } // namespace
 
@@ -42,19 +63,38 @@ llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
   declaration.setDoesNotThrow();
   declaration.setWillReturn();
 
-  llvm::SmallVector<llvm::Value*> results;
-  for (unsigned start = 0; start < builder.lanes; start += width) {
-    llvm::SmallVector<int> picks;
-    for (unsigned lane = start; lane < start + width; ++lane)
-      picks.push_back(static_cast<int>(lane % builder.lanes));
-    llvm::SmallVector<llvm::Value*, 2> pieces;
-    for (llvm::Value* argument : arguments)
-      pieces.push_back(builder.CreateShuffleVector(argument, picks));
-    results.push_back(builder.CreateCall(callee, pieces));
-  }
-  return builder.CreateShuffleVector(results.size() > 1 ? llvm::concatenateVectors(builder, results)
-                                                        : results[0],
-                                     llvm::createSequentialMask(0, builder.lanes, 0));
+  return in_pieces(builder, width, arguments, [&](llvm::ArrayRef<llvm::Value*> pieces) {
+    return builder.CreateCall(callee, pieces);
+  });
+}
+
+llvm::Value* estimate_reciprocal_root(wide_builder& builder, const llvm::Instruction& division,
+                                      llvm::ArrayRef<lane_values> operands) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* x = nullptr;
+  if (!match(&division, m_FDiv(m_FPOne(), m_Value())) || !division.hasApproxFunc() ||
+      !division.getType()->isFloatTy() || operands[1].wide == nullptr ||
+      !match(operands[1].wide, m_Sqrt(m_Value(x))))
+    return nullptr;
+  const unsigned width = builder.processor.register_lanes;
+  llvm::Value* const estimate =
+      in_pieces(builder, width, x, [&](llvm::ArrayRef<llvm::Value*> piece) {
+        if (builder.processor.has_mask_registers)
+          return builder.CreateIntrinsic(llvm::Intrinsic::x86_avx512_rsqrt14_ps_512, {},
+                                         {piece[0], piece[0], builder.getInt16(0xffff)});
+        return builder.CreateIntrinsic(width == 8 ? llvm::Intrinsic::x86_avx_rsqrt_ps_256
+                                                  : llvm::Intrinsic::x86_sse_rsqrt_ps,
+                                       {}, piece);
+      });
+  // One Newton step. For 0 and infinity the square is NaN, and the bound takes its place.
+  const auto constant = [&](double value) { return llvm::ConstantFP::get(x->getType(), value); };
+  const auto multiply_add = [&](llvm::Value* left, llvm::Value* right, llvm::Value* addend) {
+    return builder.CreateIntrinsic(x->getType(), llvm::Intrinsic::fmuladd, {left, right, addend});
+  };
+  llvm::Value* const square = builder.CreateFMul(builder.CreateFMul(x, estimate), estimate);
+  llvm::Value* const bounded =
+      builder.CreateSelect(builder.CreateFCmpOLT(square, constant(2)), square, constant(2));
+  return builder.CreateFMul(estimate, multiply_add(bounded, constant(-0.5), constant(1.5)));
 }
 
 } // namespace hcamp::compiler::cpu

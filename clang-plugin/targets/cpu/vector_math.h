@@ -10,4 +10,8 @@ namespace hcamp::compiler::cpu {
 llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
                               llvm::ArrayRef<lane_values> operands, llvm::Value* mask);
 
+/// fast_math's `1 / sqrt(x)` without the divider. Gives null for any other instruction.
+llvm::Value* estimate_reciprocal_root(wide_builder& builder, const llvm::Instruction& division,
+                                      llvm::ArrayRef<lane_values> operands);
+
 } // namespace hcamp::compiler::cpu

@@ -32,8 +32,7 @@ unsigned register_pressure(const llvm::Loop& loop, const shape_analysis& shapes)
 
 } // namespace
 
-unsigned choose_lanes(llvm::Function& region, const kernel_interface& interface,
-                      const instruction_set& processor) {
+unsigned choose_lanes(llvm::Function& region, unsigned row, const instruction_set& processor) {
   const control_flow flow(region);
   const shape_analysis shapes = analyse_lanes(region, flow);
   unsigned registers_a_value = flow.loops().empty() ? 2 : 4;
@@ -41,17 +40,10 @@ unsigned choose_lanes(llvm::Function& region, const kernel_interface& interface,
     while (loop->isInnermost() && registers_a_value > 1 &&
            registers_a_value * register_pressure(*loop, shapes) > processor.registers * 3 / 4)
       registers_a_value /= 2;
-  unsigned lanes = std::min(most_lanes, processor.register_lanes * registers_a_value);
-
-  // A row of a tile is all that lanes can span.
-  constexpr unsigned usual_row = 16;
-  if (interface.has_fixed_tile()) {
-    const auto row = static_cast<unsigned>(interface.tile[0]);
-    const unsigned divisor = llvm::MinAlign(row, lanes);
-    lanes = divisor >= processor.register_lanes ? divisor : std::min(lanes, llvm::bit_floor(row));
-  } else if (interface.is_tiled() && interface.rank > 1) {
-    lanes = std::min(lanes, usual_row);
-  }
+  const unsigned wanted = std::min(most_lanes, processor.register_lanes * registers_a_value);
+  const auto divisor = static_cast<unsigned>(llvm::MinAlign(row, wanted));
+  const unsigned lanes =
+      divisor >= processor.register_lanes ? divisor : std::min(wanted, llvm::bit_floor(row));
   return lanes >= 4 ? lanes : 1;
 }
 

@@ -161,11 +161,41 @@ void wide_builder::write_lane(llvm::Value* memory, llvm::Value* scalar, llvm::Va
                 });
 }
 
+/// An address is spilled as the narrow indices that it is made from, and put together for each
+/// lane.
+wide_builder::lane_reader
+wide_builder::spill_operand(llvm::Value* value, llvm::Type* scalar,
+                            llvm::SmallVectorImpl<llvm::Value*>& memories) {
+  if (value->getType() == scalar)
+    return [value](llvm::Value* /*lane*/) { return value; };
+  auto* const step = llvm::dyn_cast<llvm::Instruction>(value);
+  if (step == nullptr ||
+      !llvm::isa<llvm::GetElementPtrInst, llvm::ZExtInst, llvm::SExtInst>(step) ||
+      (llvm::isa<llvm::GetElementPtrInst>(step) &&
+       llvm::count_if(step->operands(),
+                      [](llvm::Value* part) { return part->getType()->isVectorTy(); }) > 1)) {
+    llvm::Value* const memory = memories.emplace_back(spill(value, scalar));
+    return [this, memory, scalar](llvm::Value* lane) { return read_lane(memory, scalar, lane); };
+  }
+  std::vector<lane_reader> parts;
+  for (llvm::Value* part : step->operands())
+    parts.push_back(spill_operand(part, part->getType()->getScalarType(), memories));
+  return [this, step, scalar, parts](llvm::Value* lane) {
+    llvm::Instruction* const copy = step->clone();
+    copy->mutateType(scalar);
+    for (const auto& [operand, read] : llvm::zip(copy->operands(), parts))
+      operand.set(read(lane));
+    return Insert(copy);
+  };
+}
+
 llvm::Value* wide_builder::lane_by_lane(const llvm::Instruction& instruction,
                                         llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
   llvm::SmallVector<llvm::Value*> spilled;
+  std::vector<lane_reader> readers;
   for (const auto& [operand, values] : llvm::zip(instruction.operands(), operands))
-    spilled.push_back(values.wide != nullptr ? spill(values.wide, operand->getType()) : nullptr);
+    readers.push_back(spill_operand(values.wide != nullptr ? values.wide : values.first,
+                                    operand->getType(), spilled));
   llvm::Type* const type = instruction.getType();
   llvm::Value* const results =
       type->isVoidTy() ? nullptr : spill(llvm::PoisonValue::get(wide_type(type)), type);
@@ -182,8 +212,8 @@ llvm::Value* wide_builder::lane_by_lane(const llvm::Instruction& instruction,
   llvm::Value* const lane =
       mask != nullptr ? CreateBinaryIntrinsic(llvm::Intrinsic::cttz, state, getTrue()) : state;
   llvm::Instruction* const copy = instruction.clone();
-  for (const auto& [operand, values, memory] : llvm::zip(copy->operands(), operands, spilled))
-    operand.set(memory != nullptr ? read_lane(memory, operand->getType(), lane) : values.first);
+  for (const auto& [operand, read] : llvm::zip(copy->operands(), readers))
+    operand.set(read(lane));
   Insert(copy);
   if (results != nullptr)
     write_lane(results, copy, lane);
@@ -192,7 +222,8 @@ llvm::Value* wide_builder::lane_by_lane(const llvm::Instruction& instruction,
   state->addIncoming(start, before);
   state->addIncoming(next, loop);
   CreateCondBr(CreateICmpEQ(next, getInt64(mask != nullptr ? 0 : lanes)), after, loop)
-      ->setMetadata(llvm::LLVMContext::MD_loop, unrolling_by(mask != nullptr ? 1 : 4));
+      ->setMetadata(llvm::LLVMContext::MD_loop,
+                    unrolling_by(mask != nullptr ? 1 : std::min(8U, lanes / 2)));
 
   SetInsertPoint(after);
   llvm::Value* const result = results != nullptr ? reload(results, type) : nullptr;

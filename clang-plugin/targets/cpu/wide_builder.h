@@ -16,7 +16,8 @@ struct lane_values {
   /// The value itself if it is uniform; that of lane 0, active or not, if it is linear.
   llvm::Value* first = nullptr;
   llvm::Value* wide = nullptr; ///< Null if the value is uniform.
-  /// For a guessed stride: whether the guess is right this time.
+  /// Whether `first` and the stride give every lane's value this time; null if they always do.
+  /// They may not if the stride is a guess, or if an inactive lane 0 has overflowed.
   llvm::Value* stride_holds = nullptr;
 };
 
@@ -58,6 +59,10 @@ public:
   const instruction_set& processor;
 
 private:
+  using lane_reader = std::function<llvm::Value*(llvm::Value* lane)>;
+
+  lane_reader spill_operand(llvm::Value* value, llvm::Type* scalar,
+                            llvm::SmallVectorImpl<llvm::Value*>& memories);
   llvm::Value* spill(llvm::Value* wide_value, llvm::Type* scalar);
   llvm::Value* reload(llvm::Value* memory, llvm::Type* scalar);
   llvm::Value* read_lane(llvm::Value* memory, llvm::Type* scalar, llvm::Value* lane);

@@ -59,7 +59,7 @@ private:
       phi_variables_[&phi] = {
           form.is_varying() ? nullptr : builder_.new_variable(phi.getType()),
           form.is_uniform() ? nullptr : builder_.new_variable(builder_.wide_type(phi.getType())),
-          form.is_guess ? builder_.new_variable(builder_.getInt1Ty()) : nullptr};
+          form.is_linear() ? builder_.new_variable(builder_.getInt1Ty()) : nullptr};
     }
   }
 
@@ -125,7 +125,7 @@ private:
   bool gains_from_full_mask(const llvm::BasicBlock& block) const {
     return llvm::any_of(block, [&](const llvm::Instruction& instruction) {
       const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
-      return address != nullptr && shapes_.of(address).is_linear();
+      return instruction.isAtomic() || (address != nullptr && shapes_.of(address).is_linear());
     });
   }
 
@@ -164,7 +164,12 @@ private:
     }
   }
 
-  void take_edge(const llvm::BasicBlock& from, const llvm::BasicBlock& to, llvm::Value* mask) {
+  /// `running` are the lanes in `from`, and `mask` those of them that take the edge.
+  void take_edge(const llvm::BasicBlock& from, const llvm::BasicBlock& to, llvm::Value* running,
+                 llvm::Value* mask) {
+    // A lane that leaves a loop by its only way to `to` last ran `from` as it left. Saving every
+    // running lane's values then spares the loop the exit's mask.
+    llvm::Value* const saved = to.getSinglePredecessor() != nullptr ? running : mask;
     if (llvm::Value* const variable = mask_variables_.lookup(&to)) {
       llvm::Value* const arriving =
           mask != nullptr ? mask : llvm::Constant::getAllOnesValue(mask_type());
@@ -178,7 +183,7 @@ private:
       if (variables.first != nullptr)
         builder_.CreateStore(incoming.first, variables.first);
       if (variables.wide != nullptr)
-        builder_.CreateStore(builder_.blend(shapes_.joins(&to) ? mask : nullptr,
+        builder_.CreateStore(builder_.blend(shapes_.joins(&to) ? saved : nullptr,
                                             builder_.wide(incoming), read(variables.wide)),
                              variables.wide);
       if (variables.stride_holds != nullptr)
@@ -205,7 +210,7 @@ private:
     }
     for (const auto& [side, edge] : llvm::enumerate(edges)) {
       builder_.SetInsertPoint(edge);
-      take_edge(block, *branch->getSuccessor(side), mask);
+      take_edge(block, *branch->getSuccessor(side), mask, mask);
       builder_.CreateBr(starts_[plan.continue_at[side]]);
     }
   }
@@ -219,7 +224,7 @@ private:
       // A select, since an inactive lane's condition may be poison.
       if (mask != nullptr)
         takers[side] = builder_.CreateLogicalAnd(mask, takers[side]);
-      take_edge(*branch.getParent(), *branch.getSuccessor(side), takers[side]);
+      take_edge(*branch.getParent(), *branch.getSuccessor(side), mask, takers[side]);
       if (flow_.position(branch.getSuccessor(side)) <= flow_.position(branch.getParent()))
         back_edge = side;
     }

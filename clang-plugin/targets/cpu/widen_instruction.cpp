@@ -68,16 +68,15 @@ private:
   void add_linear_form(lane_values& values, shape result) {
     llvm::Value* const first = operands_[0].first;
     values.first = evaluate_at(first);
-    if (!result.is_guess)
-      return;
     llvm::SmallVector<llvm::Value*> conditions;
     for (const lane_values& operand : operands_)
       if (operand.stride_holds != nullptr)
         conditions.push_back(operand.stride_holds);
 
-    const linearity_check check =
-        check_needed(instruction_, [&](const llvm::Value* value) { return shapes_.of(value); });
-    if (check != linearity_check::none) {
+    // A parameter's lane 0 is always a real thread's.
+    const linearity_check check = check_needed(instruction_);
+    if (check != linearity_check::none &&
+        (result.is_guess || !llvm::isa<llvm::Argument>(instruction_.getOperand(0)))) {
       const auto span = [&](const llvm::Value* like, std::int64_t stride) {
         return llvm::ConstantInt::getSigned(like->getType(), stride * (builder_.lanes - 1));
       };
@@ -95,10 +94,10 @@ private:
             builder_.CreateIsNotNeg(builder_.CreateOr(lowest, operands_[1].first)));
     }
     // A select's operand that is not chosen may be poison.
-    values.stride_holds = builder_.getTrue();
-    for (llvm::Value* condition : conditions)
-      values.stride_holds =
-          builder_.CreateAnd(builder_.CreateFreeze(condition), values.stride_holds);
+    for (llvm::Value*& condition : conditions)
+      condition = builder_.CreateFreeze(condition);
+    if (!conditions.empty())
+      values.stride_holds = builder_.CreateAnd(conditions);
   }
 
   llvm::Value* wide_operand(unsigned position) { return builder_.wide(operands_[position]); }
@@ -128,6 +127,8 @@ private:
       return widen_call(*call);
     if (instruction_.isIntDivRem() && !llvm::isa<llvm::Constant>(instruction_.getOperand(1)))
       return widen_division();
+    if (llvm::Value* const estimate = estimate_reciprocal_root(builder_, instruction_, operands_))
+      return estimate;
 
     Instruction* const copy = instruction_.clone();
     copy->dropUnknownNonDebugMetadata();

@@ -11,6 +11,7 @@ public:
   access_widener(wide_builder& builder, const llvm::Instruction& access,
                  llvm::ArrayRef<lane_values> operands, llvm::Value* mask)
       : builder_(builder), access_(access), operands_(operands), mask_(mask),
+        first_address_(operands.back().first),
         type_(llvm::getLoadStoreType(const_cast<llvm::Instruction*>(&access))),
         bytes_(static_cast<std::int64_t>(access.getDataLayout().getTypeStoreSize(type_))),
         alignment_(std::min(llvm::getLoadStoreAlignment(const_cast<llvm::Instruction*>(&access)),
@@ -24,8 +25,13 @@ public:
       return store_last_lane();
     if (address.is_varying())
       return scattered(operands_.back().wide);
-    if (!address.is_guess)
+    if (!address.is_guess) {
+      if (mask_ != nullptr && operands_.back().stride_holds != nullptr)
+        first_address_ = builder_.choose(
+            operands_.back().stride_holds, [&] { return first_address_; },
+            [&] { return first_address_from_active_lane(address.stride); });
       return strided(address.stride);
+    }
     return builder_.choose(
         operands_.back().stride_holds, [&] { return strided(address.stride); },
         [&] { return is_load() ? scattered(operands_.back().wide) : lane_by_lane(); });
@@ -33,7 +39,6 @@ public:
 
 private:
   bool is_load() const { return llvm::isa<llvm::LoadInst>(access_); }
-  llvm::Value* first_address() const { return operands_.back().first; }
   llvm::Value* lane_by_lane() { return builder_.lane_by_lane(access_, operands_, mask_); }
 
   /// A `bool` takes a byte of memory, but a vector of them would take a bit each.
@@ -52,6 +57,15 @@ private:
            (processor.has_mask_registers || (processor.has_masked_access && bytes_ >= 4));
   }
 
+  /// Where lane 0 would be if its index had not overflowed.
+  llvm::Value* first_address_from_active_lane(std::int64_t stride) {
+    llvm::Value* const lane = builder_.CreateBinaryIntrinsic(
+        llvm::Intrinsic::cttz,
+        builder_.CreateZExt(builder_.mask_bits(mask_), builder_.getInt64Ty()), builder_.getTrue());
+    return builder_.CreatePtrAdd(builder_.CreateExtractElement(operands_.back().wide, lane),
+                                 builder_.CreateMul(lane, builder_.getInt64(-stride)));
+  }
+
   llvm::Value* store_last_lane() {
     llvm::Value* lane = builder_.getInt64(builder_.lanes - 1);
     if (mask_ != nullptr)
@@ -60,7 +74,7 @@ private:
                                                                builder_.mask_bits(mask_),
                                                                builder_.getTrue()));
     return builder_.CreateAlignedStore(builder_.CreateExtractElement(stored(), lane),
-                                       first_address(), alignment_);
+                                       first_address_, alignment_);
   }
 
   llvm::Value* strided(std::int64_t stride) {
@@ -68,12 +82,26 @@ private:
     if (std::abs(stride) == bytes_ && (mask_ == nullptr || has_masked_form()))
       return adjacent(stride < 0);
     if (is_load() && stride == 0)
-      return builder_.broadcast(builder_.CreateAlignedLoad(type_, first_address(), alignment_));
+      return builder_.broadcast(builder_.CreateAlignedLoad(type_, first_address_, alignment_));
     if (is_load() && mask_ == nullptr && stride > 0 && stride % bytes_ == 0 &&
         stride / bytes_ <= widest_shuffle)
       return load_and_shuffle(static_cast<unsigned>(stride / bytes_));
+    if (is_load() && mask_ == nullptr && !builder_.processor.has_mask_registers)
+      return load_one_by_one(stride);
     return scattered(
-        builder_.CreatePtrAdd(first_address(), builder_.steps(builder_.getInt32Ty(), stride)));
+        builder_.CreatePtrAdd(first_address_, builder_.steps(builder_.getInt32Ty(), stride)));
+  }
+
+  /// With constant offsets, this beats AVX2's gather.
+  llvm::Value* load_one_by_one(std::int64_t stride) {
+    llvm::Value* vector = llvm::PoisonValue::get(builder_.wide_type(type_));
+    for (std::int64_t lane = 0; lane < builder_.lanes; ++lane) {
+      llvm::Value* const address =
+          builder_.CreatePtrAdd(first_address_, builder_.getInt64(lane * stride));
+      vector = builder_.CreateInsertElement(
+          vector, builder_.CreateAlignedLoad(type_, address, alignment_), lane);
+    }
+    return vector;
   }
 
   llvm::Value* adjacent(bool descends) {
@@ -81,7 +109,7 @@ private:
       return descends ? builder_.CreateVectorReverse(vector) : vector;
     };
     llvm::Value* const lowest = builder_.CreatePtrAdd(
-        first_address(), builder_.getInt64(descends ? -bytes_ * (builder_.lanes - 1) : 0));
+        first_address_, builder_.getInt64(descends ? -bytes_ * (builder_.lanes - 1) : 0));
     if (is_load() && mask_ == nullptr)
       return loaded(in_memory_order(builder_.CreateAlignedLoad(vector_type(), lowest, alignment_)));
     if (is_load())
@@ -102,7 +130,7 @@ private:
     const auto load = [&](unsigned start) {
       return builder_.CreateAlignedLoad(
           llvm::FixedVectorType::get(element_type(), half),
-          builder_.CreateConstGEP1_32(element_type(), first_address(), start), alignment_);
+          builder_.CreateConstGEP1_32(element_type(), first_address_, start), alignment_);
     };
     llvm::SmallVector<int> picks;
     for (unsigned element = 0; element < 2 * half; element += step)
@@ -126,6 +154,7 @@ private:
   const llvm::Instruction& access_;
   llvm::ArrayRef<lane_values> operands_;
   llvm::Value* mask_;
+  llvm::Value* first_address_;
   llvm::Type* type_;
   std::int64_t bytes_;
   llvm::Align alignment_;

@@ -78,13 +78,12 @@ private:
 class worker_pool {
 public:
   worker_pool() {
-    for (unsigned started = 0; started < std::max(1U, core_count() - 1); ++started)
-      std::thread([this] { work_forever(); }).detach();
+    for (unsigned seat = 1; seat < std::max(2U, core_count()); ++seat)
+      std::thread([this, seat] { work_forever(seat); }).detach();
   }
 
   backend::ticket submit(job_stream& stream, job& work) {
     work.next_in_stream_ = nullptr;
-    work.next_chunk_.store(0, std::memory_order_relaxed);
     std::unique_lock lock(lock_);
     const backend::ticket ticket = stream.submitted_.load(std::memory_order_relaxed) + 1;
     stream.submitted_.store(ticket, std::memory_order_release);
@@ -105,7 +104,7 @@ public:
       waiters_.wait_until([&] { return has_finished() || stream.is_open_.load(); });
       std::unique_lock lock(lock_);
       if (!has_finished() && stream.is_open_.load(std::memory_order_relaxed))
-        take_part(stream, lock);
+        take_part(stream, 0, lock);
     }
   }
 
@@ -113,25 +112,23 @@ public:
   void let_go() { const std::lock_guard lock(lock_); }
 
 private:
-  [[noreturn]] void work_forever() {
+  [[noreturn]] void work_forever(unsigned seat) {
     for (;;) {
       idle_workers_.wait_until([this] { return has_open_stream_.load(); });
       std::unique_lock lock(lock_);
       if (first_open_ != nullptr)
-        take_part(*first_open_, lock);
+        take_part(*first_open_, seat, lock);
     }
   }
 
   /// Runs chunks of the stream's first job. The last participant to leave finishes the job.
-  void take_part(job_stream& stream, std::unique_lock<spin_lock>& lock) {
+  void take_part(job_stream& stream, unsigned seat, std::unique_lock<spin_lock>& lock) {
     job& work = *stream.first_;
     ++work.participants_;
     if (work.chunks == 1)
       close(stream);
     lock.unlock();
-    for (std::size_t chunk = 0;
-         (chunk = work.next_chunk_.fetch_add(1, std::memory_order_relaxed)) < work.chunks;)
-      work.run(chunk);
+    run_chunks(stream, work, seat);
     lock.lock();
     close(stream);
     if (--work.participants_ != 0)
@@ -147,7 +144,27 @@ private:
       idle_workers_.notify();
   }
 
+  static std::size_t share_count(const job_stream& stream) {
+    return std::min(stream.shares_.size(), stream.first_->chunks);
+  }
+
+  static void run_chunks(job_stream& stream, job& work, unsigned seat) {
+    const std::size_t shares = share_count(stream);
+    for (std::size_t turn = 0; turn < shares; ++turn) {
+      const std::size_t number = (seat + turn) % shares;
+      const std::size_t first = work.chunks * number / shares;
+      const std::size_t count = work.chunks * (number + 1) / shares - first;
+      std::atomic<std::size_t>& taken = stream.shares_[number].taken;
+      // Looking before taking keeps a finished share's counter in everyone's cache.
+      while (taken.load(std::memory_order_relaxed) < count)
+        if (const std::size_t nth = taken.fetch_add(1, std::memory_order_relaxed); nth < count)
+          work.run(first + nth);
+    }
+  }
+
   void open(job_stream& stream) {
+    for (std::size_t number = 0; number < share_count(stream); ++number)
+      stream.shares_[number].taken.store(0, std::memory_order_relaxed);
     job_stream** link = &first_open_;
     while (*link != nullptr)
       link = &(*link)->next_open_;

@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <vector>
 
 namespace hcamp::detail::cpu {
 
@@ -29,7 +30,6 @@ private:
   friend class worker_pool;
   job* next_in_stream_ = nullptr;
   unsigned participants_ = 0;
-  alignas(64) std::atomic<std::size_t> next_chunk_ = 0;
 };
 
 /// Runs jobs one after another. Thread-safe. A job must live until its ticket has finished.
@@ -47,6 +47,14 @@ public:
 
 private:
   friend class worker_pool;
+
+  /// One core's part of the first job. A core does its own part before it helps with others', so
+  /// successive launches find their data in the same caches.
+  struct alignas(64) share {
+    std::atomic<std::size_t> taken = 0;
+  };
+
+  std::vector<share> shares_ = std::vector<share>(core_count());
   job* first_ = nullptr;
   job* last_ = nullptr;
   job_stream* next_open_ = nullptr;

@@ -1,0 +1,20 @@
+run_pass = executable(
+  'run-pass',
+  'run_pass.cpp',
+  include_directories: lowering_interface,
+  link_with: lowering,
+  dependencies: llvm,
+  build_by_default: false,
+)
+
+passes = ['barrier_split', 'flatten', 'mask_promotion', 'row_bounds', 'scratch_memory', 'shapes', 'widen']
+foreach pass : passes
+  test(
+    'pass ' + pass,
+    find_program('bash'),
+    args: [
+      '-o', 'pipefail', '-c', '"$0" "$1" "$2" | "$3" "$2"',
+      run_pass, pass, files(pass + '.ll'), llvm_bin / 'FileCheck',
+    ],
+  )
+endforeach

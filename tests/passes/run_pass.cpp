@@ -1,0 +1,126 @@
+/// \file
+/// `run-pass PASS FILE.ll` runs one of the plugin's passes on each function of the file whose
+/// name starts with `kernel`, and prints the result for FileCheck.
+
+#include "lowering/flatten.h"
+#include "lowering/llvm_passes.h"
+#include "lowering/tile_memory.h"
+#include "targets/cpu/barrier_split.h"
+#include "targets/cpu/mask_promotion.h"
+#include "targets/cpu/row_bounds.h"
+#include "targets/cpu/widen.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include <map>
+
+namespace {
+
+using namespace hcamp::compiler;
+
+constexpr unsigned lanes = 8;
+constexpr unsigned tile_threads = 64;
+
+void print_shapes(kernel_module& kernel) {
+  const control_flow flow(*kernel.body);
+  const shape_analysis shapes = cpu::analyse_lanes(*kernel.body, flow);
+  for (const llvm::Instruction& instruction : llvm::instructions(*kernel.body)) {
+    if (!instruction.hasName())
+      continue;
+    const shape form = shapes.of(&instruction);
+    llvm::outs() << instruction.getName() << ": ";
+    if (form.is_linear())
+      llvm::outs() << (form.is_guess ? "probably " : "") << "stride " << form.stride << '\n';
+    else
+      llvm::outs() << (form.is_uniform() ? "uniform\n" : "varying\n");
+  }
+}
+
+void flatten(kernel_module& kernel) {
+  kernel_interface interface;
+  interface.entry_symbol = kernel.body->getName();
+  interface.tile = {tile_threads, 1, 1};
+  lower_tile_memory(*kernel.module);
+  kernel_module flat = std::move(flatten_kernels(*kernel.module, interface, true).front());
+  simplify(flat, true);
+  llvm::outs() << *flat.module;
+}
+
+void place_in_scratch(kernel_module& kernel) {
+  cpu::scratch_layout layout(tile_threads);
+  cpu::place_in_scratch(kernel, layout);
+  run_passes(*kernel.module, "function(instsimplify,dce)");
+  llvm::outs() << *kernel.body;
+}
+
+void split(kernel_module& kernel) {
+  cpu::scratch_layout layout(tile_threads);
+  const cpu::region_set set = cpu::split_at_barriers(kernel, layout);
+  run_passes(*kernel.module, "function(instsimplify,adce)");
+  llvm::outs() << set.regions.size() << " regions, " << layout.bytes() << " scratch bytes, kept "
+               << *set.kept << (set.next_region_of_thread ? ", threads stray\n" : "\n");
+  for (const llvm::Function* region : set.regions)
+    llvm::outs() << *region;
+}
+
+void bound_rows(kernel_module& kernel) {
+  const cpu::row_bound bound = cpu::find_row_bound(*kernel.body);
+  if (bound.evaluate == nullptr)
+    llvm::outs() << "no bound\n";
+  else
+    llvm::outs() << *bound.evaluate;
+}
+
+void widen(kernel_module& kernel) {
+  const cpu::instruction_set avx2(HCAMP_TARGET_X86_64_V3, "x86_64-linux-gnu", "x86-64-v3", "");
+  const llvm::Function* const wide = cpu::widen(*kernel.body, lanes, false, avx2);
+  run_passes(*kernel.module, "function(sroa,early-cse,adce,simplifycfg)");
+  llvm::outs() << *wide;
+}
+
+void promote_masks(kernel_module& kernel) {
+  cpu::promote_masks(*kernel.body, lanes);
+  run_passes(*kernel.module, "function(adce)");
+  llvm::outs() << *kernel.body;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  const std::map<llvm::StringRef, void (*)(kernel_module&)> passes = {
+      {"barrier_split", split},
+      {"flatten", flatten},
+      {"mask_promotion", promote_masks},
+      {"row_bounds", bound_rows},
+      {"scratch_memory", place_in_scratch},
+      {"shapes", print_shapes},
+      {"widen", widen}};
+  if (argc != 3 || !passes.contains(argv[1])) {
+    llvm::errs() << "usage: run-pass PASS FILE.ll\n";
+    return 2;
+  }
+  llvm::InitializeNativeTarget();
+  llvm::LLVMContext context;
+  llvm::SMDiagnostic failure;
+  const std::unique_ptr<llvm::Module> module = llvm::parseIRFile(argv[2], failure, context);
+  if (module == nullptr) {
+    failure.print(argv[0], llvm::errs());
+    return 1;
+  }
+  for (const llvm::Function& function : *module) {
+    if (!function.getName().starts_with("kernel"))
+      continue;
+    kernel_module kernel;
+    kernel.module = llvm::parseIRFile(argv[2], failure, context);
+    for (llvm::Function& other : llvm::make_early_inc_range(*kernel.module))
+      if (other.getName().starts_with("kernel") && other.getName() != function.getName())
+        other.eraseFromParent();
+    kernel.body = kernel.module->getFunction(function.getName());
+    llvm::outs() << "== " << function.getName() << '\n';
+    passes.at(argv[1])(kernel);
+  }
+  return 0;
+}

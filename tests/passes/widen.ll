@@ -1,0 +1,75 @@
+; CHECK-LABEL: == kernel_accesses
+; CHECK: load float, ptr %0
+; CHECK: load <8 x float>
+; CHECK: call <8 x float> @_ZGVdN8v_expf
+; CHECK: @llvm.masked.gather.v8f32
+; CHECK: store <8 x float>
+define void @kernel_accesses(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+  %shared = load float, ptr %block
+  %index = sext i32 %x to i64
+  %address = getelementptr float, ptr %scratch, i64 %index
+  %own = load float, ptr %address
+  %grown = call float @llvm.exp.f32(float %own)
+  %position = fptosi float %grown to i64
+  %far_address = getelementptr float, ptr %block, i64 %position
+  %far = load float, ptr %far_address
+  %sum = fadd float %shared, %far
+  store float %sum, ptr %address
+  ret void
+}
+
+; The counter and the branch of a uniform loop stay scalar.
+; CHECK-LABEL: == kernel_uniform_loop
+; CHECK-NOT: x i1>
+; CHECK-DAG: phi <8 x i32>
+; CHECK-DAG: phi i32
+; CHECK-NOT: x i1>
+; CHECK: store <8 x i32>
+define void @kernel_uniform_loop(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+entry:
+  br label %loop
+loop:
+  %counter = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %power = phi i32 [ 1, %entry ], [ %higher, %loop ]
+  %higher = mul i32 %power, %x
+  %next = add i32 %counter, 1
+  %more = icmp slt i32 %next, %y
+  br i1 %more, label %loop, label %done
+done:
+  %result = phi i32 [ %higher, %loop ]
+  %index = sext i32 %x to i64
+  %address = getelementptr i32, ptr %scratch, i64 %index
+  store i32 %result, ptr %address
+  ret void
+}
+
+; A divergent block is skipped if no lane wants it, and unmasked if all do.
+; CHECK-LABEL: == kernel_guard
+; CHECK: icmp slt <8 x i32>
+; CHECK: switch i8
+; CHECK-DAG: i8 0, label
+; CHECK-DAG: i8 -1, label
+; CHECK: store <8 x i32>
+; CHECK: @llvm.masked.store.v8i32
+define void @kernel_guard(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+entry:
+  %is_inside = icmp slt i32 %x, %y
+  br i1 %is_inside, label %inside, label %done
+inside:
+  %index = sext i32 %x to i64
+  %address = getelementptr i32, ptr %scratch, i64 %index
+  store i32 7, ptr %address
+  br label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: == kernel_counter
+; CHECK: [[TOTAL:%.*]] = call i32 @llvm.vector.reduce.add.v8i32
+; CHECK: atomicrmw add ptr %0, i32 [[TOTAL]]
+define void @kernel_counter(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+  atomicrmw add ptr %block, i32 %x monotonic
+  ret void
+}
+
+declare float @llvm.exp.f32(float)
