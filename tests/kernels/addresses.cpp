@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstdint>
+#include <limits>
 
 using namespace hc_test;
 using namespace hc;
@@ -112,6 +113,17 @@ BOOST_DATA_TEST_CASE(a_linear_index_may_wrap_at_32_bits, kernel_accelerators(), 
       return (wrapped < 1000 ? elements[wrapped] : -1) + 1000 * elements[wrapped % 1000] +
              1000000 * elements[as_signed % 500 + 500];
     });
+}
+
+BOOST_DATA_TEST_CASE(an_index_may_overflow_in_an_inactive_lane, kernel_accelerators(), target) {
+  const ints data = counting(threads);
+  const array_view<const int> in(threads, data);
+  // Not constants, or the compiler would cancel them.
+  int lowest = std::numeric_limits<int>::min();
+  std::int64_t origin = lowest;
+  check_against_host(target, [=](int i) [[cpu, hc]] {
+    return i >= 3 ? in.data()[lowest + (i - 3) - origin] : -1;
+  });
 }
 
 BOOST_DATA_TEST_CASE(an_index_may_be_linear_only_in_pieces, kernel_accelerators(), target) {

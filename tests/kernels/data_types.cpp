@@ -120,4 +120,19 @@ BOOST_DATA_TEST_CASE(each_thread_has_its_own_mutable_member, kernel_accelerators
   BOOST_TEST(kernel.total == 5);
 }
 
+struct pointer_walking_functor {
+  int length = 8;
+  mutable int history[8] = {};
+
+  int operator()(int i) const [[hc]] {
+    for (int* cell = history; cell != history + length; ++cell)
+      *cell = *cell * 3 + i;
+    return history[i % 8];
+  }
+};
+
+BOOST_DATA_TEST_CASE(a_mutable_member_may_be_written_by_pointer, kernel_accelerators(), target) {
+  CHECK_ELEMENTS(run_threads(target, threads, pointer_walking_functor{}), counting(threads));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

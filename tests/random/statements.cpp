@@ -17,7 +17,7 @@ constexpr const char* operations[operation_count] = {"add",     "sub",    "min",
 class body_writer {
 public:
   body_writer(random_source& random, const launch_shape& shape)
-      : random_(random), shape_(shape), budget_(random.between(10, 28)) {}
+      : random_(random), shape_(shape), budget_(random.between(6, 20)) {}
 
   std::string write() {
     scope top;
