@@ -1,6 +1,7 @@
 generate = executable(
   'generate',
   files('expressions.cpp', 'generate.cpp', 'indices.cpp', 'ownership.cpp', 'statements.cpp'),
+  override_options: 'optimization=0',
 )
 
 foreach seed : ['1', '2']
