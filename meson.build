@@ -18,6 +18,9 @@ llvm = declare_dependency(
 )
 clang = cpp.find_library('clang-cpp', dirs: llvm_lib)
 
+# Parsing LLVM's and Boost's headers takes most of the time of both the build and clang-tidy.
+unity = ['unity=on', 'unity_size=9']
+
 subdir('runtime')
 subdir('clang-plugin')
 subdir('tools')

@@ -56,7 +56,7 @@ lowering = static_library(
   include_directories: lowering_interface,
   dependencies: llvm,
   gnu_symbol_visibility: 'inlineshidden',
-  override_options: 'cpp_eh=none',
+  override_options: unity + 'cpp_eh=none',
 )
 
 plugin = shared_module(
@@ -66,5 +66,5 @@ plugin = shared_module(
   include_directories: lowering_interface,
   link_with: lowering,
   dependencies: [llvm, clang],
-  override_options: 'cpp_eh=none',
+  override_options: unity + 'cpp_eh=none',
 )

@@ -41,5 +41,6 @@ runtime = shared_library(
     '-Wl,-z,nodelete',
   ],
   link_depends: 'exports.map',
+  override_options: unity,
   soversion: 1,
 )

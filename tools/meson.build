@@ -6,4 +6,5 @@ hcc = executable(
     '-DHCAMP_VERSION="@0@"'.format(meson.project_version()),
   ],
   dependencies: [llvm, clang],
+  override_options: unity,
 )
