@@ -24,9 +24,9 @@ llvm::Expected<std::string> find_libdevice(const command_line& line) {
 }
 
 void add_language(const command_line& line, argument_list& arguments) {
-  if (!line.names_standard && !line.is_c)
-    arguments.insert(arguments.end(),
-                     {"-std=gnu++17", "-Wno-register", "-Wno-dynamic-exception-spec"});
+  // Clang's default is GNU C++17, which dropped these.
+  if (!line.names_standard)
+    arguments.insert(arguments.end(), {"-Wno-register", "-Wno-dynamic-exception-spec"});
   arguments.emplace_back("-fdeclspec");
   const std::string dialect = line.is_amp ? "AMP" : "HC";
   for (const std::string& macro :

@@ -36,21 +36,50 @@ bool take_own_option(llvm::StringRef text, command_line& line, dialect_flags& di
 
 llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line) {
   const llvm::opt::Option kind = argument.getOption();
-  if (kind.matches(option::OPT_INPUT) || kind.matches(option::OPT__DASH_DASH))
+  if (kind.matches(option::OPT_INPUT) || kind.matches(option::OPT__DASH_DASH) ||
+      kind.hasFlag(option::LinkerInput))
     line.has_inputs = true;
   else if (kind.matches(option::OPT_O_Group))
     line.forbids_optimisation = kind.matches(option::OPT_O0);
   else if (kind.matches(option::OPT_std_EQ) || kind.matches(option::OPT_ansi))
     line.names_standard = true;
-  else if (kind.matches(option::OPT_x))
-    line.is_c = llvm::StringRef(argument.getValue()) == "c";
   else if (kind.matches(option::OPT__version))
     line.wants_version = true;
+  else if (kind.matches(option::OPT_save_temps_EQ))
+    return llvm::createStringError("'-save-temps' is not supported: kernels are compiled from the "
+                                   "source itself; use -E, -S or -S -emit-llvm to see a stage");
   else if (kind.matches(option::OPT_offload_arch_EQ))
     return llvm::createStringError("'--offload-arch' is not supported: programs hold code for the "
                                    "CPU and for every NVIDIA GPU, and none for AMD GPUs");
   return llvm::Error::success();
 }
+
+/// Clang++ would take a `.c` file for C++. That is meant only if a C++ standard is named.
+class c_file_marker {
+public:
+  explicit c_file_marker(llvm::ArrayRef<const char*> words)
+      : names_cxx_standard_(llvm::any_of(words, [](llvm::StringRef word) {
+          return word.contains("-std=") && word.contains("++") && !word.ends_with("amp");
+        })) {}
+
+  /// Call before the argument itself is appended.
+  void mark(const llvm::opt::Arg& argument, std::vector<std::string>& for_clang) {
+    if (argument.getOption().matches(option::OPT_x)) {
+      names_language_ = llvm::StringRef(argument.getValue()) != "none";
+      is_marked_c_ = false;
+    } else if (argument.getOption().matches(option::OPT_INPUT) && !names_language_ &&
+               !names_cxx_standard_) {
+      const bool is_c = llvm::StringRef(argument.getValue()).ends_with(".c");
+      if (std::exchange(is_marked_c_, is_c) != is_c)
+        for_clang.emplace_back(is_c ? "-xc" : "-xnone");
+    }
+  }
+
+private:
+  bool names_cxx_standard_;
+  bool names_language_ = false;
+  bool is_marked_c_ = false;
+};
 
 } // namespace
 
@@ -65,6 +94,7 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
   const llvm::opt::InputArgList list(words.begin(), words.end());
   command_line line;
   dialect_flags dialect;
+  c_file_marker c_files(words);
   for (unsigned next = 0; next < words.size();) {
     const unsigned first = next;
     if (*words[first] == '\0' || take_own_option(words[first], line, dialect)) {
@@ -77,6 +107,7 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
       return llvm::createStringError(llvm::Twine("argument to '") + words[first] + "' is missing");
     if (llvm::Error failure = note_clang_option(*argument, line))
       return failure;
+    c_files.mark(*argument, line.for_clang);
     line.for_clang.insert(line.for_clang.end(), &words[first], words.begin() + next);
   }
   line.is_amp = dialect.has_amp && !dialect.has_hc;

@@ -16,7 +16,6 @@ struct command_line {
   bool is_cpu_only = false;
   bool forbids_optimisation = false; ///< The last `-O` is `-O0`.
   bool names_standard = false;
-  bool is_c = false; ///< Every source is C, by `-x`.
   bool has_inputs = false;
   bool wants_help = false;
   bool wants_version = false;
