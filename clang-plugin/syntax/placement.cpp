@@ -54,6 +54,22 @@ std::size_t skip_suffixes(const token_list& tokens, std::size_t gap) {
   }
 }
 
+std::size_t skip_requires_clause(const token_list& tokens, std::size_t gap) {
+  if (tokens[gap].isNot(tok::kw_requires))
+    return gap;
+  for (++gap; !ends_declaration(tokens[gap]) && !tokens[gap].isOneOf(tok::equal, tok::colon);
+       ++gap) {
+    // A requires-expression has braces of its own.
+    if (tokens[gap].is(tok::kw_requires))
+      gap = tokens[gap + 1].is(tok::l_paren) ? closer_of(tokens, gap + 1) + 1 : gap + 1;
+    if (gap < tokens.size() && is_opener(tokens[gap]))
+      gap = closer_of(tokens, gap);
+    if (gap + 1 >= tokens.size())
+      return tokens.size() - 1;
+  }
+  return gap;
+}
+
 /// The nearest token of the same declaration, outside brackets and before `gap`, that matches.
 template <typename Predicate>
 std::optional<std::size_t> find_back(const token_list& tokens, std::size_t gap, Predicate matches) {
@@ -121,7 +137,18 @@ std::optional<placement> place_after_parameters(const token_list& tokens, std::s
   // A function that returns a pointer to a function or an array: void (*f())(int).
   while (tokens[end].is(tok::r_paren) && tokens[end + 1].isOneOf(tok::l_paren, tok::l_square))
     end = skip_suffixes(tokens, std::min(closer_of(tokens, end + 1) + 1, tokens.size() - 1));
-  return placement{end};
+  // A function type, as in std::function<int(int) restrict(cpu)>.
+  if (tokens[end].isOneOf(tok::greater, tok::greatergreater, tok::r_paren))
+    return std::nullopt;
+  return placement{skip_requires_clause(tokens, end)};
+}
+
+/// Whether a trailing return type could end in front of `gap`.
+bool could_end_return_type(const token_list& tokens, std::size_t gap) {
+  if (tokens[gap - 1].isNot(tok::r_paren))
+    return tokens[gap - 1].isNot(tok::r_square);
+  const std::size_t opener = opener_of(tokens, gap - 1);
+  return opener > 0 && tokens[opener - 1].is(tok::kw_decltype);
 }
 
 bool leads_function(const token_list& tokens, std::size_t gap) {
@@ -148,7 +175,7 @@ std::optional<placement> place_restriction(const token_list& tokens, std::size_t
                             tokens[at].is(tok::arrow) ? skip_suffixes_back(tokens, at) : 0;
                         return suffixes > 0 && tokens[suffixes - 1].is(tok::r_paren);
                       });
-        arrow && tokens[start - 1].isNot(tok::r_paren) && tokens[start - 1].isNot(tok::r_square))
+        arrow && could_end_return_type(tokens, start))
       start = skip_suffixes_back(tokens, *arrow);
 
   if (start > 0 && tokens[start - 1].is(tok::r_paren))

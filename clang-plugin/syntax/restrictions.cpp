@@ -92,7 +92,9 @@ private:
       return false;
     const std::size_t end = closer_of(input_, at_ + 1);
     if (input_[end].isNot(tok::r_paren) ||
-        (!plain.empty() && plain.back().isOneOf(tok::period, tok::arrow, tok::coloncolon)))
+        (!plain.empty() &&
+         plain.back().isOneOf(tok::period, tok::arrow, tok::coloncolon, tok::kw_return, tok::equal,
+                              tok::l_paren, tok::comma)))
       return false;
     unsigned meanings = 0;
     const clang::Token* unknown = end == at_ + 2 ? &input_[end] : nullptr;

@@ -92,6 +92,8 @@ private:
       language.HIPStdPar = true;
       // A restrict(cpu, amp) function then never prefers the other pass's overload.
       language.GPUExcludeWrongSideOverloads = true;
+      // As functions of both sides, they would hide a virtual function and not override it.
+      language.CUDAHostDeviceConstexpr = false;
     }
     first = tokens_.front();
     preprocessor.EnterTokenStream(llvm::ArrayRef(tokens_).drop_front(),
@@ -105,6 +107,17 @@ private:
   llvm::DenseMap<clang::SourceLocation, eager_pragmas> pragmas_; ///< By the token that follows.
 };
 
+/// Keeps "when compiling for host" out of Clang's count of errors.
+class mode_reset final : public clang::PPCallbacks {
+public:
+  explicit mode_reset(clang::LangOptions& language) : language_(language) {}
+
+  void EndOfMainFile() override { language_.CUDA = false; }
+
+private:
+  clang::LangOptions& language_;
+};
+
 } // namespace
 
 void install_dialect_syntax(clang::CompilerInstance& compiler) {
@@ -113,6 +126,7 @@ void install_dialect_syntax(clang::CompilerInstance& compiler) {
   compiler.getDiagnostics().setSeverityForGroup(clang::diag::Flavor::WarningOrError, "cuda-compat",
                                                 clang::diag::Severity::Ignored);
   compiler.getPreprocessor().setTokenWatcher(token_watcher(compiler));
+  compiler.getPreprocessor().addPPCallbacks(std::make_unique<mode_reset>(compiler.getLangOpts()));
 }
 
 bool finish_dialect_syntax(clang::CompilerInstance& compiler) {
