@@ -14,10 +14,14 @@ inline bool has_annotation(const clang::Decl& declaration, llvm::StringRef text)
                       [&](const auto* attribute) { return attribute->getAnnotation() == text; });
 }
 
-/// Whether a kernel may call the function in both dialects. Clang counts lambdas, constexpr
-/// functions and most implicit members as such.
-inline bool is_amp_function(const clang::Decl& function) {
-  return function.hasAttr<clang::CUDADeviceAttr>();
+/// Whether a kernel may call the function in both dialects. Lambdas count as such, and so do
+/// constexpr and defaulted functions that have no restriction.
+inline bool is_amp_function(const clang::Decl& declaration) {
+  const auto* const function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+  const auto* const host = declaration.getAttr<clang::CUDAHostAttr>();
+  return declaration.hasAttr<clang::CUDADeviceAttr>() ||
+         (function != nullptr && (function->isConstexpr() || function->isDefaulted()) &&
+          (host == nullptr || host->isImplicit()));
 }
 
 inline bool is_marked_amp(const clang::Decl& function) {

@@ -2,13 +2,15 @@
 
 #include <clang/Basic/SourceManager.h>
 
+#include <set>
+
 namespace hcamp::compiler {
 namespace {
 
 bool mentions_sides(const clang::Diagnostic& message) {
   const llvm::StringRef format =
       message.getDiags()->getDiagnosticIDs()->getDescription(message.getID());
-  return format.contains("__device__") || format.contains("CUDA");
+  return format.contains("__device__") || format.contains("__host__") || format.contains("CUDA");
 }
 
 std::string text_of(const clang::Diagnostic& message) {
@@ -18,6 +20,8 @@ std::string text_of(const clang::Diagnostic& message) {
   if (!mentions_sides(message))
     return text;
   constexpr std::pair<llvm::StringRef, llvm::StringRef> translations[] = {
+      {"__device__, __constant__, __shared__, and __managed__ variables",
+       "static variables of restrict(amp) functions"},
       {"__host__ __device__", "restrict(cpu, amp)"},
       {"__device__", "restrict(amp)"},
       {"__host__", "restrict(cpu)"},
@@ -72,8 +76,13 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic& message) override {
     DiagnosticConsumer::HandleDiagnostic(level, message);
-    report(host_, static_cast<clang::DiagnosticIDs::Level>(level), place_in_host(message), "%0")
-        << text_of(message);
+    const clang::SourceLocation place = place_in_host(message);
+    const std::string text = text_of(message);
+    // Each instance of a template repeats its faults.
+    if (level != clang::DiagnosticsEngine::Note)
+      is_repeat_ = !given_.emplace(place, text).second;
+    if (!is_repeat_)
+      report(host_, static_cast<clang::DiagnosticIDs::Level>(level), place, "%0") << text;
   }
 
 private:
@@ -92,6 +101,8 @@ private:
   }
 
   clang::DiagnosticsEngine& host_;
+  std::set<std::pair<clang::SourceLocation, std::string>> given_;
+  bool is_repeat_ = false;
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "diagnostics.h"
 #include "embedding.h"
 #include "kernel_pass.h"
+#include "overloads.h"
 #include "pipeline.h"
 #include "syntax/token_hook.h"
 
@@ -28,6 +29,7 @@ public:
       : compiler_(compiler), settings_(std::move(settings)) {}
 
   void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
+    settle_special_members(compiler_.getSema(), *declaration);
     const std::optional<launch_site> site = launch_site::of(*declaration);
     if (!site)
       return;
@@ -42,9 +44,10 @@ public:
     if (!finish_dialect_syntax(compiler_) || diagnostics.hasUncompilableErrorOccurred())
       return;
     check_tile_static_variables(context, settings_);
+    capture_complaints given;
     for (host_kernel& kernel : kernels_) {
       kernel.layout = lay_out(kernel.site.object_type(), context);
-      check_captures(kernel.site, kernel.layout, settings_, context);
+      check_captures(kernel.site, kernel.layout, settings_, context, given);
     }
     if (kernels_.empty() || diagnostics.hasErrorOccurred())
       return;

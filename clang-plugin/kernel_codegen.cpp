@@ -27,7 +27,7 @@ struct definitions {
           collect(*member);
     } else if (auto* const function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
       if (function->doesThisDeclarationHaveABody() && !function->isConsteval())
-        (is_amp_function(*function) ? amp_functions : other_functions).push_back(function);
+        (is_marked_amp(*function) ? amp_functions : other_functions).push_back(function);
     } else if (auto* const variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
       if (variable->getType().isConstant(variable->getASTContext()) && variable->isReferenced() &&
           variable->isThisDeclarationADefinition() && variable->hasConstantInitialization())
@@ -73,6 +73,7 @@ void configure(clang::CompilerInstance& compiler) {
 
 std::unique_ptr<clang::CodeGenerator> generate_kernel_ir(clang::CompilerInstance& compiler,
                                                          llvm::ArrayRef<clang::Decl*> declarations,
+                                                         const function_set& replaced,
                                                          llvm::ArrayRef<launch_site> kernels,
                                                          llvm::LLVMContext& context) {
   const llvm::SaveAndRestore language_as_parsed(compiler.getLangOpts());
@@ -93,6 +94,7 @@ std::unique_ptr<clang::CodeGenerator> generate_kernel_ir(clang::CompilerInstance
   for (auto* const functions : {&offered.amp_functions, &offered.other_functions})
     for (clang::FunctionDecl* function : *functions) {
       if (!function->getMostRecentDecl()->isUsed(/*CheckUsedAttr=*/false) ||
+          replaced.contains(function->getCanonicalDecl()) ||
           !symbols.insert(generator->GetMangledName(as_global(function))).second)
         continue;
       for (clang::FunctionDecl* redeclaration : function->redecls()) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "launch_site.h"
+#include "overloads.h"
 
 #include <clang/AST/GlobalDecl.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -13,10 +14,12 @@ class CompilerInstance;
 
 namespace hcamp::compiler {
 
-/// `declarations` are all that the parser handed to its consumer. The IR is unoptimised, is for
-/// the host's triple and has line tables. The AST is fit for nothing else afterwards.
+/// `declarations` are all that the parser handed to its consumer; `replaced` ones are left out. The
+/// IR is unoptimised, is for the host's triple and has line tables. The AST is fit for nothing else
+/// afterwards.
 std::unique_ptr<clang::CodeGenerator> generate_kernel_ir(clang::CompilerInstance& compiler,
                                                          llvm::ArrayRef<clang::Decl*> declarations,
+                                                         const function_set& replaced,
                                                          llvm::ArrayRef<launch_site> kernels,
                                                          llvm::LLVMContext& context);
 

@@ -41,6 +41,7 @@ public:
     declarations_.push_back(variable);
   }
   void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
+    settle_special_members(compiler_.getSema(), *declaration);
     if (const std::optional<launch_site> site = launch_site::of(*declaration))
       sites_[site->identity()].push_back(*site);
   }
@@ -48,11 +49,13 @@ public:
   void HandleTranslationUnit(clang::ASTContext& context) override {
     if (!finish_dialect_syntax(compiler_) || has_failed())
       return;
-    check_tile_static_variables(context, job_.settings);
     const std::vector<launch_site> sites = match_kernels();
+    const function_set replaced = substitute_amp_overloads(compiler_.getSema(), sites);
+    check_tile_static_variables(context, job_.settings);
     if (has_failed())
       return;
-    const auto generator = generate_kernel_ir(compiler_, declarations_, sites, job_.context);
+    const auto generator =
+        generate_kernel_ir(compiler_, declarations_, replaced, sites, job_.context);
     if (has_failed())
       return;
     check_reachable_code(sites, *generator, job_.settings);
@@ -137,6 +140,8 @@ std::shared_ptr<clang::CompilerInvocation> kernel_invocation(clang::CompilerInst
     macros.addMacroUndef(name);
   for (const char* name : {"__HCC_ACCELERATOR__", "__KALMAR_ACCELERATOR__", "__GPU__"})
     macros.addMacroDef(name);
+  // Clang would refuse it in any lambda, even the host's. No kernel reaches a variadic function.
+  macros.addMacroDef("__builtin_va_arg(list, ...)=(*(__typeof__(__VA_ARGS__)*)(list))");
 
   // The host pass has given every warning that is worth giving.
   clang::DiagnosticOptions& diagnostics = invocation->getDiagnosticOpts();

@@ -69,7 +69,11 @@ private:
     const clang::SourceManager& sources = context_.getSourceManager();
     for (; place.isValid(); place = sources.getImmediateExpansionRange(place).getBegin()) {
       const clang::SourceLocation spelled = sources.getSpellingLoc(place);
-      if (!sources.isWrittenInScratchSpace(spelled) && !sources.isWrittenInCommandLineFile(spelled))
+      // Standard input has a name in one pass only.
+      if (sources.isWrittenInMainFile(spelled))
+        out_ << '@' << sources.getFileOffset(spelled);
+      else if (!sources.isWrittenInScratchSpace(spelled) &&
+               !sources.isWrittenInCommandLineFile(spelled))
         out_ << '@' << sources.getFilename(spelled) << '+' << sources.getFileOffset(spelled);
       if (place.isFileID())
         break;

@@ -17,8 +17,8 @@ public:
   unsigned rank() const { return static_cast<unsigned>(integer(2)); }
   /// x first. 0 if untiled, -1 if given at run time.
   std::array<int, 3> tile() const { return {integer(3), integer(4), integer(5)}; }
-  clang::CXXMethodDecl& entry() const { return member("entry"); }
-  clang::CXXMethodDecl& descriptor_function() const { return member("descriptor"); }
+  clang::CXXMethodDecl& entry() const { return member("hcamp_entry"); }
+  clang::CXXMethodDecl& descriptor_function() const { return member("hcamp_descriptor"); }
   /// The lambda, or the functor's class.
   clang::SourceLocation location() const;
   /// Equal in both passes for the same kernel.

@@ -41,6 +41,7 @@ front_end_sources = files(
   'kernel_codegen.cpp',
   'kernel_pass.cpp',
   'launch_site.cpp',
+  'overloads.cpp',
   'plugin.cpp',
   'syntax/libc_index.cpp',
   'syntax/placement.cpp',

@@ -19,6 +19,16 @@ clang::SourceLocation place_of(const object_part& part, const launch_site& site)
   return part.field != nullptr ? part.field->getLocation() : site.location();
 }
 
+/// The size of the elements of a view or an array, or else 0.
+std::uint64_t element_bits(const object_part& part, const clang::ASTContext& context) {
+  if (part.kind != part_kind::view && part.kind != part_kind::view_reference &&
+      part.kind != part_kind::array_reference)
+    return 0;
+  const auto* const instance = llvm::cast<clang::ClassTemplateSpecializationDecl>(
+      part.type.getNonReferenceType()->getAsCXXRecordDecl());
+  return context.getTypeSize(instance->getTemplateArgs()[0].getAsType());
+}
+
 /// A use of `this` in a lambda: the member that it names, if any.
 struct use_of_this {
   clang::SourceLocation place;
@@ -96,8 +106,9 @@ private:
                           : clang::FixItHint();
     }
     // Naming a variable in the way that the default captures it is an error of its own.
-    const bool repeats_default = part.closure->getLambdaCaptureDefault() ==
-                                 (by_reference ? clang::LCD_ByRef : clang::LCD_ByCopy);
+    const bool repeats_default = !part.capture->getCapturedVar()->isInitCapture() &&
+                                 part.closure->getLambdaCaptureDefault() ==
+                                     (by_reference ? clang::LCD_ByRef : clang::LCD_ByCopy);
     if (by_reference && !repeats_default)
       return clang::FixItHint::CreateInsertion(start, "&");
     clang::SourceLocation comma;
@@ -115,6 +126,8 @@ private:
   }
 
   void refuse_view_reference(const object_part& part) {
+    if (settings_.is_permissive && diagnostics_.getIgnoreAllWarnings())
+      return;
     report(diagnostics_,
            settings_.is_permissive ? clang::DiagnosticIDs::Warning : clang::DiagnosticIDs::Error,
            place_of(part, site_), "kernel captures array_view '%0' by reference")
@@ -187,7 +200,7 @@ private:
 } // namespace
 
 void check_captures(const launch_site& site, const object_layout& layout, const options& settings,
-                    clang::ASTContext& context) {
+                    clang::ASTContext& context, capture_complaints& given) {
   if (layout.bytes > most_object_bytes)
     report_error(context.getDiagnostics(), site.location(),
                  "kernel captures %0 bytes, but the limit is %1; put large data in an array_view")
@@ -201,12 +214,15 @@ void check_captures(const launch_site& site, const object_layout& layout, const 
   // One complaint for each capture, however many of its members are at fault.
   const clang::LambdaCapture* refused = nullptr;
   for (const object_part& part : layout.parts) {
-    if (part.capture != nullptr && part.capture == refused)
+    const std::pair complaint(place_of(part, site), part.kind);
+    if ((part.capture != nullptr && part.capture == refused) || given.contains(complaint))
       continue;
     const clang::DiagnosticErrorTrap trap(context.getDiagnostics());
     checker.check(part);
     if (trap.hasErrorOccurred())
       refused = part.capture;
+    if (trap.hasErrorOccurred() || part.kind == part_kind::view_reference)
+      given.insert(complaint);
   }
 }
 
@@ -222,7 +238,8 @@ void match_captures(const object_layout& host, const clang::ASTContext& host_con
   for (const object_part& part : layout.parts) {
     const object_part* const twin = host_parts.lookup(part.key);
     if (twin != nullptr && twin->bytes == part.bytes &&
-        identity_of(twin->type, host_context) == identity_of(part.type, context)) {
+        identity_of(twin->type, host_context) == identity_of(part.type, context) &&
+        element_bits(*twin, host_context) == element_bits(part, context)) {
       moves.push_back({twin->offset, part.offset, part.bytes});
       continue;
     }

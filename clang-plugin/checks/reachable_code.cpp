@@ -70,6 +70,11 @@ private:
                                      std::max(1U, line.getCol()));
   }
 
+  bool is_library(const clang::Decl* declaration) const {
+    return declaration == nullptr || declaration->getLocation().isInvalid() ||
+           sources_.isInSystemHeader(declaration->getLocation());
+  }
+
   bool is_users(const llvm::Instruction& instruction) const {
     const clang::SourceLocation place = place_of(instruction);
     return place.isValid() && !sources_.isInSystemHeader(place) &&
@@ -82,14 +87,19 @@ private:
     std::size_t depth = path_.size() - 1;
     while (depth > 0 && !is_users(*path_[depth]))
       --depth;
+    const bool is_indirect = depth + 1 < path_.size();
+    // What a constructor cannot do, its destructor cannot undo: that is the same fault.
+    if (is_indirect && !refused_lines_.empty() &&
+        llvm::isa_and_nonnull<clang::CXXDestructorDecl>(
+            declaration_of(*path_[depth + 1]->getFunction())))
+      return;
     const clang::SourceLocation place = depth > 0 ? place_of(*path_[depth]) : site_->location();
     if (!refused_lines_.emplace(sources_.getFileID(place), sources_.getExpansionLineNumber(place))
              .second)
       return;
-    const bool is_indirect = depth + 1 < path_.size();
     report_error(diagnostics_, place, "kernel code %select{|calls %1, which }0%2")
         << is_indirect << (is_indirect ? name_of(*path_[depth + 1]->getFunction()) : "") << offence;
-    if (subject != nullptr && !is_indirect && !sources_.isInSystemHeader(subject->getLocation()))
+    if (subject != nullptr && !is_indirect && !is_library(subject))
       report_note(diagnostics_, subject->getLocation(), "%0") << remedy;
     for (; depth > 1; --depth)
       report_note(diagnostics_, place_of(*path_[depth - 1]), "%0 is called here")
@@ -141,6 +151,14 @@ private:
     const auto* const variable = llvm::dyn_cast<llvm::GlobalVariable>(&value);
     if (variable != nullptr && variable->getName().starts_with("_ZTV"))
       return refuse("uses a class with virtual functions");
+    // The guard of a static local comes first, and stands for the variable.
+    if (variable != nullptr && variable->getName().starts_with("_ZGV")) {
+      visited_.insert(
+          variable->getParent()->getNamedValue("_Z" + variable->getName().drop_front(4).str()));
+      return refuse("has a static variable that is initialised at run time");
+    }
+    if (variable != nullptr && visited_.contains(variable))
+      return;
     if (variable != nullptr && (!variable->isConstant() || !variable->hasInitializer()))
       return refuse("uses " + name_of(*variable) + ", a variable that lives on the host",
                     declaration_of(*variable),
@@ -161,16 +179,16 @@ private:
       return;
     if (symbol.starts_with("__cxa_") && (symbol.contains("exception") || symbol.contains("throw")))
       return refuse("throws an exception");
+    if (symbol == "__assert_fail")
+      return refuse("uses 'assert', which runs only on the host; remove it, or define NDEBUG");
 
     const clang::NamedDecl* const declaration = declaration_of(callee);
     if (declaration != nullptr && !is_callable(*declaration, callee))
       return;
     if (callee.isDeclaration()) {
-      const bool is_library =
-          declaration == nullptr || sources_.isInSystemHeader(declaration->getLocation());
       return refuse("calls " + name_of(callee) +
-                        (is_library ? ", which runs only on the host"
-                                    : ", which is not defined in this file"),
+                        (is_library(declaration) ? ", which runs only on the host"
+                                                 : ", which is not defined in this file"),
                     declaration, "define it in this file or in a header that this file includes");
     }
     if (llvm::any_of(path_, [&](const auto* step) { return step->getFunction() == &callee; }))

@@ -60,7 +60,8 @@ private:
     if (!variable->getDeclContext()->isDependentContext()) {
       variable->setInit(nullptr);
       variable->setNRVOVariable(false);
-      variable->addAttr(clang::NoDestroyAttr::CreateImplicit(context_));
+      // Clang ignores `no_destroy` on a local, but emits no destructor that it has evaluated.
+      variable->ensureEvaluatedStmt()->HasConstantDestruction = true;
     }
   }
 

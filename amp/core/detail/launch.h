@@ -20,9 +20,10 @@ namespace detail {
 template <class Kernel, class Index, int Rank, int TileX, int TileY, int TileZ>
 struct __attribute__((annotate("hcamp.kernel"), visibility("hidden"))) kernel_of {
   /// The plugin supplies the body.
-  static const hcamp_kernel* descriptor();
+  static const hcamp_kernel* hcamp_descriptor();
 
-  HCAMP_AMP __attribute__((used)) static void entry(const Kernel& kernel, const hcamp_grid& grid) {
+  HCAMP_AMP __attribute__((used)) static void hcamp_entry(const Kernel& kernel,
+                                                          const hcamp_grid& grid) {
     // A variable, because hc kernels often take their index by non-const reference.
     Index position = thread_index<Index, Rank, TileX, TileY, TileZ>::of(grid);
     kernel(position);
@@ -42,15 +43,16 @@ template <class Index, int Rank, int TileX, int TileY, int TileZ, class Kernel>
 __attribute__((visibility("hidden"))) void
 launch_kernel(const launch_domain& domain, const Kernel& kernel, hcamp_event** event) {
   static_assert(std::is_class<Kernel>::value, "a kernel must be a lambda or a function object");
-  const hcamp_launch_info info = {sizeof info,
-                                  domain.dialect,
-                                  kernel_of<Kernel, Index, Rank, TileX, TileY, TileZ>::descriptor(),
-                                  __builtin_addressof(kernel),
-                                  domain.queue,
-                                  domain.extent,
-                                  domain.tile,
-                                  Rank,
-                                  domain.dynamic_tile_bytes};
+  const hcamp_launch_info info = {
+      sizeof info,
+      domain.dialect,
+      kernel_of<Kernel, Index, Rank, TileX, TileY, TileZ>::hcamp_descriptor(),
+      __builtin_addressof(kernel),
+      domain.queue,
+      domain.extent,
+      domain.tile,
+      Rank,
+      domain.dynamic_tile_bytes};
   throw_if_failed(hcamp_launch(&info, event));
 }
 

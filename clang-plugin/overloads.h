@@ -1,0 +1,26 @@
+/// \file
+/// Completes Clang's overloading by restriction for code that has no restriction of its own.
+///
+/// Clang binds such code to the host's overload. Both overloads mangle alike, so in a kernel the
+/// amp one can take the other's place.
+#pragma once
+
+#include "launch_site.h"
+
+namespace clang {
+class Sema;
+} // namespace clang
+
+namespace hcamp::compiler {
+
+using function_set = llvm::DenseSet<const clang::FunctionDecl*>;
+
+/// Call when a class is complete. If it overloads a special member, the implicit members of the
+/// classes that hold it will count as unannotated, and so stay usable on both sides.
+void settle_special_members(clang::Sema& sema, clang::TagDecl& declaration);
+
+/// Instantiates the amp overload of each host function that a kernel reaches, and gives the
+/// canonical declarations of the host functions that are replaced so.
+function_set substitute_amp_overloads(clang::Sema& sema, llvm::ArrayRef<launch_site> kernels);
+
+} // namespace hcamp::compiler
