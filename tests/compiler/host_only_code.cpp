@@ -1,0 +1,86 @@
+// A kernel that reaches host-only code gets one error at the user's line, and notes up the chain.
+// RUN: $hcc $verify hc.cpp
+// RUN: $hcc $verify -std=c++amp amp.cpp
+// RUN: $hcc $verify -std=c++amp host.cpp
+
+//--- hc.cpp
+#include <hc.hpp>
+#include <cassert>
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+int cpu_only() [[cpu]] { return 1; } // expected-note 2 {{mark it [[hc]] too}}
+int undefined() [[hc]]; // expected-note {{define it in this file}}
+int counter; // expected-note {{make it a compile-time constant}}
+thread_local int per_thread; // expected-note {{make it a compile-time constant}}
+const int computed = std::rand(); // expected-note {{make it a compile-time constant}}
+int inner() { return cpu_only(); } // expected-error {{calls 'cpu_only', which runs only on the host}}
+int outer() { return inner(); } // expected-note {{'inner' is called here}}
+int factorial(int n) [[hc]] { return n ? n * factorial(n - 1) : 1; } // expected-error {{calls 'factorial' recursively}}
+struct shape { virtual int sides() const { return 0; } };
+void fail() { throw std::runtime_error("no"); } // expected-error {{throws an exception}}
+int next() {
+  static int last = std::rand(); // expected-error {{has a static variable that is initialised at run time}}
+  return last;
+}
+
+#define KERNEL hc::parallel_for_each(out.get_extent(), [=](hc::index<1> i) [[hc]]
+void launch(hc::array_view<int> out, shape* figure) {
+  // expected-note@+1 + {{in the kernel defined here}}
+  KERNEL {
+    out[i] = cpu_only(); // expected-error {{calls 'cpu_only', which runs only on the host}}
+    out[i] = outer(); // expected-note {{'outer' is called here}}
+    out[i] = undefined(); // expected-error {{calls 'undefined', which is not defined in this file}}
+    out[i] = factorial(i[0]); // expected-note {{'factorial' is called here}}
+    out[i] = next(); // expected-note {{'next' is called here}}
+    ++counter; // expected-error {{uses 'counter', a variable that lives on the host}}
+    ++per_thread; // expected-error {{uses 'per_thread', a variable that lives on the host}}
+    out[i] = computed; // expected-error {{uses 'computed', a variable that lives on the host}}
+    std::printf("%d", i[0]); // expected-error {{calls 'printf', which runs only on the host}}
+    out[i] = *new int(1); // expected-error {{calls 'operator new'}}
+    assert(i[0] > 0); // expected-error {{uses 'assert'}}
+    out[i] = figure->sides(); // expected-error {{makes a virtual call}}
+    out[i] = std::vector<int>(i[0]).size(); // expected-error {{calls 'std::vector<int>::vector', which}}
+    out.synchronize(); // expected-error {{runs only on the host}}
+    fail(); // expected-note {{'fail' is called here}}
+  });
+  KERNEL { // expected-note {{in the kernel defined here}}
+    std::vector<int> local(i[0]); // expected-error {{calls 'std::vector<int>::vector', which}}
+  });
+  // expected-error@+1 {{a kernel must be marked [[hc]] or not at all}}
+  hc::parallel_for_each(out.get_extent(), [=](hc::index<1> i) [[cpu]] { out[i] = 1; });
+}
+
+//--- amp.cpp
+#include <amp.h>
+using namespace concurrency;
+
+int unannotated() { return 1; } // expected-note {{mark it restrict(amp)}}
+int cpu_only() restrict(cpu) { return 1; } // expected-note {{mark it restrict(amp)}}
+int both() restrict(cpu, amp) { return cpu_only(); } // expected-error {{calls 'cpu_only', which runs only on the host}}
+struct host_made { host_made() {} }; // expected-note {{mark it restrict(amp)}}
+struct unmarked { void operator()(index<1>) const {} }; // expected-error {{a kernel must be marked restrict(amp)}}
+
+template <class T> void launch(array_view<T> out) {
+  parallel_for_each(out.extent, [=](index<1> i) restrict(amp) { // expected-note 3 {{in the kernel defined here}}
+    out[i] = unannotated(); // expected-error {{calls 'unannotated', which runs only on the host}}
+    out[i] = both(); // expected-note {{'both' is called here}}
+    host_made local; // expected-error {{calls 'host_made::host_made'}}
+  });
+  parallel_for_each(out.extent, [=](index<1> i) { out[i] = 1; }); // expected-error {{a kernel must be marked restrict(amp)}}
+  parallel_for_each(out.extent, unmarked());
+}
+template void launch(array_view<int>);
+template void launch(array_view<float>);
+
+//--- host.cpp
+int amp_only() restrict(amp) { return 1; } // expected-note {{call to restrict(amp) function from restrict(cpu) function}} expected-note {{declared here}}
+int from_host() { return amp_only(); } // expected-error {{no matching function}}
+int from_both() restrict(cpu, amp) { return amp_only(); } // expected-error {{restrict(amp) function 'amp_only' in restrict(cpu, amp) function}}
+void throws() restrict(amp) { throw 1; } // expected-error {{cannot use 'throw' in restrict(amp) function}}
+int unknown() restrict(gpu); // expected-error {{expected the restriction 'amp' or 'cpu'}}
+int empty() restrict(); // expected-error {{expected the restriction 'amp' or 'cpu'}}
+int clash() restrict(cpu, amp); // expected-note {{previous declaration}}
+int clash() restrict(amp); // expected-error {{restrict(amp) function 'clash' cannot overload restrict(cpu, amp) function}}
