@@ -45,6 +45,10 @@ llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line
     line.names_standard = true;
   else if (kind.matches(option::OPT__version))
     line.wants_version = true;
+  else if (kind.matches(option::OPT_include_pch) ||
+           (kind.matches(option::OPT_x) && llvm::StringRef(argument.getValue()) == "c++-header"))
+    return llvm::createStringError("precompiled headers are not supported: host code and kernels "
+                                   "each read the headers in their own way");
   else if (kind.matches(option::OPT_save_temps_EQ))
     return llvm::createStringError("'-save-temps' is not supported: kernels are compiled from the "
                                    "source itself; use -E, -S or -S -emit-llvm to see a stage");
