@@ -4,11 +4,7 @@
 
 #include "amprt.h"
 
-// Programs written for C++ AMP count on getting these.
-#include <algorithm>
-#include <future>
-#include <string>
-#include <vector>
+#include <hcamp/core/detail/expected_headers.h>
 
 #define HCAMP_DIALECT Concurrency
 #define HCAMP_IN_HC 0

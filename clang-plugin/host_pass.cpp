@@ -76,8 +76,7 @@ private:
 
   void compile_and_embed(std::unique_ptr<llvm::Module> code) {
     std::vector<kernel_interface> interfaces;
-    for (const host_kernel& kernel : kernels_)
-      interfaces.push_back(kernel.interface);
+    llvm::append_range(interfaces, llvm::map_range(kernels_, std::mem_fn(&host_kernel::interface)));
     clang::CodeGenOptions& generation = compiler_.getCodeGenOpts();
     const clang::TargetOptions& target = compiler_.getTarget().getTargetOpts();
     std::vector<compiled_kernel> kernels = compile_kernels(

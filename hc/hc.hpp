@@ -5,11 +5,14 @@
 
 #include <hcamp/core/detail/restrictions.h>
 
-// Programs written for hc count on getting these.
-#include <algorithm>
-#include <future>
-#include <string>
-#include <vector>
+#include <hcamp/core/detail/expected_headers.h>
+
+#ifndef __HC__
+#define __HC__ [[hc]]
+#endif
+#ifndef __CPU__
+#define __CPU__ [[cpu]]
+#endif
 
 #include <hcamp/hc/accelerator.h>
 #include <hcamp/hc/accelerator_view.h>

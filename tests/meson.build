@@ -69,6 +69,7 @@ foreach program : touring_programs
   endforeach
 endforeach
 
+subdir('compiler')
 subdir('passes')
 subdir('programs')
 subdir('runtime')

@@ -26,7 +26,11 @@ public:
 
   /// Rounds each length up to whole tiles. The kernel must keep the added threads off the data.
   HCAMP_CPU_AMP tiled_extent pad() const {
-    return tiled_extent(*this + (get_tile_extent() - 1)).truncate();
+    const extent_type sizes = get_tile_extent();
+    tiled_extent padded = truncate();
+    for (unsigned d = 0; d < shape::rank; ++d)
+      padded[d] += padded[d] < (*this)[d] ? sizes[d] : 0;
+    return padded;
   }
 
   /// Rounds each length down to whole tiles.

@@ -73,7 +73,8 @@ std::size_t skip_requires_clause(const token_list& tokens, std::size_t gap) {
 /// The nearest token of the same declaration, outside brackets and before `gap`, that matches.
 template <typename Predicate>
 std::optional<std::size_t> find_back(const token_list& tokens, std::size_t gap, Predicate matches) {
-  while (gap-- > 0 && !ends_declaration(tokens[gap]) && !is_opener(tokens[gap])) {
+  while (gap > 0 && !ends_declaration(tokens[gap - 1]) && !is_opener(tokens[gap - 1])) {
+    --gap;
     if (is_closer(tokens[gap]))
       gap = opener_of(tokens, gap);
     else if (matches(gap))

@@ -64,9 +64,8 @@ hcamp_status hcamp_region_discard(const hcamp_region* elements) {
 hcamp_status hcamp_region_device_address(const hcamp_region* elements, void** address) {
   return guarded([&] {
     buffer& data = buffer_of(elements);
-    hcamp_device& fallback = devices().use_default();
-    const memory_space space =
-        data.home_queue() || fallback.is_retired() ? data.home() : fallback.memory();
+    const bool stays_home = data.home_queue() || devices().use_default().is_retired();
+    const memory_space space = stays_home ? data.home() : devices().use_default().memory();
     *address = data.expose(region(*elements), space) + elements->offset;
   });
 }

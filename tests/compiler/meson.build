@@ -1,4 +1,5 @@
 # Tests of hcc and the plugin's front end. The RUN lines of each file say what it checks.
+run_lines = find_program('run-lines')
 foreach name : [
   'captures',
   'driver_arguments',
@@ -12,10 +13,11 @@ foreach name : [
   'shared_libraries',
   'spellings',
   'tile_static',
+  'vector_code',
 ]
   test(
     name,
-    find_program('run-lines'),
+    run_lines,
     args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files(name + '.cpp')],
     suite: 'compiler',
     depends: toolchain,

@@ -40,6 +40,12 @@ BOOST_DATA_TEST_CASE(a_tile_must_divide_the_extent, kernel_accelerators(), targe
   CHECK_ELEMENTS(elements_of(view), {0, 0, 0, 0, 0, 0, 0, 0, 1, 1});
 }
 
+BOOST_AUTO_TEST_CASE(a_projection_must_name_a_row) {
+  const array_view<int, 2> view(3, 4);
+  BOOST_CHECK_EXCEPTION(view[3], runtime_exception, mentions{"project at 3"});
+  BOOST_CHECK_THROW(view[-1], runtime_exception);
+}
+
 BOOST_DATA_TEST_CASE(a_failed_allocation_is_out_of_memory, kernel_accelerators(), target) {
   const auto has_its_code = [](const out_of_memory& failure) {
     return static_cast<std::uint32_t>(failure.get_error_code()) == 0x8007000E;

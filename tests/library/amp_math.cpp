@@ -234,4 +234,21 @@ BOOST_DATA_TEST_CASE(bare_names_are_unambiguous_beside_std, kernel_accelerators(
   BOOST_TEST(with_directives::length(3, 4) == 5);
 }
 
+BOOST_DATA_TEST_CASE(fast_rsqrt_keeps_its_limits, kernel_accelerators(), target) {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  const array_view<float> values(64);
+  for (int i = 0; i < 64; i += 4) {
+    values[i] = 0;
+    values[i + 1] = infinity;
+    values[i + 2] = -1;
+    values[i + 3] = 3e38F;
+  }
+  parallel_for_each(target.default_view, values.extent,
+                    [=](index<1> i) restrict(amp) { values[i] = fast_math::rsqrt(values[i]); });
+  BOOST_TEST(values[0] == infinity);
+  BOOST_TEST(values[1] == 0);
+  BOOST_TEST(std::isnan(values[2]));
+  BOOST_CHECK_CLOSE_FRACTION(values[3], 1 / std::sqrt(3e38F), 1e-6);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

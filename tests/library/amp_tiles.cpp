@@ -12,6 +12,8 @@ BOOST_AUTO_TEST_CASE(pad_and_truncate_give_whole_tiles) {
   CHECK_ELEMENTS(components_of(ragged), {9, 16, 3});
   CHECK_ELEMENTS(components_of(ragged.tile_extent), {4, 8, 2});
   CHECK_ELEMENTS(components_of(ragged.pad()), {12, 16, 4});
+  constexpr int longest_multiple = 0x7fffffff / 1000 * 1000;
+  BOOST_TEST(extent<1>(longest_multiple).tile<1000>().pad()[0] == longest_multiple);
   CHECK_ELEMENTS(components_of(ragged.truncate()), {8, 16, 2});
   BOOST_TEST(ragged.tile_dim1 == 8);
   BOOST_TEST(tiled_extent<16>::rank == 1);

@@ -14,7 +14,7 @@ BOOST_AUTO_TEST_SUITE(hc_launch)
 static completion_future count_threads(const accelerator& target, const tiled_extent<2>& domain,
                                        const array_view<int>& count) {
   return parallel_for_each(target.get_default_view(), domain,
-                           [=](tiled_index<2>) [[hc]] { atomic_fetch_inc(&count[0]); });
+                           [=](tiled_index<2>) __HC__ { atomic_fetch_inc(&count[0]); });
 }
 
 BOOST_AUTO_TEST_CASE(a_tiled_extent_keeps_its_sizes) {

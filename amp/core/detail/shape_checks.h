@@ -70,6 +70,14 @@ template <int N>
 HCAMP_AMP void check_section(const components<N>&, const components<N>&, const components<N>&,
                              hcamp_dialect) {}
 
+HCAMP_CPU inline void check_projection(int i, int length) {
+  if (i < 0 || i >= length)
+    throw_invalid_argument("cannot project at " + std::to_string(i) + ": the first length is " +
+                           std::to_string(length) + ".");
+}
+
+HCAMP_AMP inline void check_projection(int, int) {}
+
 template <int N>
 HCAMP_CPU void check_view_as(const components<N>& extent, std::uint64_t available,
                              hcamp_dialect dialect) {

@@ -47,6 +47,7 @@ template <template <class, int> class View, class T, int N> struct projection {
   using type = View<T, N - 1>;
 
   template <bool KeepsTicket> HCAMP_CPU_AMP static type of(const view_storage<N>& parent, int i) {
+    detail::check_projection(i, parent.extent.at[0]);
     const components<N - 1> source_extent = detail::without_first(parent.source_extent);
     const std::int64_t first = i * static_cast<std::int64_t>(detail::element_count(source_extent));
     return internals::make<type>(

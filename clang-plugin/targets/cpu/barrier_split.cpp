@@ -143,7 +143,8 @@ private:
       kept->push_back(instruction);
       return true;
     }
-    return --budget >= 0 && is_cheap(*instruction) &&
+    --budget;
+    return budget >= 0 && is_cheap(*instruction) &&
            llvm::all_of(instruction->operands(), [&](llvm::Value* operand) {
              return can_recompute(*operand, budget, kept);
            });
