@@ -1,6 +1,6 @@
 // Each capture that cannot work is an error, with a fix-it where one edit cures it.
 // RUN: $hcc $verify -std=c++amp fixable.cpp
-// RUN: $hcc -fsyntax-only -Xclang -fixit -std=c++amp fixable.cpp 2>/dev/null
+// RUN: not $hcc -fsyntax-only -Xclang -fixit -std=c++amp fixable.cpp 2>/dev/null
 // RUN: grep -v '^ *//' fixable.cpp | FileCheck "$source"
 // RUN: $hcc -fsyntax-only -Werror -std=c++amp fixable.cpp
 // RUN: $hcc $verify -std=c++amp unfixable.cpp

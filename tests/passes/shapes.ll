@@ -73,8 +73,8 @@ loop:
   %next = add i32 %counter, 1
   %further = add nsw i32 %position, 256
   %more = icmp slt i32 %further, %y
-  br i1 %more, label %loop, label %after
-after:
+  br i1 %more, label %loop, label %done
+done:
   ; CHECK: trips: varying
   %trips = phi i32 [ %next, %loop ]
   ret void
