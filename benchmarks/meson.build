@@ -98,7 +98,8 @@ endforeach
 benchmark_openmp = static_library(
   'benchmark-openmp',
   benchmark_openmp_sources,
-  cpp_args: ['-march=native', '-fopenmp'],
+  # Kernels have no errno and call libmvec, so the twins get the same.
+  cpp_args: ['-march=native', '-fopenmp', '-fno-math-errno', '-fveclib=libmvec'],
   override_options: ['optimization=3'],
   build_by_default: false,
 )

@@ -23,8 +23,8 @@ constexpr float pixel_size = 0.016f / width;
 // How long z = z * z + c takes to escape, or 0 if it stays. restrict(cpu, amp) compiles the
 // function for both the host and accelerators.
 float escape_time(int row, int column) restrict(cpu, amp) {
-  const float cx = centre_x + (column - width / 2) * pixel_size;
-  const float cy = centre_y + (row - height / 2) * pixel_size;
+  const float cx = centre_x + (column - width / 2.0f) * pixel_size;
+  const float cy = centre_y + (row - height / 2.0f) * pixel_size;
   float x = 0, y = 0;
   int steps = 0;
   while (steps < max_steps && x * x + y * y < 256) {

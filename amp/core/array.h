@@ -99,6 +99,7 @@ public:
 
   /// Leaves `other` with no elements. Views of it go on naming the data, which is now this array's.
   array(array&& other) noexcept
+      // NOLINTNEXTLINE(performance-move-constructor-init): `other` keeps its accelerator_view.
       : storage_(other.storage_), home_(other.home_), associated_(other.associated_),
         access_(other.access_) {
     other.drop_data();

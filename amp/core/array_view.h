@@ -169,7 +169,8 @@ public:
   /// The same bytes as elements of another type. On the host, throws if some would be left over.
   template <class U>
   HCAMP_CPU_AMP array_view<hcamp::detail::const_like<U, T>, 1> reinterpret_as() const {
-    static_assert(N == 1 && sizeof(U) > 0, "reinterpret_as needs an array_view of rank 1");
+    static_assert(N == 1 && std::is_object<U>::value,
+                  "reinterpret_as needs an array_view of rank 1");
     return hcamp::detail::reinterpreted<array_view<hcamp::detail::const_like<U, T>, 1>, T>(
         storage_);
   }

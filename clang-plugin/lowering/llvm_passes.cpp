@@ -23,9 +23,9 @@ void run_passes(llvm::Module& module, llvm::StringRef pipeline, llvm::TargetMach
       [](llvm::StringRef name, llvm::FunctionPassManager& passes, auto /*inner*/) {
         if (name != "scalarize-all")
           return false;
-        llvm::ScalarizerPass scalarizer;
-        scalarizer.setScalarizeLoadStore(true);
-        passes.addPass(std::move(scalarizer));
+        llvm::ScalarizerPassOptions options;
+        options.ScalarizeLoadStore = true;
+        passes.addPass(llvm::ScalarizerPass(options));
         return true;
       });
 

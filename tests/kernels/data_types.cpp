@@ -55,6 +55,7 @@ static int digest(const particle& p) {
 
 BOOST_DATA_TEST_CASE(structs_are_copied_whole, kernel_accelerators(), target) {
   std::vector<particle> before;
+  before.reserve(threads);
   for (short i = 0; i < threads; ++i)
     before.push_back({static_cast<char>(i % 5), i + 0.5, {i, 2, static_cast<short>(-i)}, i});
   std::vector<particle> after = before, expected = before;

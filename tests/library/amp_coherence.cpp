@@ -152,6 +152,7 @@ BOOST_DATA_TEST_CASE(host_threads_share_one_view, kernel_accelerators(), target)
   add(target, view, 1);
 
   std::vector<std::thread> threads;
+  threads.reserve(rows);
   for (int row = 0; row < rows; ++row)
     threads.emplace_back([&view, row] {
       for (int column = 0; column < columns; ++column)

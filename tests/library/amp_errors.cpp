@@ -119,9 +119,9 @@ BOOST_AUTO_TEST_CASE(a_view_without_a_source_has_no_source_view) {
 
 BOOST_AUTO_TEST_CASE(exceptions_keep_their_message_and_codes) {
   const accelerator_view_removed removed(std::string("gone").c_str(), 5);
-  const runtime_exception sliced = removed;
-  BOOST_TEST(sliced.what() == "gone");
-  BOOST_TEST(static_cast<std::uint32_t>(sliced.get_error_code()) == 0x80004005);
+  const runtime_exception& base = removed;
+  BOOST_TEST(base.what() == "gone");
+  BOOST_TEST(static_cast<std::uint32_t>(base.get_error_code()) == 0x80004005);
   BOOST_TEST(removed.get_view_removed_reason() == 5);
   BOOST_TEST(runtime_exception(42).get_error_code() == 42);
 }

@@ -51,7 +51,7 @@ struct mentions {
 /// The second argument is variadic so that it may be a braced list.
 #define CHECK_ELEMENTS(actual, ...)                                                                \
   do {                                                                                             \
-    const support::ints actual_elements = actual;                                                  \
-    const support::ints expected_elements = __VA_ARGS__;                                           \
+    const support::ints& actual_elements = actual;                                                 \
+    const support::ints& expected_elements = __VA_ARGS__;                                          \
     BOOST_TEST(actual_elements == expected_elements, boost::test_tools::per_element());            \
   } while (false)
