@@ -9,8 +9,6 @@ namespace {
 using llvm::Instruction;
 
 constexpr std::int64_t largest_stride = std::int64_t{1} << 24;
-/// The most threads that run side by side.
-constexpr std::int64_t most_lanes = 64;
 /// A guess that fails for every group of this many threads is not worth checking.
 constexpr std::int64_t fewest_lanes = 16;
 

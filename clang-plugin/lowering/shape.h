@@ -13,6 +13,9 @@ class Value;
 
 namespace hcamp::compiler {
 
+/// The most threads that run side by side. A guessed stride can be checked only up to this many.
+constexpr unsigned most_lanes = 64;
+
 struct shape {
   enum class kind : std::uint8_t { unknown, uniform, linear, varying };
 

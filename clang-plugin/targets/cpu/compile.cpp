@@ -18,7 +18,7 @@ namespace {
 
 constexpr llvm::StringLiteral baseline = "x86-64";
 
-/// LLVM's default pipeline takes several times as long, and repeats what flattening has done.
+/// Shorter than LLVM's default pipeline, which would repeat what flattening has done.
 constexpr llvm::StringLiteral optimisation =
     "always-inline,globaldce,function(sroa,early-cse<memssa>,adce,simplifycfg,instcombine,sccp,"
     "jump-threading,simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,simple-loop-unswitch),"

@@ -8,9 +8,6 @@
 
 namespace hcamp::compiler::cpu {
 
-/// The most threads that run side by side.
-constexpr unsigned most_lanes = 64;
-
 struct instruction_set {
   instruction_set(hcamp_target image_target, llvm::StringRef triple, llvm::StringRef processor,
                   llvm::StringRef features);

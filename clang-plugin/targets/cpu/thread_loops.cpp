@@ -1,5 +1,6 @@
 #include "targets/cpu/thread_loops.h"
 
+#include "lowering/shape.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/wide_builder.h"
 
