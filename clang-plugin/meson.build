@@ -32,10 +32,6 @@ lowering_sources = files(
 )
 
 front_end_sources = files(
-  'checks/captures.cpp',
-  'checks/object_layout.cpp',
-  'checks/reachable_code.cpp',
-  'checks/tile_static.cpp',
   'diagnostics.cpp',
   'host_pass.cpp',
   'kernel_codegen.cpp',
@@ -43,11 +39,9 @@ front_end_sources = files(
   'launch_site.cpp',
   'overloads.cpp',
   'plugin.cpp',
-  'syntax/libc_index.cpp',
-  'syntax/placement.cpp',
-  'syntax/restrictions.cpp',
-  'syntax/token_hook.cpp',
 )
+subdir('checks')
+subdir('syntax')
 
 lowering_interface = [include_directories('.'), runtime_interface]
 

@@ -13,23 +13,10 @@ touring_programs = []
 default_programs = []
 
 # Each suite is one Boost.Test program. A file named amp_*.cpp is C++ AMP; the others are hc.
-suites = {
-  'kernels': ['addresses', 'barriers', 'control_flow', 'data_types'],
-  'library': [
-    'amp_accelerators',
-    'amp_array',
-    'amp_array_view',
-    'amp_coherence',
-    'amp_copy',
-    'amp_errors',
-    'amp_index',
-    'amp_math',
-    'amp_tiles',
-    'hc_atomics',
-    'hc_launch',
-    'hc_memory',
-  ],
-}
+suites = {}
+subdir('hc')
+subdir('kernels')
+subdir('library')
 
 test_main = static_library(
   'test-main',

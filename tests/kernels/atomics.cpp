@@ -9,7 +9,7 @@
 using namespace hc_test;
 using namespace hc;
 
-BOOST_AUTO_TEST_SUITE(hc_atomics)
+BOOST_AUTO_TEST_SUITE(atomics)
 
 constexpr int threads = 1001;
 

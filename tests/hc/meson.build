@@ -1,0 +1,6 @@
+suites += {
+  'hc': [
+    'hc_launch',
+    'hc_memory',
+  ],
+}

@@ -1,0 +1,9 @@
+suites += {
+  'kernels': [
+    'addresses',
+    'atomics',
+    'barriers',
+    'control_flow',
+    'data_types',
+  ],
+}
