@@ -40,7 +40,8 @@ public:
                              word(interface.grid_offset), word(interface.argument_bytes),
                              word(captures.size()), word(images.size()), word(interface.tile_bytes),
                              table(captures), table(images), text(interface.location),
-                             global(null(), /*is_constant=*/false)}));
+                             global(null(), /*is_constant=*/false), word(interface.log_offset),
+                             word(0), null(), text(interface.stop_reasons)}));
   }
 
   llvm::Constant* table(llvm::ArrayRef<llvm::Constant*> rows) {

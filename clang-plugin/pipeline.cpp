@@ -2,7 +2,10 @@
 
 #include "lowering/argument_block.h"
 #include "lowering/flatten.h"
+#include "lowering/hidden_arguments.h"
 #include "lowering/math_functions.h"
+#include "lowering/primitives.h"
+#include "lowering/thread_stops.h"
 #include "lowering/tile_memory.h"
 #include "targets/cpu/compile.h"
 #include "targets/nvptx/compile.h"
@@ -24,6 +27,7 @@ std::uint32_t tile_bytes_of(llvm::Module& module) {
 std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> module,
                                              std::vector<kernel_interface> interfaces,
                                              const options& settings, const host_settings& host) {
+  name_thread_stops(*module);
   if (!host.keeps_lines)
     llvm::StripDebugInfo(*module);
   // Before any optimisation, which would take tile memory for a thread's own.
@@ -36,6 +40,9 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
   nvptx::compiler for_nvptx(settings);
   std::vector<compiled_kernel> compiled;
   for (auto&& [kernel, interface] : llvm::zip(flat, interfaces)) {
+    interface.prints = primitive::first_call_of(*kernel.module, primitive::log) != nullptr;
+    interface.stop_reasons = lower_thread_stops(kernel);
+    add_hidden_arguments(kernel, interface);
     bind_argument_block(kernel, interface, settings.optimises);
     trim_capture_table(kernel, interface);
     interface.tile_bytes = tile_bytes_of(*kernel.module);

@@ -5,6 +5,7 @@
 #include "domain.h"
 #include "error.h"
 #include "kernel_registry.h"
+#include "variables.h"
 
 #include <cstring>
 
@@ -27,6 +28,12 @@ using argument_block = boost::container::small_vector<std::byte, 1024>;
 
 std::span<const hcamp_capture> captures_of(const hcamp_kernel& kernel) {
   return {kernel.captures, kernel.capture_count};
+}
+
+std::span<const hcamp_variable> variables_of(const hcamp_kernel& kernel) {
+  if (kernel.format == 1)
+    return {};
+  return {kernel.variables, kernel.variable_count};
 }
 
 const std::byte* address_of(const hcamp_launch_info& info, const hcamp_capture& capture) {
@@ -70,18 +77,32 @@ queue_ref choose_queue(const hcamp_launch_info& info, const view_list& views) {
 }
 
 void check_pointers(const hcamp_launch_info& info, hcamp_device& device) {
-  for (const hcamp_capture& capture : captures_of(*info.kernel)) {
-    if (capture.kind != HCAMP_CAPTURE_POINTER)
-      continue;
-    const std::byte* const pointer = pointer_in(info, capture);
+  const auto check = [&](const std::byte* pointer, const char* name) {
     // The byte before counts too: the end of a block is a sound thing to capture.
     if (pointer != nullptr && !device.backend().reaches(pointer) &&
         !device.backend().reaches(pointer - 1))
       throw error(HCAMP_INVALID_ARGUMENT, "cannot launch the kernel at ", info.kernel->location,
-                  " on accelerator \"", device.info().path, "\": '", capture.name,
+                  " on accelerator \"", device.info().path, "\": '", name,
                   "' points to host memory, which that accelerator cannot reach. Capture the "
                   "value itself, or keep the data in an array_view or in memory from am_alloc.");
-  }
+  };
+  for (const hcamp_capture& capture : captures_of(*info.kernel))
+    if (capture.kind == HCAMP_CAPTURE_POINTER)
+      check(pointer_in(info, capture), capture.name);
+  for (const hcamp_variable& variable : variables_of(*info.kernel))
+    if ((variable.flags & HCAMP_VARIABLE_FOLLOWED) != 0 && is_shared_with_host(variable))
+      check(*static_cast<const std::byte* const*>(*variable.address), variable.name);
+}
+
+/// The threads in row-major order, with a tile for each wavefront.
+hcamp_grid in_wavefronts(const hcamp_grid& grid, const hcamp_kernel& kernel) {
+  hcamp_grid flat{{1, 1, 1}, {HCAMP_WAVEFRONT_THREADS, 1, 1}, {0, 0, 0}, 0};
+  for (const std::int32_t length : grid.extent)
+    if (__builtin_mul_overflow(flat.extent[0], length, &flat.extent[0]))
+      throw error(HCAMP_INVALID_DOMAIN, "cannot launch the kernel at ", kernel.location,
+                  ": it uses wavefront functions, so it can have at most 2147483647 threads "
+                  "unless it is tiled. Tile it, or launch it in several pieces.");
+  return flat;
 }
 
 argument_block make_arguments(const hcamp_launch_info& info, const hcamp_grid& grid) {
@@ -109,9 +130,11 @@ void bind(const captured_view& captured, hcamp_queue& queue, argument_block& blo
 std::optional<milestone> launch(const hcamp_launch_info& info) {
   const hcamp_kernel& kernel = *info.kernel;
   require_known_format(kernel);
-  const std::optional<hcamp_grid> grid = checked_grid(info);
+  std::optional<hcamp_grid> grid = checked_grid(info);
   if (!grid)
     return std::nullopt;
+  if ((kernel.flags & HCAMP_KERNEL_IN_WAVEFRONTS) != 0)
+    grid = in_wavefronts(*grid, kernel);
 
   const view_list views = find_views(info);
   const queue_ref requested = choose_queue(info, views);
@@ -127,9 +150,11 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   argument_block block = make_arguments(info, *grid);
   for (const captured_view& captured : views)
     bind(captured, *queue, block);
+  variable_binding variables(variables_of(kernel), *queue, block.data());
   milestone done = queue->launch(code, {block.data(), block.size()}, kernel.grid_offset);
   for (const captured_view& captured : views)
     captured.data->record(captured.part, device.memory(), done, captured.access());
+  variables.finish(done);
 
   // Nobody could wait for a launch that went to a stand-in queue.
   const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;

@@ -22,11 +22,14 @@ runtime_sources = files(
   'device_list.cpp',
   'domain.cpp',
   'error.cpp',
+  'kernel_logs.cpp',
   'kernel_registry.cpp',
   'launch.cpp',
+  'log_text.cpp',
   'queue.cpp',
   'raw_memory.cpp',
   'region.cpp',
+  'variables.cpp',
 )
 
 runtime = shared_library(

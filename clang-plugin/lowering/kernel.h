@@ -49,6 +49,9 @@ struct kernel_interface {
   std::uint32_t grid_offset = 0;
   std::uint32_t argument_bytes = 0;
   std::uint32_t tile_bytes = 0;
+  std::uint32_t log_offset = 0;
+  bool prints = false;
+  std::string stop_reasons;
   std::vector<capture> captures;
   /// Both are set only if the two passes lay the kernel object out differently.
   std::vector<byte_move> rearrangement;

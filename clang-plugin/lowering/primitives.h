@@ -15,6 +15,10 @@ constexpr llvm::StringLiteral thread = "__hcamp_thread";
 constexpr llvm::StringLiteral tile = "__hcamp_tile";
 constexpr llvm::StringLiteral barrier = "__hcamp_barrier";
 constexpr llvm::StringLiteral dynamic_tile_memory = "__hcamp_dynamic_tile_memory";
+/// `hcamp_log* ()`
+constexpr llvm::StringLiteral log = "__hcamp_log";
+/// `void ()`: ends the thread. The call's attribute of the same name holds the reason.
+constexpr llvm::StringLiteral stop = "__hcamp_stop";
 /// Followed by a function's name: its approximate `float` version.
 constexpr llvm::StringLiteral fast_math_prefix = "__hcamp_fast_";
 
@@ -24,6 +28,13 @@ inline llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Module& module, llvm::S
     for (llvm::User* user : function->users())
       calls.push_back(llvm::cast<llvm::CallInst>(user));
   return calls;
+}
+
+inline llvm::CallInst* first_call_of(llvm::Module& module, llvm::StringRef name) {
+  llvm::Function* const function = module.getFunction(name);
+  return function != nullptr && !function->use_empty()
+             ? llvm::cast<llvm::CallInst>(function->user_back())
+             : nullptr;
 }
 
 inline unsigned axis_of(const llvm::CallInst& call) {

@@ -1,6 +1,10 @@
 #include "api/status.h"
 #include "kernel_registry.h"
 #include "launch.h"
+#include "log_text.h"
+#include "variables.h"
+
+#include <hcamp/variables.h>
 
 using namespace hcamp::detail;
 
@@ -12,6 +16,22 @@ using namespace hcamp::detail;
 [[gnu::visibility("default")]] void hcamp_unregister_kernels(const hcamp_kernel* const* kernels,
                                                              uint32_t count) {
   unregister_kernels({kernels, count});
+}
+
+void hcamp_register_variables(const hcamp_variable* variables, uint32_t count) {
+  deferring_errors([&] { register_variables({variables, count}); });
+}
+
+void hcamp_unregister_variables(const hcamp_variable* variables, uint32_t count) {
+  deferring_errors([&] { unregister_variables({variables, count}); });
+}
+
+hcamp_status hcamp_variable_find(hcamp_device* device, const char* name, void** address) {
+  return guarded([&] { *address = find_variable(*device, name); });
+}
+
+void hcamp_log_print(hcamp_log* log) {
+  deferring_errors([&] { print_log(*log); });
 }
 
 hcamp_status hcamp_launch(const hcamp_launch_info* info, hcamp_event** event) {

@@ -144,6 +144,9 @@ std::vector<image> compiler::compile(kernel_module kernel,
   for (const instruction_set& processor : versions_) {
     images.push_back(compile_version(module, regions, interface, processor, optimises_));
     images.back().scratch_bytes = scratch.bytes();
+    // Vector code for a message takes long to compile, and would mix up the threads' lines.
+    if (interface.prints)
+      break;
   }
   return images;
 }

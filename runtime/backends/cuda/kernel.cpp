@@ -31,7 +31,9 @@ axes untiled_block(const hcamp_grid& grid) {
 
 kernel::kernel(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& image)
     : gpu_(gpu), location_(descriptor.location),
-      is_tiled_((descriptor.flags & HCAMP_KERNEL_TILED) != 0) {
+      is_tiled_((descriptor.flags & HCAMP_KERNEL_TILED) != 0),
+      leading_tile_bytes_(
+          (descriptor.flags & HCAMP_KERNEL_ONE_TILE_SEGMENT) != 0 ? descriptor.tile_bytes : 0) {
   const context::scope current(gpu);
   std::array<char, 512> log{};
   std::array options = {jit_option::error_log, jit_option::error_log_bytes};
@@ -44,8 +46,9 @@ kernel::kernel(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& 
                      code == unsupported_ptx_version ? "install a newer driver" : log.data(), ")"));
   gpu.check(driver().find_function(&function_, module_, image.text), "find a kernel's entry");
   // Older GPUs refuse this. Their launches then fail only if they need more than the default.
-  driver().set_function_attribute(function_, function_attribute::max_dynamic_shared_bytes,
-                                  static_cast<int>(HCAMP_MAX_TILE_BYTES - descriptor.tile_bytes));
+  driver().set_function_attribute(
+      function_, function_attribute::max_dynamic_shared_bytes,
+      static_cast<int>(HCAMP_MAX_TILE_BYTES - descriptor.tile_bytes + leading_tile_bytes_));
 }
 
 kernel::~kernel() {
@@ -81,10 +84,10 @@ void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::s
       if (spill != nullptr)
         gpu_.check(driver().copy(spill, arguments.data(), arguments.size(), stream),
                    "send a kernel's arguments");
-      const result code =
-          driver().launch(function_, blocks[0], std::min(blocks[1] - y, most_blocks[1]),
-                          std::min(blocks[2] - z, most_blocks[2]), block[0], block[1], block[2],
-                          grid.dynamic_tile_bytes, stream, &parameter, nullptr);
+      const result code = driver().launch(
+          function_, blocks[0], std::min(blocks[1] - y, most_blocks[1]),
+          std::min(blocks[2] - z, most_blocks[2]), block[0], block[1], block[2],
+          leading_tile_bytes_ + grid.dynamic_tile_bytes, stream, &parameter, nullptr);
       if (code != success)
         gpu_.check(code, concat("launch the kernel at ", location_));
     }

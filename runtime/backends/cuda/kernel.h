@@ -22,6 +22,7 @@ private:
   context& gpu_;
   std::string location_;
   bool is_tiled_;
+  std::uint32_t leading_tile_bytes_; ///< Of the dynamic shared memory, for tile_static variables.
   module_handle module_ = nullptr;
   function_handle function_ = nullptr;
 };

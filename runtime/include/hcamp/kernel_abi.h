@@ -9,7 +9,7 @@
 
 extern "C" {
 
-enum { HCAMP_IMAGE_FORMAT = 1 };
+enum { HCAMP_IMAGE_FORMAT = 2 };
 
 /// Axes are x, y and z, where x is the last and fastest index.
 enum { HCAMP_AXES = 3, HCAMP_MAX_TILE_THREADS = 1024, HCAMP_MAX_TILE_BYTES = 64 * 1024 };
@@ -87,11 +87,31 @@ struct hcamp_image {
 enum hcamp_kernel_flags {
   HCAMP_KERNEL_TILED = 1,
   /// The kernel object points to memory that may die with the launching statement.
-  HCAMP_KERNEL_BORROWS = 2
+  HCAMP_KERNEL_BORROWS = 2,
+  /// The launch is untiled, but the code expects a grid of rank 1 that is tiled by wavefronts.
+  HCAMP_KERNEL_IN_WAVEFRONTS = 4,
+  /// The tile_static variables start the dynamic tile memory, so a GPU's launch must add them.
+  HCAMP_KERNEL_ONE_TILE_SEGMENT = 8
 };
 
-/// The argument block holds the kernel object, copies of the views that it references, and the
-/// hcamp_grid, in that order.
+enum { HCAMP_WAVEFRONT_THREADS = 64 };
+
+enum hcamp_variable_flags {
+  HCAMP_VARIABLE_WRITTEN = 1,
+  HCAMP_VARIABLE_FOLLOWED = 2 ///< It is a pointer, and the kernel may use what it points to.
+};
+
+/// A variable of the host program that has static storage.
+struct hcamp_variable {
+  void* const* address; ///< Holds its address.
+  uint64_t bytes;
+  const char* name;
+  uint32_t flags;
+  uint32_t offset; ///< Where in the argument block the kernel reads its address on the device.
+};
+
+/// The argument block holds the kernel object, copies of the views that it references, the
+/// hcamp_grid, and the addresses of the log and of the variables, in that order.
 struct hcamp_kernel {
   uint32_t format; ///< First in every format, so that a newer one is recognised.
   uint32_t flags;
@@ -105,6 +125,12 @@ struct hcamp_kernel {
   const hcamp_image* images;
   const char* location; ///< "file:line"
   void** runtime_state; ///< A null pointer in writable memory, for the runtime's use.
+
+  // Format 1 ends here, and has only the first two flags.
+  uint32_t log_offset; ///< Where the kernel reads the address of its hcamp_log. 0 if it has none.
+  uint32_t variable_count;
+  const hcamp_variable* variables;
+  const char* stop_reasons; ///< One null-terminated text after another.
 };
 
 /// A larger argument block reaches a PTX entry as a pointer to device memory.

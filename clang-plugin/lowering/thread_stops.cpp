@@ -1,0 +1,76 @@
+#include "lowering/thread_stops.h"
+
+#include "lowering/primitives.h"
+
+#include <hcamp/kernel_log.h>
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace hcamp::compiler {
+namespace {
+
+constexpr llvm::StringLiteral failed_assertion = "__assert_fail";
+
+std::string reason_for(const llvm::CallInst& call) {
+  llvm::StringRef condition;
+  std::string reason = call.getCalledFunction()->getName() == failed_assertion &&
+                               llvm::getConstantStringInfo(call.getArgOperand(0), condition)
+                           ? "the assertion '" + condition.str() + "' does not hold"
+                           : "a thread aborted";
+  if (const llvm::DILocation* const place = call.getDebugLoc())
+    reason += (" at " + place->getFilename() + ":" + llvm::Twine(place->getLine())).str();
+  return reason + ".";
+}
+
+} // namespace
+
+bool stops_thread(const llvm::Function& callee) {
+  constexpr std::array<llvm::StringRef, 4> names = {"abort", "__hcamp_abort", "llvm.trap",
+                                                    failed_assertion};
+  return callee.isDeclaration() && llvm::is_contained(names, callee.getName());
+}
+
+void name_thread_stops(llvm::Module& module) {
+  llvm::LLVMContext& context = module.getContext();
+  llvm::SmallVector<llvm::CallInst*> calls;
+  for (const llvm::Function& function : module)
+    if (stops_thread(function))
+      calls.append(primitive::calls_of(module, function.getName()));
+  for (llvm::CallInst* call : calls) {
+    llvm::IRBuilder<> builder(call);
+    llvm::CallInst* const stop =
+        builder.CreateCall(module.getOrInsertFunction(primitive::stop, builder.getVoidTy()));
+    stop->addFnAttr(llvm::Attribute::get(context, primitive::stop, reason_for(*call)));
+    stop->setDoesNotReturn();
+    stop->setDoesNotThrow();
+    stop->setCannotMerge();
+    call->eraseFromParent();
+  }
+}
+
+std::string lower_thread_stops(kernel_module& kernel) {
+  std::string reasons;
+  while (llvm::CallInst* const stop = primitive::first_call_of(*kernel.module, primitive::stop)) {
+    const std::string reason = stop->getFnAttr(primitive::stop).getValueAsString().str() + '\0';
+    if (reasons.find(reason) == std::string::npos)
+      reasons += reason;
+    llvm::IRBuilder<> builder(stop);
+    llvm::Value* const log =
+        builder.CreateCall(kernel.module->getOrInsertFunction(primitive::log, builder.getPtrTy()));
+    builder.CreateStore(builder.getInt32(reasons.find(reason) + 1),
+                        builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), log,
+                                                           offsetof(hcamp_log, stop_reason)));
+    llvm::BasicBlock* const block = stop->getParent();
+    llvm::changeToUnreachable(stop);
+    block->getTerminator()->eraseFromParent();
+    llvm::IRBuilder<>(block).CreateRetVoid();
+    // A kernel that always stops was thought never to return.
+    kernel.body->removeFnAttr(llvm::Attribute::NoReturn);
+  }
+  return reasons;
+}
+
+} // namespace hcamp::compiler
