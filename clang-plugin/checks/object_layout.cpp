@@ -9,6 +9,11 @@
 namespace hcamp::compiler {
 namespace {
 
+constexpr llvm::StringLiteral texture_annotation = "hcamp.texture";
+
+/// The rank of the view of bytes that every texture_storage is.
+constexpr std::uint32_t texture_storage_rank = 6;
+
 /// A reference does not instantiate its class, so the template itself is asked.
 bool is_instance_of(clang::QualType type, llvm::StringRef marker) {
   const auto* const instance =
@@ -148,14 +153,18 @@ capture describe_view(const object_part& part, const clang::ASTContext& context)
   const clang::QualType element = arguments[0].getAsType();
   const bool is_array = part.kind == part_kind::array_reference;
   const bool is_read_only = element.isConstQualified() || (is_array && type.isConstQualified());
+  const bool is_texture = is_instance_of(type, texture_annotation);
+  const std::uint64_t rank =
+      is_texture ? texture_storage_rank : arguments[1].getAsIntegral().getZExtValue();
+  const std::int64_t element_bytes =
+      is_texture ? 1 : context.getTypeSizeInChars(element).getQuantity();
   return {.kind = part.kind == part_kind::view ? HCAMP_CAPTURE_VIEW : HCAMP_CAPTURE_VIEW_REFERENCE,
           .flags =
               (is_read_only ? 0U : HCAMP_CAPTURE_WRITTEN) | (is_array ? HCAMP_CAPTURE_ARRAY : 0U),
           .offset = static_cast<std::uint32_t>(part.offset),
           .view_offset = static_cast<std::uint32_t>(part.offset),
-          .rank = static_cast<std::uint32_t>(arguments[1].getAsIntegral().getZExtValue()),
-          .element_bytes =
-              static_cast<std::uint32_t>(context.getTypeSizeInChars(element).getQuantity()),
+          .rank = static_cast<std::uint32_t>(rank),
+          .element_bytes = static_cast<std::uint32_t>(element_bytes),
           .name = part.name};
 }
 

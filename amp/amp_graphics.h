@@ -1,0 +1,10 @@
+/// \file
+/// Concurrency::graphics: textures, their views and samplers, in ordinary device memory.
+#pragma once
+
+#include "amp_short_vectors.h"
+
+#include <hcamp/amp/graphics/copy.h>
+#include <hcamp/amp/graphics/sampler.h>
+#include <hcamp/amp/graphics/texture.h>
+#include <hcamp/amp/graphics/texture_views.h>

@@ -1,0 +1,100 @@
+/// \file
+/// What textures, their views and their copies refuse at run time.
+#pragma once
+
+#include <hcamp/amp/graphics/texel_format.h>
+#include <hcamp/amp/graphics/texture_storage.h>
+
+#include <algorithm>
+#include <string>
+
+namespace hcamp {
+namespace detail {
+
+template <class T> void check_bits(unsigned bits) {
+  if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
+    throw_invalid_argument("a texture cannot have " + std::to_string(bits) +
+                           " bits per scalar element; use 8, 16, 32 or 64.");
+  if (texel_traits<T>::allows(bits))
+    return;
+  std::string allowed;
+  for (unsigned other = 8; other <= 64; other *= 2)
+    if (texel_traits<T>::allows(other))
+      allowed += (allowed.empty() ? "" : " or ") + std::to_string(other);
+  throw unsupported_feature(("hcamp: a texture of this element type cannot have " +
+                             std::to_string(bits) + " bits per scalar element; use " + allowed +
+                             ".")
+                                .c_str());
+}
+
+/// Kernels address a texture with an int. The sum is exact for any texture near that limit.
+template <int N> void check_size(const texture_shape<N>& shape, int channels) {
+  double bytes = 0;
+  for (int level = 0; level < shape.levels; ++level) {
+    double level_bytes = channels * shape.bits / 8.0;
+    for (const std::int32_t length : shape.extent.at)
+      level_bytes *= std::max(length >> level, 1);
+    bytes += level_bytes;
+  }
+  if (bytes > INT32_MAX)
+    throw out_of_memory(("hcamp: a texture with the extent " + components_text(shape.extent) +
+                         " would reach the limit of 2 GiB. Use several textures, or an array.")
+                            .c_str());
+}
+
+/// No `levels` means all of them.
+template <class T, int N>
+texture_shape<N> checked_shape(const components<N>& extent, unsigned bits, unsigned levels) {
+  if (*std::min_element(extent.at, extent.at + N) < 1)
+    throw_invalid_argument("a texture cannot have the extent " + components_text(extent) +
+                           ": every length must be at least 1.");
+  detail::check_bits<T>(bits);
+  const unsigned most = 32 - __builtin_clz(*std::max_element(extent.at, extent.at + N));
+  if (levels > most)
+    throw_invalid_argument("a texture with the extent " + components_text(extent) +
+                           " cannot have " + std::to_string(levels) +
+                           " mipmap levels: the most is " + std::to_string(most) + ".");
+  const texture_shape<N> shape = {extent, static_cast<int>(bits),
+                                  static_cast<int>(levels == 0 ? most : levels)};
+  detail::check_size(shape, texel_traits<T>::channels);
+  return shape;
+}
+
+HCAMP_CPU inline void check_levels(unsigned first, unsigned count, unsigned available) {
+  if (count == 0 || first >= available || count > available - first)
+    throw_invalid_argument("cannot use " + std::to_string(count) + " mipmap level(s) from level " +
+                           std::to_string(first) + " of a texture that has " +
+                           std::to_string(available) + ".");
+}
+
+HCAMP_AMP inline void check_levels(unsigned, unsigned, unsigned) {}
+
+inline void check_has_texels(const hcamp_buffer* data) {
+  if (data == nullptr)
+    throw_invalid_argument("this texture holds no data, because it was moved from.");
+}
+
+/// `unit` is "bytes" or "elements".
+inline void check_host_side(std::int64_t given, std::int64_t needed, const char* unit) {
+  if (given < needed)
+    throw_invalid_argument("a texture copy needs " + std::to_string(needed) + " " + unit +
+                           " on the host, but was given " + std::to_string(given) + ".");
+}
+
+template <class T> void check_natural_bits(int bits) {
+  static_assert(!texel_traits<T>::is_normalized,
+                "a texture of norm or unorm cannot be copied through iterators; pass raw bytes");
+  if (bits != texel_traits<T>::natural_bits)
+    throw_invalid_argument("a texture with " + std::to_string(bits) +
+                           " bits per scalar element cannot be copied through iterators. Pass "
+                           "raw bytes and their number.");
+}
+
+inline void check_alike(const std::string& from, const std::string& to, const char* property) {
+  if (from != to)
+    throw_invalid_argument(std::string("cannot copy between textures that differ in ") + property +
+                           ": " + from + " and " + to + ".");
+}
+
+} // namespace detail
+} // namespace hcamp
