@@ -14,6 +14,7 @@ default_programs = []
 
 # Each suite is one Boost.Test program. A file named amp_*.cpp is C++ AMP; the others are hc.
 suites = {}
+subdir('graphics')
 subdir('hc')
 subdir('kernels')
 subdir('library')

@@ -1,0 +1,12 @@
+suites += {'graphics': ['amp_sampling', 'amp_short_vectors', 'amp_textures']}
+
+foreach name : ['generated_code', 'refusals']
+  test(
+    'graphics ' + name,
+    find_program('../compiler/run-lines'),
+    args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files(name + '.cpp')],
+    suite: 'compiler',
+    depends: toolchain,
+    timeout: test_timeout,
+  )
+endforeach
