@@ -28,8 +28,13 @@ std::size_t checked_size(const hcamp_buffer_info& info) {
   return static_cast<std::size_t>(bytes);
 }
 
-hcamp_device& allocator_of(memory_space space) {
-  return space != nullptr ? *space : devices().host();
+queue_ref home_queue_of(const hcamp_buffer_info& info) {
+  const bool is_array =
+      info.source == HCAMP_SOURCE_NEW_ARRAY || info.source == HCAMP_SOURCE_DEVICE_MEMORY;
+  if (!is_array)
+    return nullptr;
+  info.queue->device().require_not_abandoned();
+  return info.queue->resolved();
 }
 
 void publish(std::uint64_t& ticket, std::uint64_t value) {
@@ -41,19 +46,14 @@ void publish(std::uint64_t& ticket, std::uint64_t value) {
 buffer::buffer(const hcamp_buffer_info& info)
     : hcamp_buffer{.handles = 1, .host = nullptr, .read_ticket = 1, .write_ticket = 1},
       source_(static_cast<hcamp_source>(info.source)), whole_(byte_range(0, checked_size(info))),
-      home_queue_(source_ == HCAMP_SOURCE_NEW_ARRAY || source_ == HCAMP_SOURCE_DEVICE_MEMORY
-                      ? info.queue
-                      : nullptr),
-      replicas_(1) {
+      home_queue_(home_queue_of(info)), replicas_(whole_.total_bytes(), host) {
   if (source_ == HCAMP_SOURCE_NEW_ARRAY) {
-    replica_in(home());
+    replicas_.in(home());
   } else if (source_ != HCAMP_SOURCE_NONE) {
     if (info.memory == nullptr && !whole_.empty())
       throw error(HCAMP_INVALID_ARGUMENT, "an array or array_view cannot use a null pointer as "
                                           "its data. Pass memory, or leave the pointer out.");
-    replica& given = home() == nullptr ? replicas_.front() : replicas_.emplace_back();
-    given = {home(), static_cast<std::byte*>(info.memory), false, byte_set(whole_.hull())};
-    host = reinterpret_cast<char*>(replicas_.front().data);
+    replicas_.adopt(home(), static_cast<std::byte*>(info.memory));
     if (source_ == HCAMP_SOURCE_DEVICE_MEMORY)
       exposed_in_ = home();
   }
@@ -68,15 +68,15 @@ buffer::~buffer() {
     const std::lock_guard lock(live.mutex);
     live.members.erase(this);
   }
+  settle_if([](const arrival&) { return true; });
+  uses_.quiesce();
   deferring_errors([this] {
-    wait_for_conflicts(whole_.hull(), HCAMP_ACCESS_WRITE, nullptr);
+    uses_.wait_for_conflicts(whole_.hull(), HCAMP_ACCESS_WRITE, nullptr);
     if (source_ == HCAMP_SOURCE_HOST_MEMORY || source_ == HCAMP_SOURCE_DEVICE_MEMORY)
       update(home(), whole_);
-    if (exposed_in_ && source_ != HCAMP_SOURCE_DEVICE_MEMORY)
-      (*exposed_in_ != nullptr ? **exposed_in_ : devices().simd()).drain();
   });
-  for (replica& copy : replicas_)
-    release(copy);
+  if (exposed_in_ && source_ != HCAMP_SOURCE_DEVICE_MEMORY)
+    (*exposed_in_ != nullptr ? **exposed_in_ : devices().simd()).drain();
 }
 
 memory_space buffer::home() const {
@@ -84,96 +84,47 @@ memory_space buffer::home() const {
                                                             : nullptr;
 }
 
-buffer::replica& buffer::replica_in(memory_space space) {
-  const auto found = std::ranges::find(replicas_, space, &replica::space);
-  if (found != replicas_.end() && found->data != nullptr)
-    return *found;
-  std::byte* const data = allocator_of(space).allocate(whole_.total_bytes());
-  if (space != nullptr)
-    return replicas_.emplace_back(replica{space, data, true, {}});
-  host = reinterpret_cast<char*>(data);
-  return replicas_.front() = {nullptr, data, true, {}};
-}
-
-void buffer::release(replica& copy) noexcept {
-  if (copy.is_owned)
-    allocator_of(copy.space).deallocate(copy.data);
-}
-
-memory_space buffer::holder_of(const region& part, memory_space preferred) {
-  const std::lock_guard lock(mutex_);
-  memory_space holder = nullptr;
-  for (const replica& copy : replicas_)
-    if (part.is_within(copy.valid)) {
-      if (copy.space == preferred)
-        return preferred;
-      holder = copy.space;
+template <typename Predicate> void buffer::settle_if(Predicate is_due) {
+  arrivals_.remove_if([&](const arrival& next) {
+    if (!is_due(next))
+      return false;
+    // A failure is the future's to report. The data is still where it was.
+    if (!next.done.outcome()) {
+      std::ranges::for_each(next.steps, &shipment::note_arrival);
+      mark(next.part, next.space, next.access);
     }
-  return part.is_within(replicas_.front().valid) ? nullptr : holder;
+    return true;
+  });
 }
 
-/// Data passes from one device to another through the host.
+std::unique_lock<std::mutex> buffer::enter(const region& part) {
+  std::unique_lock lock(mutex_);
+  if (!arrivals_.empty())
+    settle_if([&](const arrival& next) {
+      return boost::icl::intersects(next.part.hull(), part.hull()) || next.done.wait_for({});
+    });
+  return lock;
+}
+
+memory_space buffer::nearest(const region& part, memory_space destination) {
+  const auto lock = enter(part);
+  return replicas_.nearest(part, destination);
+}
+
 void buffer::update(memory_space space, const region& part) {
-  replica& target = replica_in(space);
-  if (part.is_within(target.valid))
+  const std::vector<shipment> steps = replicas_.plan(part, space);
+  if (steps.empty())
     return;
-  const auto holds_some = [&](const replica& copy) {
-    return &copy != &target && part.touches(copy.valid);
-  };
-  if (std::ranges::none_of(replicas_, holds_some))
-    return;
-
-  byte_set missing;
-  part.add_to(missing);
-  missing -= target.valid;
-  wait_for_conflicts(part.hull(), HCAMP_ACCESS_READ, nullptr);
-  replica& on_host = replicas_.front();
-  for (const replica& copy : replicas_)
-    if (const byte_set bytes = (missing - on_host.valid) & copy.valid; !bytes.empty())
-      pull(replica_in(nullptr), copy, bytes);
-  if (space != nullptr)
-    pull(target, on_host, missing & on_host.valid);
-}
-
-void buffer::pull(replica& to, const replica& from, const byte_set& bytes) {
-  transfer_list transfers;
-  for (const byte_range run : bytes)
-    append_run(transfers, {.from = from.data + run.lower(),
-                           .to = to.data + run.lower(),
-                           .row_bytes = boost::icl::length(run),
-                           .from_device = from.space != nullptr,
-                           .to_device = to.space != nullptr});
-  (to.space != nullptr ? to.space : from.space)->copy({transfers.data(), transfers.size()});
-  to.valid += bytes;
-}
-
-void buffer::wait_for_conflicts(byte_range bytes, hcamp_access access, const hcamp_queue* except) {
-  for (auto* earlier = uses_.data(); earlier != uses_.data() + uses_.size();) {
-    if (earlier->last_use.queue != except) {
-      if (access == HCAMP_ACCESS_WRITE && boost::icl::intersects(earlier->used, bytes)) {
-        earlier->last_use.wait();
-        *earlier = std::move(uses_.back());
-        uses_.pop_back();
-        continue;
-      }
-      if (boost::icl::intersects(earlier->written, bytes)) {
-        milestone{earlier->last_use.queue, earlier->last_write}.wait();
-        earlier->written = {};
-      }
-    }
-    ++earlier;
+  uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_READ, nullptr);
+  for (const shipment& step : steps) {
+    step.move();
+    step.note_arrival();
   }
 }
 
 void buffer::mark(const region& part, memory_space space, hcamp_access access) {
-  if (access != HCAMP_ACCESS_WRITE)
-    return;
-  for (replica& copy : replicas_) {
-    if (copy.space == space)
-      part.add_to(copy.valid);
-    else
-      part.remove_from(copy.valid);
-  }
+  if (access == HCAMP_ACCESS_WRITE)
+    replicas_.note_write(part, space);
 }
 
 void buffer::revoke_tickets(hcamp_access conflicting_access) {
@@ -184,12 +135,12 @@ void buffer::revoke_tickets(hcamp_access conflicting_access) {
 
 std::byte* buffer::prepare(const region& part, memory_space space, const hcamp_queue* queue,
                            hcamp_access access, bool overwrites) {
-  const std::lock_guard lock(mutex_);
-  wait_for_conflicts(part.hull(), access, queue);
+  const auto lock = enter(part);
+  uses_.wait_for_conflicts(part.hull(), access, queue);
   if (!overwrites)
     update(space, part);
   revoke_tickets(access);
-  return replica_in(space).data;
+  return replicas_.in(space).data;
 }
 
 void buffer::record(const region& part, memory_space space, const milestone& done,
@@ -197,26 +148,13 @@ void buffer::record(const region& part, memory_space space, const milestone& don
   const std::lock_guard lock(mutex_);
   mark(part, space, access);
   revoke_tickets(access);
-  auto latest = std::ranges::find(uses_, done.queue, [](const use& u) { return u.last_use.queue; });
-  if (latest == uses_.end()) {
-    // Short-lived queues would otherwise pile up on data that is only ever read.
-    uses_.erase(std::remove_if(uses_.begin(), uses_.end(),
-                               [](const use& u) { return u.last_use.wait_for({}); }),
-                uses_.end());
-    latest = uses_.insert(uses_.end(), use{.last_use = done, .used = {}, .written = {}});
-  }
-  latest->last_use.ticket = std::max(latest->last_use.ticket, done.ticket);
-  latest->used = boost::icl::hull(latest->used, part.hull());
-  if (access == HCAMP_ACCESS_WRITE) {
-    latest->last_write = latest->last_use.ticket;
-    latest->written = boost::icl::hull(latest->written, part.hull());
-  }
+  uses_.record(part.hull(), done, access);
 }
 
 std::uint64_t buffer::acquire_on_host(const std::optional<region>& part, hcamp_access access) {
   const region& wanted = part ? *part : whole_;
-  const std::lock_guard lock(mutex_);
-  wait_for_conflicts(wanted.hull(), access, nullptr);
+  const auto lock = enter(wanted);
+  uses_.wait_for_conflicts(wanted.hull(), access, nullptr);
   update(nullptr, wanted);
   mark(wanted, nullptr, access);
   if (wanted.total_bytes() == whole_.total_bytes()) {
@@ -228,29 +166,52 @@ std::uint64_t buffer::acquire_on_host(const std::optional<region>& part, hcamp_a
 }
 
 std::byte* buffer::synchronize(const region& part, memory_space space, hcamp_access access) {
-  const std::lock_guard lock(mutex_);
-  wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, nullptr);
+  const auto lock = enter(part);
+  uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, nullptr);
   update(space, part);
   mark(part, space, access);
   if (space != nullptr)
     revoke_tickets(access);
-  return replica_in(space).data;
+  return replicas_.in(space).data;
+}
+
+milestone buffer::synchronize_async(const region& part, memory_space space, hcamp_access access) {
+  const auto lock = enter(part);
+  std::vector<milestone> users = uses_.users_of(part.hull());
+  std::vector<shipment> steps = replicas_.plan(part, space);
+  revoke_tickets(HCAMP_ACCESS_WRITE);
+  if (steps.empty() && users.size() <= 1) {
+    mark(part, space, access);
+    return users.empty() ? milestone() : users.front();
+  }
+  // The entry comes first, so that no copy is ever under way without one.
+  arrival& next = arrivals_.emplace_back(arrival{{}, part, space, HCAMP_ACCESS_READ, {}});
+  next.done = devices()
+                  .host()
+                  .make_queue(hcamp_queue::role::for_runtime)
+                  ->run_on_host([users = std::move(users), steps] {
+                    std::ranges::for_each(users, &milestone::wait);
+                    std::ranges::for_each(steps, &shipment::move);
+                  });
+  next.access = access;
+  next.steps = std::move(steps);
+  return next.done;
 }
 
 std::byte* buffer::expose(const region& part, memory_space space) {
-  const std::lock_guard lock(mutex_);
+  const auto lock = enter(part);
   // Work on the array's own queue is already ordered with what the caller will put there.
-  wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, home_queue_.get());
+  uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, home_queue_.get());
   update(space, part);
   mark(part, space, HCAMP_ACCESS_WRITE);
   revoke_tickets(HCAMP_ACCESS_WRITE);
   exposed_in_ = space;
-  return replica_in(space).data;
+  return replicas_.in(space).data;
 }
 
 void buffer::refresh(const region& part) {
-  const std::lock_guard lock(mutex_);
-  wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, nullptr);
+  const auto lock = enter(part);
+  uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, nullptr);
   // Only the user's own memory can have changed where the record says that it is stale.
   if (source_ != HCAMP_SOURCE_HOST_MEMORY && source_ != HCAMP_SOURCE_DEVICE_MEMORY)
     update(home(), part);
@@ -259,28 +220,20 @@ void buffer::refresh(const region& part) {
 }
 
 void buffer::discard(const region& part) {
-  const std::lock_guard lock(mutex_);
-  for (replica& copy : replicas_)
-    part.remove_from(copy.valid);
+  const auto lock = enter(part);
+  replicas_.discard(part);
   revoke_tickets(HCAMP_ACCESS_WRITE);
 }
 
-void buffer::evacuate(hcamp_device& device) {
-  const std::lock_guard lock(mutex_);
-  const auto leaving = std::ranges::find(replicas_, &device, &replica::space);
-  if (leaving == replicas_.end())
-    return;
-  replica& on_host = replica_in(nullptr);
-  pull(on_host, *leaving, leaving->valid - on_host.valid);
-  release(*leaving);
-  replicas_.erase(leaving);
-}
-
-void buffer::evacuate_all(hcamp_device& device) {
+void buffer::evacuate_all(hcamp_device& device) noexcept {
   auto& live = immortal<buffer_set>();
   const std::lock_guard lock(live.mutex);
   for (buffer* member : live.members)
-    member->evacuate(device);
+    // Data that cannot be saved stays recorded on the device, so a later use of it fails.
+    ignoring_errors([&] {
+      const auto entered = member->enter(member->whole_);
+      member->replicas_.evacuate(device);
+    });
 }
 
 } // namespace hcamp::detail

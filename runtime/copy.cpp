@@ -41,11 +41,9 @@ void choose_spaces(endpoint& from, endpoint& to) {
   if (to.data != nullptr)
     to.space = to.data->home();
   if (from.data != nullptr)
-    from.space = from.data->holder_of(from.part, to.space);
+    from.space = from.data->nearest(from.part, to.space);
   if (to.data != nullptr && to.data->source() == HCAMP_SOURCE_NONE)
     to.space = from.space;
-  if (to.space != nullptr && from.space != to.space)
-    from.space = nullptr;
 }
 
 /// An array's own queue keeps the copy in order with kernels that use its raw address.
@@ -63,11 +61,20 @@ std::byte* address(std::uintptr_t base, std::size_t offset) {
   return reinterpret_cast<std::byte*>(base + offset); // NOLINT(performance-no-int-to-ptr)
 }
 
+/// Within one buffer, the temporary stays in the memory that the data is in.
 milestone copy_through_temporary(const hcamp_region& from, const hcamp_region& to) {
-  std::vector<std::byte> temporary(region(from).total_bytes());
-  hcamp_region between = from;
-  between.buffer = nullptr;
-  between.offset = reinterpret_cast<std::uintptr_t>(temporary.data());
+  const bool is_one_buffer = from.buffer != nullptr && from.buffer == to.buffer;
+  const queue_ref host = devices().host().default_queue(HCAMP_DIALECT_AMP);
+  buffer temporary({.size = sizeof(hcamp_buffer_info),
+                    .source = is_one_buffer ? HCAMP_SOURCE_NONE : HCAMP_SOURCE_NEW_ARRAY,
+                    .dialect = HCAMP_DIALECT_AMP,
+                    .rank = from.rank,
+                    .extent = from.extent,
+                    .element_bytes = from.element_bytes,
+                    .memory = nullptr,
+                    .queue = host.get()});
+  const hcamp_region between{&temporary,  0,           from.element_bytes,
+                             from.extent, from.extent, from.rank};
   copy_region(from, between).wait();
   copy_region(between, to).wait();
   return {};
@@ -75,8 +82,13 @@ milestone copy_through_temporary(const hcamp_region& from, const hcamp_region& t
 
 /// Whether the two sides could be the same bytes, of one buffer or of the user's memory.
 bool may_overlap(const endpoint& from, const endpoint& to) {
-  if (from.data == to.data)
-    return boost::icl::intersects(from.part.hull(), to.part.hull());
+  if (from.data == to.data) {
+    if (!boost::icl::intersects(from.part.hull(), to.part.hull()))
+      return false;
+    byte_set read;
+    from.part.add_to(read);
+    return to.part.touches(read);
+  }
   const auto host_range = [](const endpoint& side) {
     if (side.data != nullptr && side.data->source() != HCAMP_SOURCE_HOST_MEMORY)
       return byte_range();

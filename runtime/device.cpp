@@ -1,6 +1,9 @@
 #include "device.h"
 
+#include "device_list.h"
 #include "error.h"
+
+#include <algorithm>
 
 using namespace hcamp::detail;
 
@@ -23,6 +26,7 @@ hcamp_device::hcamp_device(std::unique_ptr<backend::device> implementation, std:
 }
 
 std::byte* hcamp_device::allocate(std::size_t bytes) {
+  require_working();
   if (std::byte* const memory = backend_->allocate(bytes))
     return memory;
   throw error(HCAMP_OUT_OF_MEMORY, "cannot allocate ", bytes, " bytes on accelerator \"",
@@ -35,32 +39,70 @@ void hcamp_device::deallocate(std::byte* memory) noexcept {
 }
 
 void hcamp_device::copy(std::span<const backend::transfer> transfers) {
-  std::call_once(has_transfer_queue_, [this] { transfer_queue_ = make_queue(); });
+  std::call_once(has_transfer_queue_,
+                 [this] { transfer_queue_ = make_queue(hcamp_queue::role::for_runtime); });
   transfer_queue_->copy(transfers).wait();
 }
 
-queue_ref hcamp_device::make_queue() {
+hcamp_queue_info hcamp_device::default_queue_info() {
   constexpr std::uint32_t queuing_mode_automatic = 1;
-  return hcamp_queue::create({.size = sizeof(hcamp_queue_info),
-                              .queuing_mode = queuing_mode_automatic,
-                              .execute_order = 0,
-                              .is_auto_selection = 0,
-                              .device = this});
+  constexpr std::uint32_t priority_normal = 1;
+  return {.size = sizeof(hcamp_queue_info),
+          .queuing_mode = queuing_mode_automatic,
+          .execute_order = 0,
+          .is_auto_selection = 0,
+          .device = this,
+          .priority = priority_normal};
+}
+
+queue_ref hcamp_device::make_queue(hcamp_queue::role use) {
+  return hcamp_queue::create(default_queue_info(), use);
 }
 
 queue_ref hcamp_device::default_queue(hcamp_dialect dialect) {
   if (dialect == HCAMP_DIALECT_HC) {
     if (pthread_getspecific(thread_queue_) == nullptr)
-      pthread_setspecific(thread_queue_, make_queue().detach());
+      pthread_setspecific(thread_queue_, make_queue(hcamp_queue::role::for_program).detach());
     return static_cast<hcamp_queue*>(pthread_getspecific(thread_queue_));
   }
-  std::call_once(has_default_queue_, [this] { default_queue_ = make_queue(); });
+  std::call_once(has_default_queue_,
+                 [this] { default_queue_ = make_queue(hcamp_queue::role::for_program); });
   return default_queue_;
 }
 
-void hcamp_device::drain() {
-  // A queue leaves the set, under this lock, before it is destroyed.
+std::vector<queue_ref> hcamp_device::queues() {
+  std::vector<queue_ref> alive;
+  const std::lock_guard lock(queues_mutex_);
+  alive.reserve(queues_.size());
+  for (hcamp_queue* queue : queues_)
+    if (queue_ref kept = queue->retain_if_alive())
+      alive.push_back(std::move(kept));
+  return alive;
+}
+
+void hcamp_device::drain() noexcept {
+  if (is_retired())
+    return;
+  // Not under the lock, which a backlog's thread may need.
+  for (const queue_ref& queue : queues())
+    queue->mark().outcome();
   const std::lock_guard lock(queues_mutex_);
   for (hcamp_queue* queue : queues_)
-    queue->wait();
+    if (queue->use_count() == 0)
+      queue->quiesce();
+}
+
+bool hcamp_device::can_fork() {
+  const bool stays_with_parent = position_ >= cpu_device_count;
+  return std::ranges::all_of(queues(), [&](const queue_ref& queue) {
+    return stays_with_parent ? queue->backlog_.size() == 0 : queue->unfinished_count() == 0;
+  });
+}
+
+void hcamp_device::throw_retired() const {
+  throw error(HCAMP_DEVICE_LOST, "accelerator \"", info_.path, "\" and the data on it ",
+              state_ == state::abandoned
+                  ? "stayed with the parent of this forked process. Use \"simd\" here, or fork "
+                    "before the first use of an accelerator."
+                  : "are gone, because the program is exiting.");
 }

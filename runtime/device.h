@@ -6,6 +6,7 @@
 #include "queue.h"
 
 #include <atomic>
+#include <list>
 #include <mutex>
 #include <unordered_set>
 
@@ -26,28 +27,47 @@ public:
   /// Copies at once, beside whatever the device's queues are doing.
   void copy(std::span<const hcamp::detail::backend::transfer> transfers);
 
+  hcamp_queue_info default_queue_info();
   hcamp::detail::queue_ref default_queue(hcamp_dialect dialect);
-  /// Waits for all that has been given to any of the device's queues.
-  void drain();
+  hcamp::detail::queue_ref make_queue(hcamp_queue::role use);
+  /// Oldest first.
+  std::vector<hcamp::detail::queue_ref> queues();
+  /// Waits for all that has been given to any of the device's queues, whether or not it succeeds.
+  void drain() noexcept;
+  /// Whether no thread of the runtime is, or will be, working for the device.
+  bool can_fork();
 
-  /// A retired device's driver is about to shut down. Its work goes to `simd` instead.
-  bool is_retired() const { return is_retired_.load(std::memory_order_acquire); }
-  void retire() { is_retired_.store(true, std::memory_order_release); }
+  /// A retired device's driver must not be called any more.
+  bool is_retired() const { return state_.load(std::memory_order_acquire) != state::working; }
+  /// The driver is about to shut down. The device's work goes to `simd` instead.
+  void retire() { state_ = state::shut_down; }
+  /// In the child of a fork: the driver and the device's data stay with the parent.
+  void abandon() { state_ = state::abandoned; }
+  void require_working() const {
+    if (is_retired())
+      throw_retired();
+  }
+  void require_not_abandoned() const {
+    if (state_.load(std::memory_order_relaxed) == state::abandoned)
+      throw_retired();
+  }
 
 private:
   friend struct hcamp_queue;
 
-  hcamp::detail::queue_ref make_queue();
+  enum class state { working, shut_down, abandoned };
+
+  [[noreturn]] void throw_retired() const;
 
   std::unique_ptr<hcamp::detail::backend::device> backend_;
   hcamp_device_info info_;
   std::size_t position_;
-  std::atomic<bool> is_retired_ = false;
+  std::atomic<state> state_ = state::working;
   std::once_flag has_default_queue_;
   hcamp::detail::queue_ref default_queue_;
   std::once_flag has_transfer_queue_;
   hcamp::detail::queue_ref transfer_queue_;
   pthread_key_t thread_queue_{};
   std::mutex queues_mutex_;
-  std::unordered_set<hcamp_queue*> queues_;
+  std::list<hcamp_queue*> queues_; ///< A queue leaves before it is destroyed.
 };

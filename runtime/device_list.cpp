@@ -1,16 +1,23 @@
 #include "device_list.h"
 
 #include "backends/cpu/devices.h"
-#include "backends/cuda/device.h"
 #include "buffer.h"
 #include "error.h"
+#include "fork.h"
 #include "kernel_registry.h"
 
 #include <cstdlib>
 
 namespace hcamp::detail {
+namespace {
+
+std::atomic<device_list*> started_list = nullptr;
+
+} // namespace
 
 device_list& devices() { return immortal<device_list>(); }
+
+device_list* devices_if_started() noexcept { return started_list; }
 
 device_list::device_list() {
   add(cpu::make_host_device());
@@ -18,7 +25,8 @@ device_list::device_list() {
   hcamp_device& reference = add(cpu::make_reference_device());
 
   // A driver shuts down at exit, before static objects that are older than it are destroyed.
-  backend::discovery found = cuda::discover([] { std::atexit([] { devices().retire_gpus(); }); });
+  backend::discovery found =
+      backend::discover_gpus([] { std::atexit([] { devices().retire_gpus(); }); });
   for (std::unique_ptr<backend::device>& gpu : found.devices)
     gpus_.push_back(&add(std::move(gpu)));
   failures_ = std::move(found.failures);
@@ -30,6 +38,7 @@ device_list::device_list() {
   ordered_.push_back(&simd());
   ordered_.insert(ordered_.end(), lacking_code.begin(), lacking_code.end());
   ordered_.push_back(&reference);
+  started_list = this;
 }
 
 hcamp_device& device_list::add(std::unique_ptr<backend::device> implementation) {
@@ -58,15 +67,33 @@ hcamp_device& device_list::find_named(std::string_view path, std::string_view or
               ". The known ones are: ", known, ".", reasons);
 }
 
+/// Counts the accelerators that are real hardware for kernels, from 0.
+hcamp_device& device_list::numbered(std::size_t number) {
+  const std::size_t count = ordered_.size() - 2;
+  if (number >= count)
+    throw error(HCAMP_INVALID_ARGUMENT, "HCC_DEFAULT_GPU is ", number,
+                ", but the highest accelerator number is ", count - 1, ". Lower it, or unset it.");
+  return *ordered_[number + 1];
+}
+
+hcamp_device& device_list::peek_default() {
+  if (hcamp_device* const fixed = default_.load(std::memory_order_acquire))
+    return *fixed;
+  if (const std::string_view path = variable("CPPAMP_DEFAULT_ACCELERATOR");
+      !path.empty() && path != "default")
+    return find_named(path, ", which CPPAMP_DEFAULT_ACCELERATOR names");
+  if (variable("HCC_RUNTIME") == "CPU")
+    return simd();
+  if (const std::optional<unsigned> number = number_in_variable("HCC_DEFAULT_GPU"))
+    return numbered(*number);
+  return ordered_[1]->is_retired() ? simd() : *ordered_[1];
+}
+
 hcamp_device& device_list::use_default() {
   hcamp_device* current = default_.load(std::memory_order_acquire);
   if (current != nullptr)
     return *current;
-  const char* const wanted = std::getenv("CPPAMP_DEFAULT_ACCELERATOR");
-  const std::string_view path = wanted != nullptr ? wanted : "";
-  hcamp_device& chosen = path.empty() || path == "default"
-                             ? *ordered_[1]
-                             : find_named(path, ", which CPPAMP_DEFAULT_ACCELERATOR names");
+  hcamp_device& chosen = peek_default();
   return default_.compare_exchange_strong(current, &chosen) ? chosen : *current;
 }
 
@@ -77,15 +104,28 @@ bool device_list::set_default(std::string_view path) {
   return default_.compare_exchange_strong(unset, &find_named(path, ""));
 }
 
+void device_list::drain() const noexcept {
+  for (hcamp_device* device : ordered_)
+    device->drain();
+}
+
 void device_list::retire_gpus() noexcept {
   finish_callbacks();
+  const fork_guard inside;
+  if (is_stranded())
+    return;
+  drain();
   for (hcamp_device* gpu : gpus_) {
-    deferring_errors([gpu] {
-      gpu->drain();
-      buffer::evacuate_all(*gpu);
-    });
+    if (gpu->is_retired())
+      continue;
+    buffer::evacuate_all(*gpu);
     gpu->retire();
   }
+}
+
+void device_list::abandon_gpus() noexcept {
+  for (hcamp_device* gpu : gpus_)
+    gpu->abandon();
 }
 
 } // namespace hcamp::detail

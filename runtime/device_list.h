@@ -2,12 +2,17 @@
 /// Finds the machine's accelerators and chooses the default.
 #pragma once
 
+#include "callbacks.h"
 #include "device.h"
+#include "settings.h"
 
 #include <deque>
 #include <string_view>
 
 namespace hcamp::detail {
+
+/// `cpu`, `simd` and `ref` take the first positions.
+constexpr std::size_t cpu_device_count = 3;
 
 /// `cpu` is first, the best accelerator second and `ref` last.
 class device_list {
@@ -20,15 +25,26 @@ public:
   /// Throws, listing the known paths, if there is no such device.
   hcamp_device& find(std::string_view path);
 
+  const settings& environment() const { return environment_; }
+
+  /// What the default would be if it were used now.
+  hcamp_device& peek_default();
   /// Once this has been called, the default stays as it is.
   hcamp_device& use_default();
   bool set_default(std::string_view path);
 
+  /// Waits for all work, whether or not it succeeds.
+  void drain() const noexcept;
+  /// In the child of a fork.
+  void abandon_gpus() noexcept;
+
 private:
   hcamp_device& add(std::unique_ptr<backend::device> implementation);
   hcamp_device& find_named(std::string_view path, std::string_view origin);
+  hcamp_device& numbered(std::size_t number);
   void retire_gpus() noexcept;
 
+  const settings environment_;
   std::deque<hcamp_device> devices_;
   std::vector<hcamp_device*> gpus_;
   std::vector<hcamp_device*> ordered_;
@@ -38,5 +54,6 @@ private:
 
 /// Starts the runtime on first use.
 device_list& devices();
+device_list* devices_if_started() noexcept;
 
 } // namespace hcamp::detail

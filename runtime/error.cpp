@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <set>
 #include <utility>
 
 namespace hcamp::detail {
@@ -11,6 +12,15 @@ struct deferred_error {
   std::atomic<bool> present = false;
   std::mutex mutex;
   std::exception_ptr exception;
+  std::set<std::string, std::less<>> reported_losses;
+
+  bool is_news(const std::exception_ptr& failure) const {
+    try {
+      std::rethrow_exception(failure);
+    } catch (const std::exception& known) {
+      return !reported_losses.contains(known.what());
+    }
+  }
 };
 
 } // namespace
@@ -18,7 +28,7 @@ struct deferred_error {
 void defer_current_error() noexcept {
   auto& deferred = immortal<deferred_error>();
   const std::lock_guard lock(deferred.mutex);
-  if (!deferred.present.exchange(true))
+  if (deferred.is_news(std::current_exception()) && !deferred.present.exchange(true))
     deferred.exception = std::current_exception();
 }
 
@@ -29,6 +39,18 @@ void throw_deferred_error() {
   const std::lock_guard lock(deferred.mutex);
   if (deferred.present.exchange(false))
     std::rethrow_exception(std::exchange(deferred.exception, nullptr));
+}
+
+void note_reported(const error& failure) noexcept {
+  if (failure.status() != HCAMP_DEVICE_LOST)
+    return;
+  auto& deferred = immortal<deferred_error>();
+  const std::lock_guard lock(deferred.mutex);
+  ignoring_errors([&] { deferred.reported_losses.emplace(failure.what()); });
+  if (deferred.present && !deferred.is_news(deferred.exception)) {
+    deferred.present = false;
+    deferred.exception = nullptr;
+  }
 }
 
 } // namespace hcamp::detail

@@ -36,11 +36,23 @@ void defer_current_error() noexcept;
 /// Throws, once, the first error that was deferred. Every wait calls this.
 void throw_deferred_error();
 
+/// Notes that the program has been told of a lost device or dead queue. The destructors that then
+/// meet the same failure stay quiet, so that waits on healthy accelerators do not repeat it.
+void note_reported(const error& failure) noexcept;
+
 template <typename Action> void deferring_errors(Action&& action) noexcept {
   try {
     action();
   } catch (...) {
     defer_current_error();
+  }
+}
+
+/// For clean-up after work whose failure is reported to those who wait for it.
+template <typename Action> void ignoring_errors(Action&& action) noexcept {
+  try {
+    action();
+  } catch (...) { // NOLINT(bugprone-empty-catch)
   }
 }
 

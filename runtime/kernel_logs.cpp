@@ -2,6 +2,7 @@
 
 #include "device.h"
 #include "error.h"
+#include "fork.h"
 #include "log_text.h"
 
 #include <cstdio>
@@ -29,14 +30,14 @@ kernel_logs::~kernel_logs() {
   for (const pending_log& pending : pending_)
     spare_.push_back(pending.log);
   for (hcamp_log* log : spare_)
-    if (!owner_.device().is_retired())
+    if (!owner_.device().is_retired() && !is_stranded())
       owner_.device().backend().deallocate_pinned(reinterpret_cast<std::byte*>(log));
 }
 
 kernel_logs::lease kernel_logs::open() {
   std::unique_lock lock(mutex_);
   if (pending_.size() >= most_logs_in_flight) {
-    const milestone oldest{&owner_, pending_.front().launch};
+    const milestone oldest{&owner_, pending_.front().launch, pending_.front().held};
     lock.unlock();
     oldest.wait();
     lock.lock();
@@ -51,9 +52,9 @@ kernel_logs::lease kernel_logs::open() {
           }};
 }
 
-void kernel_logs::track(lease log, backend::ticket launch, const hcamp_kernel& kernel) {
+void kernel_logs::track(lease log, const milestone& launch, const hcamp_kernel& kernel) {
   const std::lock_guard lock(mutex_);
-  pending_.push_back({log.release(), launch, &kernel});
+  pending_.push_back({log.release(), launch.ticket, launch.held, &kernel});
   has_pending_ = true;
 }
 
@@ -62,7 +63,8 @@ void kernel_logs::collect(backend::ticket finished) noexcept {
     return;
   const std::lock_guard lock(mutex_);
   std::erase_if(pending_, [&](const pending_log& pending) {
-    if (pending.launch > finished)
+    if (pending.held ? !pending.held->is_released || pending.held->ticket > finished
+                     : pending.launch > finished)
       return false;
     deferring_errors([&] {
       spare_.push_back(pending.log);

@@ -2,15 +2,13 @@
 /// The logs of one queue's launches, from submission until the host has waited for them.
 #pragma once
 
-#include "backends/backend.h"
+#include "milestone.h"
 
 #include <hcamp/kernel_log.h>
 
 #include <atomic>
 #include <functional>
 #include <mutex>
-
-struct hcamp_queue;
 
 namespace hcamp::detail {
 
@@ -27,7 +25,7 @@ public:
 
   /// An empty log. If many are in flight, this waits for the oldest.
   lease open();
-  void track(lease log, backend::ticket launch, const hcamp_kernel& kernel);
+  void track(lease log, const milestone& launch, const hcamp_kernel& kernel);
   /// Prints what the launches up to `finished` wrote, and defers the failure of any of them.
   void collect(backend::ticket finished) noexcept;
 
@@ -35,7 +33,8 @@ private:
   struct pending_log {
     hcamp_log* log;
     backend::ticket launch;
-    const hcamp_kernel* kernel; ///< A library's launches are collected before it is unloaded.
+    std::shared_ptr<held_work> held; ///< As in a milestone, which would keep the queue alive.
+    const hcamp_kernel* kernel;      ///< A library's launches are collected before it is unloaded.
   };
 
   void report(const pending_log& pending) const;

@@ -5,6 +5,7 @@
 #include "domain.h"
 #include "error.h"
 #include "kernel_registry.h"
+#include "placement.h"
 #include "variables.h"
 
 #include <cstring>
@@ -36,6 +37,8 @@ std::span<const hcamp_variable> variables_of(const hcamp_kernel& kernel) {
   return {kernel.variables, kernel.variable_count};
 }
 
+bool has_log(const hcamp_kernel& kernel) { return kernel.format > 1 && kernel.log_offset != 0; }
+
 const std::byte* address_of(const hcamp_launch_info& info, const hcamp_capture& capture) {
   return static_cast<const std::byte*>(info.object) + capture.offset;
 }
@@ -62,18 +65,6 @@ view_list find_views(const hcamp_launch_info& info) {
                              extent + capture.rank, capture.rank})});
   }
   return views;
-}
-
-queue_ref choose_queue(const hcamp_launch_info& info, const view_list& views) {
-  if (info.queue != nullptr && info.queue->info().is_auto_selection == 0)
-    return info.queue;
-  const auto dialect = static_cast<hcamp_dialect>(info.dialect);
-  for (const captured_view& captured : views) {
-    const queue_ref& home = captured.data->home_queue();
-    if (home && home->device().info().runs_kernels != 0)
-      return home;
-  }
-  return info.queue != nullptr ? info.queue : devices().use_default().default_queue(dialect);
 }
 
 void check_pointers(const hcamp_launch_info& info, hcamp_device& device) {
@@ -125,6 +116,20 @@ void bind(const captured_view& captured, hcamp_queue& queue, argument_block& blo
               2 * sizeof(std::int32_t) * captured.capture->rank);
 }
 
+milestone submit(const hcamp_kernel& kernel, backend::kernel& code, argument_block& block,
+                 hcamp_queue& queue) {
+  kernel_logs::lease log;
+  if (has_log(kernel)) {
+    log = queue.logs().open();
+    const void* const address = log.get();
+    std::memcpy(&block[kernel.log_offset], static_cast<const void*>(&address), sizeof address);
+  }
+  milestone done = queue.launch(code, {block.data(), block.size()}, kernel.grid_offset);
+  if (log)
+    queue.logs().track(std::move(log), done, kernel);
+  return done;
+}
+
 } // namespace
 
 std::optional<milestone> launch(const hcamp_launch_info& info) {
@@ -141,8 +146,9 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   const queue_ref queue = requested->working_queue();
   hcamp_device& device = queue->device();
   if (device.info().runs_kernels == 0)
-    throw error(HCAMP_FAILED, "cannot launch the kernel at ", kernel.location, " on accelerator \"",
-                device.info().path, "\", which only holds memory. Use \"simd\" for the CPU.");
+    throw error(HCAMP_UNSUPPORTED, "cannot launch the kernel at ", kernel.location,
+                " on accelerator \"", device.info().path,
+                "\", which only holds memory. Use \"simd\" for the CPU.");
   backend::kernel& code = loaded_kernel(kernel, device);
   if (device.memory() != nullptr)
     check_pointers(info, device);
@@ -151,7 +157,7 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   for (const captured_view& captured : views)
     bind(captured, *queue, block);
   variable_binding variables(variables_of(kernel), *queue, block.data());
-  milestone done = queue->launch(code, {block.data(), block.size()}, kernel.grid_offset);
+  milestone done = submit(kernel, code, block, *queue);
   for (const captured_view& captured : views)
     captured.data->record(captured.part, device.memory(), done, captured.access());
   variables.finish(done);

@@ -2,6 +2,7 @@ runtime_interface = include_directories('include')
 
 runtime_sources = files(
   'api/devices.cpp',
+  'api/events.cpp',
   'api/kernels.cpp',
   'api/memory.cpp',
   'api/queues.cpp',
@@ -16,27 +17,47 @@ runtime_sources = files(
   'backends/cuda/kernel.cpp',
   'backends/cuda/queue.cpp',
   'backends/cuda/staging.cpp',
+  'backlog.cpp',
   'buffer.cpp',
+  'callbacks.cpp',
   'copy.cpp',
   'device.cpp',
   'device_list.cpp',
   'domain.cpp',
   'error.cpp',
+  'fork.cpp',
   'kernel_logs.cpp',
   'kernel_registry.cpp',
   'launch.cpp',
   'log_text.cpp',
+  'milestone.cpp',
   'queue.cpp',
   'raw_memory.cpp',
   'region.cpp',
+  'replicas.cpp',
+  'settings.cpp',
+  'ticks.cpp',
+  'uses.cpp',
   'variables.cpp',
+)
+
+runtime_dependencies = [dependency('boost'), dependency('threads'), dependency('dl')]
+
+# All but the search for GPUs, which the runtime's tests replace.
+runtime_core = static_library(
+  'hcamp-core',
+  runtime_sources,
+  include_directories: runtime_interface,
+  dependencies: runtime_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  override_options: unity,
 )
 
 runtime = shared_library(
   'hcamp',
-  runtime_sources,
+  'backends/discovery.cpp',
   include_directories: runtime_interface,
-  dependencies: [dependency('boost'), dependency('threads'), dependency('dl')],
+  dependencies: runtime_dependencies,
   gnu_symbol_visibility: 'hidden',
   link_args: [
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
@@ -44,6 +65,6 @@ runtime = shared_library(
     '-Wl,-z,nodelete',
   ],
   link_depends: 'exports.map',
-  override_options: unity,
+  link_whole: runtime_core,
   soversion: 1,
 )

@@ -1,148 +1,210 @@
 #include "queue.h"
 
-#include "device.h"
 #include "device_list.h"
 #include "error.h"
+#include "fork.h"
+#include "ticks.h"
+
+#include <boost/range/irange.hpp>
 
 #include <algorithm>
-#include <condition_variable>
-#include <cstdlib>
-#include <thread>
-#include <utility>
+#include <cstring>
 
 using namespace hcamp::detail;
 
 namespace {
 
-/// Counts the threads that are serving callbacks.
-class callback_threads {
-public:
-  /// Programs expect a callback to run even if main returns first.
-  callback_threads() { std::atexit(finish_callbacks); }
+template <typename Submit>
+backend::ticket submit_timed(backend::queue& target, work_timing* timing, Submit& submit) {
+  return timing != nullptr ? timing->measure(target, submit) : submit(target);
+}
 
-  template <typename Body> void start(Body body) {
-    const std::lock_guard lock(mutex_);
-    std::thread([this, body = std::move(body)]() mutable {
-      is_callback_thread = true;
-      body();
-      const std::lock_guard finished(mutex_);
-      --running_;
-      changed_.notify_all();
-    }).detach();
-    ++running_;
-  }
-
-  void wait_for_all() {
-    // A callback that exits the program would wait for itself.
-    if (is_callback_thread)
-      return;
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return running_ == 0; });
-  }
-
-private:
-  static inline thread_local bool is_callback_thread = false;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  unsigned running_ = 0;
-};
+backend::ticket copy_each(backend::queue& target, std::span<const backend::transfer> transfers) {
+  backend::ticket last = 0;
+  for (const backend::transfer& part : transfers)
+    last = target.copy(part);
+  return last;
+}
 
 } // namespace
 
-void hcamp::detail::finish_callbacks() { immortal<callback_threads>().wait_for_all(); }
-
-void milestone::wait() const {
-  if (ticket != 0 && !queue->device().is_retired())
-    queue->started().wait(ticket);
+queue_ref hcamp_queue::create(const hcamp_queue_info& info, role use, hcamp_dialect dialect) {
+  return new hcamp_queue(info, use, dialect);
 }
 
-bool milestone::wait_for(std::chrono::nanoseconds limit) const noexcept {
-  using std::chrono::steady_clock;
-  const steady_clock::time_point start = steady_clock::now();
-  try {
-    while (ticket != 0 && !queue->device().is_retired() && !queue->started().has_finished(ticket)) {
-      const std::chrono::nanoseconds waited = steady_clock::now() - start;
-      if (waited >= limit)
-        return false;
-      constexpr std::chrono::nanoseconds longest_nap = std::chrono::milliseconds(1);
-      std::this_thread::sleep_for(std::min({waited / 8, limit - waited, longest_nap}));
-    }
-  } catch (const error&) {
-    return true; // wait() reports it.
-  }
-  return true;
-}
-
-void milestone::then(std::function<void()> callback) const {
-  auto& threads = immortal<callback_threads>();
-  if (!queue)
-    return threads.start(std::move(callback));
-  const std::lock_guard lock(queue->mutex_);
-  if (queue->callbacks_.empty())
-    threads.start([served = queue]() mutable { std::exchange(served, nullptr)->run_callbacks(); });
-  queue->callbacks_.push_back({ticket, std::move(callback)});
-}
-
-void hcamp_queue::run_callbacks() {
-  std::unique_lock lock(mutex_);
-  for (; !callbacks_.empty(); callbacks_.pop_front()) {
-    const pending_callback next = std::move(callbacks_.front());
-    lock.unlock();
-    deferring_errors([&] { milestone{this, next.after}.wait(); });
-    next.run();
-    lock.lock();
-  }
-}
-
-queue_ref hcamp_queue::create(const hcamp_queue_info& info) {
-  queue_ref queue(new hcamp_queue(info));
-  const std::lock_guard lock(info.device->queues_mutex_);
-  info.device->queues_.insert(queue.get());
-  return queue;
+hcamp_queue::hcamp_queue(const hcamp_queue_info& info, role use, hcamp_dialect dialect)
+    : info_(info.device->default_queue_info()), role_(use), dialect_(dialect) {
+  // Programs from earlier releases pass fewer fields.
+  std::memcpy(&info_, &info, std::min<std::size_t>(info.size, sizeof info_));
+  info_.size = sizeof info_;
+  const std::lock_guard lock(device().queues_mutex_);
+  place_in_device_ = device().queues_.insert(device().queues_.end(), this);
 }
 
 hcamp_queue::~hcamp_queue() {
-  deferring_errors([this] { wait(); });
+  const fork_guard inside;
+  if (is_stranded())
+    return;
+  // The backlog is empty, since its thread keeps the queue alive.
+  if (backend::queue* const existing = backend_.load(); existing && !device().is_retired())
+    deferring_errors([&] { wait_for_ticket(existing->last_submitted()); });
   {
     const std::lock_guard lock(device().queues_mutex_);
-    device().queues_.erase(this);
+    device().queues_.erase(place_in_device_);
   }
   if (!device().is_retired())
     delete backend_.load();
 }
 
 backend::queue& hcamp_queue::started() {
+  device().require_working();
   if (backend::queue* const existing = backend_.load(std::memory_order_acquire))
     return *existing;
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(start_mutex_);
   if (backend_.load(std::memory_order_relaxed) == nullptr)
     backend_.store(device().backend().make_queue().release(), std::memory_order_release);
   return *backend_.load(std::memory_order_relaxed);
 }
 
+queue_ref hcamp_queue::resolved() {
+  return info_.is_auto_selection != 0 ? device().default_queue(dialect_) : this;
+}
+
 queue_ref hcamp_queue::working_queue() {
-  return device().is_retired() ? devices().simd().default_queue(HCAMP_DIALECT_AMP) : this;
+  if (!device().is_retired())
+    return resolved();
+  device().require_not_abandoned();
+  return devices().simd().default_queue(HCAMP_DIALECT_AMP);
+}
+
+std::shared_ptr<work_timing> hcamp_queue::make_timing() const {
+  return role_ == role::for_program ? work_timing::make_if_wanted() : nullptr;
+}
+
+template <typename Submit> milestone hcamp_queue::submit_now(Submit submit) {
+  milestone done{.queue = this, .timing = make_timing()};
+  try {
+    done.ticket = submit_timed(started(), done.timing.get(), submit);
+  } catch (...) {
+    // Part of the work may be under way, and the caller is about to let go of its memory.
+    quiesce();
+    throw;
+  }
+  return done;
+}
+
+template <typename Submit> milestone hcamp_queue::hold(held_work::kind what, Submit submit) {
+  milestone done{.queue = this, .timing = make_timing()};
+  done.held = backlog_.add(what, [this, timing = done.timing,
+                                  submit = std::move(submit)](backend::queue& target) mutable {
+    try {
+      return submit_timed(target, timing.get(), submit);
+    } catch (...) {
+      quiesce();
+      throw;
+    }
+  });
+  return done;
+}
+
+template <typename Submit> milestone hcamp_queue::serialized(unsigned waits, Submit submit) {
+  if ((waits & settings::wait_before) != 0)
+    mark().outcome();
+  milestone done = submit();
+  if ((waits & settings::wait_after) != 0)
+    done.outcome();
+  return done;
 }
 
 milestone hcamp_queue::launch(backend::kernel& code, std::span<std::byte> arguments,
                               std::size_t grid_offset) {
-  return {this, started().launch(code, arguments, grid_offset)};
+  return serialized(devices().environment().waits_around_kernels, [&] {
+    if (backlog_.is_open())
+      return submit_now(
+          [&](backend::queue& target) { return target.launch(code, arguments, grid_offset); });
+    return hold(
+        held_work::kind::submission,
+        [&code, grid_offset, kept = std::vector(arguments.begin(), arguments.end())](
+            backend::queue& target) mutable { return target.launch(code, kept, grid_offset); });
+  });
 }
 
 milestone hcamp_queue::copy(std::span<const backend::transfer> transfers) {
-  milestone done{this};
-  for (const backend::transfer& part : transfers)
-    done.ticket = started().copy(part);
-  return done;
+  return serialized(devices().environment().waits_around_copies, [&] {
+    if (backlog_.is_open())
+      return submit_now([&](backend::queue& target) { return copy_each(target, transfers); });
+    return hold(held_work::kind::submission,
+                [kept = std::vector(transfers.begin(), transfers.end())](backend::queue& target) {
+                  return copy_each(target, kept);
+                });
+  });
+}
+
+milestone hcamp_queue::run_on_host(std::function<void()> task) {
+  return hold(held_work::kind::host_task, [task = std::move(task)](backend::queue& target) {
+    const backend::ticket earlier = target.last_submitted();
+    target.wait(earlier);
+    task();
+    return earlier;
+  });
+}
+
+milestone hcamp_queue::follow(std::span<const milestone> others) {
+  std::vector<milestone> awaited;
+  for (const milestone& other : others) {
+    if (other.queue == this || other.has_succeeded())
+      continue;
+    // A back end that orders its own queues spares the host a thread.
+    const bool is_native = backlog_.is_open() && !other.held &&
+                           &other.queue->device() == &device() &&
+                           started().follow(other.queue->started());
+    if (!is_native)
+      awaited.push_back(other);
+  }
+  if (!awaited.empty())
+    return run_on_host([awaited = std::move(awaited)] {
+      for (const milestone& other : awaited)
+        other.outcome();
+      for (const milestone& other : awaited)
+        other.wait();
+    });
+  if (!make_timing())
+    return mark();
+  const auto nothing = [](backend::queue& target) { return target.last_submitted(); };
+  return backlog_.is_open() ? submit_now(nothing) : hold(held_work::kind::submission, nothing);
 }
 
 milestone hcamp_queue::mark() {
+  // In this order, work that leaves the backlog meanwhile is not missed.
+  std::shared_ptr<held_work> held = backlog_.last();
   backend::queue* const existing = backend_.load(std::memory_order_acquire);
-  return {this, existing != nullptr ? existing->last_submitted() : 0};
+  return {this, existing != nullptr ? existing->last_submitted() : 0, std::move(held)};
 }
 
 void hcamp_queue::wait() {
+  mark().wait();
+  backlog_.report_failure();
+}
+
+void hcamp_queue::wait_for_ticket(backend::ticket work) {
+  if (work != 0 && !device().is_retired())
+    started().wait(work);
+  logs_.collect(work);
+}
+
+void hcamp_queue::quiesce() noexcept {
   backend::queue* const existing = backend_.load(std::memory_order_acquire);
   if (existing != nullptr && !device().is_retired())
-    existing->wait(existing->last_submitted());
+    ignoring_errors([existing] { existing->wait(existing->last_submitted()); });
+}
+
+std::size_t hcamp_queue::unfinished_count() {
+  const std::size_t held = backlog_.size();
+  const backend::ticket last = mark().ticket;
+  const auto tickets = boost::irange(backend::ticket{1}, last + 1);
+  const auto first_unfinished =
+      std::partition_point(tickets.begin(), tickets.end(), [this](backend::ticket work) {
+        return milestone{this, work}.wait_for({});
+      });
+  return held + static_cast<std::size_t>(tickets.end() - first_unfinished);
 }

@@ -1,74 +1,80 @@
 /// \file
-/// The ordered queue behind an accelerator_view, and points in its stream of work.
+/// The ordered queue behind an accelerator_view.
 #pragma once
 
-#include "backends/backend.h"
-#include "counted.h"
+#include "backlog.h"
+#include "kernel_logs.h"
+#include "milestone.h"
 
-#include <hcamp/runtime.h>
-
-#include <chrono>
-#include <deque>
 #include <functional>
+#include <list>
 #include <mutex>
-
-namespace hcamp::detail {
-
-using queue_ref = boost::intrusive_ptr<hcamp_queue>;
-
-/// The moment at which one piece of work, and all before it on its queue, has finished.
-struct milestone {
-  queue_ref queue; ///< Null for a moment that has passed.
-  backend::ticket ticket = 0;
-
-  void wait() const;
-  /// Work that has failed counts as finished.
-  bool wait_for(std::chrono::nanoseconds limit) const noexcept;
-  /// Runs the callback on another thread. One queue's callbacks run in the order of these calls.
-  void then(std::function<void()> callback) const;
-};
-
-/// Waits until every callback given to then() has returned.
-void finish_callbacks();
-
-} // namespace hcamp::detail
 
 struct hcamp_queue : hcamp::detail::counted<hcamp_queue> {
 public:
-  static hcamp::detail::queue_ref create(const hcamp_queue_info& info);
+  using milestone = hcamp::detail::milestone;
+
+  enum class role {
+    for_program,
+    /// The runtime's own: it is neither listed among a device's views nor timed.
+    for_runtime
+  };
+
+  /// An auto-selection queue takes no work itself: it stands for the default queue of `dialect`.
+  static hcamp::detail::queue_ref create(const hcamp_queue_info& info, role use = role::for_program,
+                                         hcamp_dialect dialect = HCAMP_DIALECT_AMP);
   hcamp_queue(const hcamp_queue&) = delete;
   hcamp_queue& operator=(const hcamp_queue&) = delete;
   ~hcamp_queue();
 
   const hcamp_queue_info& info() const { return info_; }
   hcamp_device& device() const { return *info_.device; }
-  /// This queue or, once its device has retired, the one that stands in for it.
+  hcamp::detail::kernel_logs& logs() { return logs_; }
+  bool is_listed() const { return role_ == role::for_program && info_.is_auto_selection == 0; }
+  /// This queue or, for an auto-selection queue, the one that it stands for.
+  hcamp::detail::queue_ref resolved();
+  /// As resolved or, once the device has retired, the queue that stands in for it.
   hcamp::detail::queue_ref working_queue();
 
-  hcamp::detail::milestone launch(hcamp::detail::backend::kernel& code,
-                                  std::span<std::byte> arguments, std::size_t grid_offset);
-  hcamp::detail::milestone copy(std::span<const hcamp::detail::backend::transfer> transfers);
-  hcamp::detail::milestone mark();
+  milestone launch(hcamp::detail::backend::kernel& code, std::span<std::byte> arguments,
+                   std::size_t grid_offset);
+  milestone copy(std::span<const hcamp::detail::backend::transfer> transfers);
+  /// Runs the task on another thread, after earlier work and before later work.
+  milestone run_on_host(std::function<void()> task);
+  /// Puts later work behind work on other queues, without waiting. Fails if any of that does.
+  milestone follow(std::span<const milestone> others);
+
+  /// The end of the work submitted so far.
+  milestone mark();
   void wait();
+  /// May count too much, but is 0 exactly if all work has finished.
+  std::size_t unfinished_count();
 
 private:
-  friend hcamp::detail::milestone;
+  friend hcamp::detail::backlog;
+  friend milestone;
+  friend hcamp_device;
 
-  struct pending_callback {
-    hcamp::detail::backend::ticket after;
-    std::function<void()> run;
-  };
-
-  explicit hcamp_queue(const hcamp_queue_info& info) : info_(info) {}
+  hcamp_queue(const hcamp_queue_info& info, role use, hcamp_dialect dialect);
 
   hcamp::detail::backend::queue& started();
-  void run_callbacks();
+  void wait_for_ticket(hcamp::detail::backend::ticket work);
+  /// Waits for what the back end has been given, whether or not that succeeds.
+  void quiesce() noexcept;
+  std::shared_ptr<hcamp::detail::work_timing> make_timing() const;
+  template <typename Submit> milestone submit_now(Submit submit);
+  template <typename Submit> milestone hold(hcamp::detail::held_work::kind what, Submit submit);
+  template <typename Submit> milestone serialized(unsigned waits, Submit submit);
 
   hcamp_queue_info info_;
+  role role_;
+  hcamp_dialect dialect_;
   /// Made on first use, so that naming a GPU's view does not start the GPU.
   std::atomic<hcamp::detail::backend::queue*> backend_ = nullptr;
-  std::mutex mutex_;
-  std::deque<pending_callback> callbacks_; ///< A thread serves these whenever there are any.
+  std::mutex start_mutex_;
+  hcamp::detail::kernel_logs logs_{*this};
+  hcamp::detail::backlog backlog_{*this};
+  std::list<hcamp_queue*>::iterator place_in_device_;
 };
 
 struct hcamp_event : hcamp::detail::counted<hcamp_event> {

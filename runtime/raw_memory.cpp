@@ -42,6 +42,7 @@ hcamp_device* owner_of(const void* address) {
 } // namespace
 
 void* allocate_raw(hcamp_device& requested, std::size_t bytes, bool in_host_memory) {
+  requested.require_not_abandoned();
   hcamp_device& device = requested.is_retired() ? devices().simd() : requested;
   std::byte* const memory =
       in_host_memory ? device.backend().allocate_pinned(bytes) : device.allocate(bytes);

@@ -10,6 +10,7 @@ using hcamp::accelerator_view_removed;
 using hcamp::invalid_compute_domain;
 using hcamp::out_of_memory;
 using hcamp::runtime_exception;
+using hcamp::uninitialized_object;
 using hcamp::unsupported_feature;
 
 using hcamp::queuing_mode;

@@ -34,14 +34,14 @@ class accelerator
     : public hcamp::detail::basic_accelerator<accelerator, accelerator_view, HCAMP_DIALECT_AMP>,
       public hcamp::detail::accelerator_paths<> {
 public:
-  /// The default accelerator, which set_default can no longer change afterwards.
+  /// The default accelerator. Asking for it does not keep set_default from choosing another.
   accelerator() = default;
   /// Throws runtime_exception, with the known paths, if no device has this one.
   explicit accelerator(const std::wstring& path) : basic_accelerator(path) {}
 
   /// A new queue, independent of all others.
   accelerator_view create_view(hcamp::queuing_mode mode = hcamp::queuing_mode_automatic) const {
-    return make_view(mode, 0, false);
+    return make_view(mode);
   }
 
 private:

@@ -12,7 +12,7 @@ namespace hc {
 class accelerator
     : public hcamp::detail::basic_accelerator<accelerator, accelerator_view, HCAMP_DIALECT_HC> {
 public:
-  /// The default accelerator, which set_default can no longer change afterwards.
+  /// The default accelerator. Asking for it does not keep set_default from choosing another.
   accelerator() = default;
   /// Throws runtime_exception, with the known paths, if no device has this one.
   explicit accelerator(const std::wstring& path) : basic_accelerator(path) {}
@@ -20,7 +20,7 @@ public:
   /// A new queue, independent of all others.
   accelerator_view create_view(execute_order order = execute_in_order,
                                hcamp::queuing_mode mode = hcamp::queuing_mode_automatic) const {
-    return make_view(mode, order, false);
+    return make_view(mode, order);
   }
 
   /// In bytes, for tile_static variables and dynamic group memory together.

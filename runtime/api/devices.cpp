@@ -14,6 +14,10 @@ hcamp_status hcamp_device_find(const char* path, hcamp_device** device) {
   return guarded([&] { *device = &devices().find(path); });
 }
 
+hcamp_status hcamp_device_use_default(hcamp_device** device) {
+  return guarded([&] { *device = &devices().use_default(); });
+}
+
 hcamp_status hcamp_device_set_default(const char* path, int* accepted) {
   return guarded([&] { *accepted = devices().set_default(path) ? 1 : 0; });
 }

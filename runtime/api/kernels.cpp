@@ -10,20 +10,20 @@ using namespace hcamp::detail;
 
 [[gnu::visibility("default")]] void hcamp_register_kernels(const hcamp_kernel* const* kernels,
                                                            uint32_t count) {
-  deferring_errors([&] { register_kernels({kernels, count}); });
+  guarded_quietly([&] { register_kernels({kernels, count}); });
 }
 
 [[gnu::visibility("default")]] void hcamp_unregister_kernels(const hcamp_kernel* const* kernels,
                                                              uint32_t count) {
-  unregister_kernels({kernels, count});
+  guarded_quietly([&] { unregister_kernels({kernels, count}); });
 }
 
 void hcamp_register_variables(const hcamp_variable* variables, uint32_t count) {
-  deferring_errors([&] { register_variables({variables, count}); });
+  guarded_quietly([&] { register_variables({variables, count}); });
 }
 
 void hcamp_unregister_variables(const hcamp_variable* variables, uint32_t count) {
-  deferring_errors([&] { unregister_variables({variables, count}); });
+  guarded_quietly([&] { unregister_variables({variables, count}); });
 }
 
 hcamp_status hcamp_variable_find(hcamp_device* device, const char* name, void** address) {
@@ -31,7 +31,7 @@ hcamp_status hcamp_variable_find(hcamp_device* device, const char* name, void** 
 }
 
 void hcamp_log_print(hcamp_log* log) {
-  deferring_errors([&] { print_log(*log); });
+  guarded_quietly([&] { print_log(*log); });
 }
 
 hcamp_status hcamp_launch(const hcamp_launch_info* info, hcamp_event** event) {

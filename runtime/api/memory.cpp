@@ -14,13 +14,19 @@ buffer& buffer_of(const hcamp_region* elements) {
   return buffer::of(elements->buffer);
 }
 
+memory_space space_of(hcamp_queue* queue, const buffer& data) {
+  return queue != nullptr ? queue->working_queue()->device().memory() : data.home();
+}
+
 } // namespace
 
 hcamp_status hcamp_buffer_create(const hcamp_buffer_info* info, hcamp_buffer** created) {
   return guarded([&] { *created = new buffer(*info); });
 }
 
-void hcamp_buffer_destroy(hcamp_buffer* handle) { delete &buffer::of(handle); }
+void hcamp_buffer_destroy(hcamp_buffer* handle) {
+  guarded_quietly([&] { delete &buffer::of(handle); });
+}
 
 hcamp_status hcamp_buffer_source_queue(hcamp_buffer* handle, hcamp_queue** queue) {
   return guarded([&] {
@@ -46,10 +52,16 @@ hcamp_status hcamp_region_synchronize(const hcamp_region* elements, hcamp_queue*
                                       hcamp_access access) {
   return guarded([&] {
     buffer& data = buffer_of(elements);
-    data.synchronize(region(*elements),
-                     queue != nullptr ? queue->working_queue()->device().memory() : data.home(),
-                     access);
+    data.synchronize(region(*elements), space_of(queue, data), access);
     throw_deferred_error();
+  });
+}
+
+hcamp_status hcamp_region_synchronize_async(const hcamp_region* elements, hcamp_queue* queue,
+                                            hcamp_access access, hcamp_event** event) {
+  return guarded([&] {
+    buffer& data = buffer_of(elements);
+    deliver(data.synchronize_async(region(*elements), space_of(queue, data), access), event);
   });
 }
 

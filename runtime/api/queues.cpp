@@ -1,5 +1,5 @@
 #include "api/status.h"
-#include "device.h"
+#include "device_list.h"
 
 using namespace hcamp::detail;
 
@@ -11,6 +11,31 @@ hcamp_status hcamp_queue_default(hcamp_device* device, hcamp_dialect dialect, hc
   return guarded([&] { *queue = device->default_queue(dialect).detach(); });
 }
 
+hcamp_status hcamp_queue_auto_selection(hcamp_dialect dialect, hcamp_queue** queue) {
+  return guarded([&] {
+    hcamp_queue_info info = devices().peek_default().default_queue_info();
+    info.is_auto_selection = 1;
+    *queue = hcamp_queue::create(info, hcamp_queue::role::for_program, dialect).detach();
+  });
+}
+
+hcamp_status hcamp_queue_list(hcamp_device* device, hcamp_queue** queues, size_t room,
+                              size_t* count) {
+  return guarded([&] {
+    *count = 0;
+    for (queue_ref& queue : device->queues())
+      if (queue->is_listed() && ++*count <= room)
+        queues[*count - 1] = queue.detach();
+  });
+}
+
+int hcamp_queue_equal(hcamp_queue* a, hcamp_queue* b) {
+  bool is_equal = a == b;
+  if (!is_equal)
+    guarded_quietly([&] { is_equal = a->resolved() == b->resolved(); });
+  return is_equal ? 1 : 0;
+}
+
 void hcamp_queue_retain(hcamp_queue* queue) { queue->retain(); }
 
 void hcamp_queue_release(hcamp_queue* queue) { queue->release(); }
@@ -19,31 +44,34 @@ const hcamp_queue_info* hcamp_queue_get_info(const hcamp_queue* queue) { return 
 
 hcamp_status hcamp_queue_wait(hcamp_queue* queue) {
   return guarded([&] {
-    queue->wait();
+    queue->resolved()->wait();
     throw_deferred_error();
   });
 }
 
 hcamp_status hcamp_queue_mark(hcamp_queue* queue, hcamp_event** event) {
-  return guarded([&] { *event = make_event(queue->mark()); });
+  return hcamp_queue_follow(queue, nullptr, 0, event);
 }
 
-hcamp_status hcamp_event_create_finished(hcamp_event** event) {
-  return guarded([&] { *event = make_event({}); });
+hcamp_status hcamp_queue_follow(hcamp_queue* queue, hcamp_event* const* events, size_t count,
+                                hcamp_event** event) {
+  return guarded([&] {
+    std::vector<milestone> others;
+    for (const hcamp_event* other : std::span(events, count))
+      others.push_back(other->when);
+    *event = make_event(queue->working_queue()->follow(others));
+  });
 }
 
-void hcamp_event_retain(hcamp_event* event) { event->retain(); }
-
-void hcamp_event_release(hcamp_event* event) { event->release(); }
-
-hcamp_status hcamp_event_wait(hcamp_event* event) {
-  return guarded([&] { deliver(event->when, nullptr); });
+hcamp_status hcamp_queue_unfinished(hcamp_queue* queue, size_t* count) {
+  return guarded([&] { *count = queue->resolved()->unfinished_count(); });
 }
 
-int hcamp_event_wait_for(hcamp_event* event, int64_t nanoseconds) {
-  return event->when.wait_for(std::chrono::nanoseconds(nanoseconds)) ? 1 : 0;
-}
-
-hcamp_status hcamp_event_then(hcamp_event* event, void (*callback)(void*), void* context) {
-  return guarded([&] { event->when.then([callback, context] { callback(context); }); });
+hcamp_status hcamp_finish_all() {
+  finish_callbacks();
+  return guarded([] {
+    if (const device_list* const list = devices_if_started())
+      list->drain();
+    throw_deferred_error();
+  });
 }

@@ -19,6 +19,7 @@ hcamp_status hcamp::detail::status_of_current_exception() noexcept {
   try {
     throw;
   } catch (const error& failure) {
+    note_reported(failure);
     return report(failure.status(), failure.what());
   } catch (const std::bad_alloc&) {
     return report(HCAMP_OUT_OF_MEMORY, "the host is out of memory.");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "error.h"
+#include "fork.h"
 #include "queue.h"
 
 namespace hcamp::detail {
@@ -11,12 +12,21 @@ namespace hcamp::detail {
 hcamp_status status_of_current_exception() noexcept;
 
 template <typename Action> hcamp_status guarded(Action&& action) noexcept {
+  const fork_guard inside;
   try {
+    require_not_stranded();
     action();
     return HCAMP_OK;
   } catch (...) {
     return status_of_current_exception();
   }
+}
+
+/// For calls that have no status to give.
+template <typename Action> void guarded_quietly(Action&& action) noexcept {
+  const fork_guard inside;
+  if (!is_stranded())
+    deferring_errors(action);
 }
 
 inline hcamp_event* make_event(milestone when) {

@@ -4,6 +4,7 @@
 
 #include <hcamp/kernel_abi.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -46,6 +47,28 @@ public:
   virtual ~kernel() = default;
 };
 
+/// Nanoseconds on the one clock that all devices' times are given in.
+inline std::uint64_t now() noexcept {
+  return static_cast<std::uint64_t>(
+      std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+}
+
+struct interval {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
+/// Times the work that its queue gets between start() and stop(). May be destroyed at any time.
+class stopwatch {
+public:
+  virtual ~stopwatch() = default;
+
+  virtual void start() = 0;
+  virtual ticket stop() = 0;
+  /// The ticket of stop() has finished.
+  virtual interval read() = 0;
+};
+
 /// Runs work in submission order. Thread-safe. Its owner waits for it before destroying it.
 class queue {
 public:
@@ -55,7 +78,11 @@ public:
   virtual ticket launch(kernel& code, std::span<std::byte> arguments, std::size_t grid_offset) = 0;
   /// May block while it reads or writes host memory that the device cannot reach.
   virtual ticket copy(const transfer& what) = 0;
+  /// Puts later work behind all that another queue of this device has been given, if it can.
+  virtual bool follow(queue& /*other*/) { return false; }
+  virtual std::unique_ptr<stopwatch> make_stopwatch() = 0;
   virtual ticket last_submitted() = 0;
+  /// These two throw if the device has failed; they never wait for work that cannot finish.
   virtual bool has_finished(ticket work) = 0;
   virtual void wait(ticket work) = 0;
 };
@@ -72,6 +99,13 @@ public:
   /// Host memory that the device's kernels can use. Gives null if there is not enough.
   virtual std::byte* allocate_pinned(std::size_t bytes) = 0;
   virtual void deallocate_pinned(std::byte* memory) noexcept = 0;
+  /// Lets the device's kernels use host memory that it did not allocate, until unpin().
+  virtual void pin(std::byte* memory, std::size_t bytes) = 0;
+  virtual void unpin(std::byte* memory) noexcept = 0;
+  /// Whether this device's kernels could use the other's own memory.
+  virtual bool can_map(const device& /*owner*/) { return false; }
+  /// Lets them, for good. Only if can_map().
+  virtual void map(device& /*owner*/) {}
   /// Whether the address lies in memory that this device has and the host lacks.
   virtual bool owns(const void* address) = 0;
   /// Whether a kernel may use the address.
@@ -96,5 +130,9 @@ struct discovery {
   std::vector<std::unique_ptr<device>> devices;
   std::vector<std::string> failures;
 };
+
+/// Finds the devices beyond the CPU's. Calls `on_start` whenever a part of a driver has started
+/// that will shut down at exit. The runtime's tests link in a definition of their own.
+discovery discover_gpus(void (*on_start)());
 
 } // namespace hcamp::detail::backend

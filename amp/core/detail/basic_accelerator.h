@@ -32,6 +32,14 @@ inline hcamp_device* device_with_path(const char* path) {
   return device;
 }
 
+/// Where data goes that names no accelerator_view. The default accelerator is fixed from then on.
+template <class Accelerator>
+auto view_for_new_data() -> decltype(Accelerator().get_default_view()) {
+  hcamp_device* device = nullptr;
+  throw_if_failed(hcamp_device_use_default(&device));
+  return internals::make<Accelerator>(device).get_default_view();
+}
+
 template <class Self, class View, hcamp_dialect Dialect> class basic_accelerator {
 public:
   /// The host ("cpu"), which runs no kernels, is first; the best device for kernels is second.
@@ -46,18 +54,19 @@ public:
     }
   }
 
-  /// Gives false, and changes nothing, once the default has been chosen or used.
+  /// Gives false, and changes nothing, once the default has been set, or used by a launch or an
+  /// array that names no view.
   static bool set_default(const std::wstring& path) {
     int accepted = 0;
     throw_if_failed(hcamp_device_set_default(narrow_to_ascii(path).c_str(), &accepted));
     return accepted != 0;
   }
 
-  /// A launch on this view runs where its arrays are, like one that names no view.
+  /// A launch on this view is like one that names no view. For all else, it is the default view.
   static View get_auto_selection_view() {
-    // Never destroyed, since static objects may launch kernels in their destructors.
-    static const View* const view = new View(Self().make_view(queuing_mode_automatic, 0, true));
-    return *view;
+    queue_handle queue;
+    throw_if_failed(hcamp_queue_auto_selection(Dialect, queue.receiver()));
+    return internals::make<View>(queue);
   }
 
   std::wstring get_device_path() const { return widen_ascii(info().path); }
@@ -121,9 +130,9 @@ private:
 
   const hcamp_device_info& info() const { return *hcamp_device_get_info(device_); }
 
-  View make_view(queuing_mode mode, std::uint32_t order, bool selects_automatically) const {
-    const hcamp_queue_info wanted = {sizeof wanted, static_cast<std::uint32_t>(mode), order,
-                                     selects_automatically, device_};
+  View make_view(queuing_mode mode, std::uint32_t order = 0, std::uint32_t priority = 1) const {
+    const hcamp_queue_info wanted = {
+        sizeof wanted, static_cast<std::uint32_t>(mode), order, 0, device_, priority};
     queue_handle queue;
     throw_if_failed(hcamp_queue_create(&wanted, queue.receiver()));
     return internals::make<View>(queue);

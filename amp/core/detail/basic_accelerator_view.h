@@ -43,7 +43,7 @@ public:
   }
 
   friend bool operator==(const Self& a, const Self& b) {
-    return internals::queue(a) == internals::queue(b);
+    return hcamp_queue_equal(internals::queue(a), internals::queue(b)) != 0;
   }
   friend bool operator!=(const Self& a, const Self& b) { return !(a == b); }
 

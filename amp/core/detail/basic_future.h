@@ -2,12 +2,11 @@
 /// What completion_future is in both dialects.
 #pragma once
 
-#include <hcamp/core/detail/handle.h>
+#include <hcamp/core/detail/callbacks.h>
 
 #include <chrono>
 #include <future>
 #include <memory>
-#include <type_traits>
 
 namespace hcamp {
 namespace detail {
@@ -43,13 +42,10 @@ public:
   }
 
   /// Calls a copy of `callback` on another thread once the work has finished or failed, whether
-  /// or not this future still exists. An exception that leaves the callback ends the program.
+  /// or not this future still exists. An exception that leaves the callback becomes a
+  /// runtime_exception at the next wait.
   template <class Callback> void then(const Callback& callback) const {
-    using stored = typename std::decay<Callback>::type;
-    const event_handle event = valid() ? event_ : finished_event();
-    std::unique_ptr<stored> copy(new stored(callback));
-    throw_if_failed(hcamp_event_then(event.get(), &call_and_delete<stored>, copy.get()));
-    static_cast<void>(copy.release());
+    detail::call_after(valid() ? event_ : finished_event(), callback);
   }
 
   operator std::shared_future<void>() const {
@@ -77,14 +73,11 @@ protected:
   basic_future() = default;
   explicit basic_future(event_handle event) : event_(std::move(event)) {}
 
+  hcamp_event* event() const { return event_.get(); }
+
 private:
   bool finishes_within(std::int64_t nanoseconds) const {
     return !valid() || hcamp_event_wait_for(event_.get(), nanoseconds) != 0;
-  }
-
-  template <class Callback> static void call_and_delete(void* context) noexcept {
-    const std::unique_ptr<Callback> callback(static_cast<Callback*>(context));
-    (*callback)();
   }
 
   event_handle event_;

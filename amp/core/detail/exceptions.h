@@ -27,7 +27,8 @@ constexpr std::int32_t code_device_removed = static_cast<std::int32_t>(0x887A000
 class runtime_exception : public std::exception {
 public:
   // NOLINTNEXTLINE(bugprone-throw-keyword-missing): message_ only holds the text.
-  runtime_exception(const char* message, std::int32_t code) : message_(message), code_(code) {}
+  runtime_exception(const char* message, std::int32_t code)
+      : message_(message != nullptr ? message : ""), code_(code) {}
   explicit runtime_exception(std::int32_t code) : runtime_exception("runtime_exception", code) {}
 
   const char* what() const noexcept override { return message_.what(); }
@@ -60,6 +61,14 @@ class unsupported_feature : public runtime_exception {
 public:
   unsupported_feature() : unsupported_feature("unsupported_feature") {}
   explicit unsupported_feature(const char* message)
+      : runtime_exception(message, detail::code_failed) {}
+};
+
+/// An object was used that holds nothing, such as a default-constructed task.
+class uninitialized_object : public runtime_exception {
+public:
+  uninitialized_object() : uninitialized_object("uninitialized_object") {}
+  explicit uninitialized_object(const char* message)
       : runtime_exception(message, detail::code_failed) {}
 };
 

@@ -62,6 +62,8 @@ public:
   void deallocate(std::byte* memory) noexcept override { free_host_memory(memory); }
   std::byte* allocate_pinned(std::size_t bytes) override { return allocate_host_memory(bytes); }
   void deallocate_pinned(std::byte* memory) noexcept override { free_host_memory(memory); }
+  void pin(std::byte* /*memory*/, std::size_t /*bytes*/) override {}
+  void unpin(std::byte* /*memory*/) noexcept override {}
   bool owns(const void* /*address*/) override { return false; }
   bool reaches(const void* /*address*/) override { return true; }
 
@@ -96,17 +98,24 @@ class tracked_heap {
 public:
   std::byte* allocate(std::size_t bytes) {
     std::byte* const memory = allocate_host_memory(bytes);
-    if (memory != nullptr) {
-      const std::lock_guard lock(mutex_);
-      sizes_.emplace(memory, bytes);
-    }
+    if (memory != nullptr)
+      add(memory, bytes);
     return memory;
   }
 
   void deallocate(std::byte* memory) noexcept {
+    remove(memory);
+    free_host_memory(memory);
+  }
+
+  void add(const std::byte* memory, std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    sizes_[memory] = bytes;
+  }
+
+  void remove(const std::byte* memory) noexcept {
     const std::lock_guard lock(mutex_);
     sizes_.erase(memory);
-    free_host_memory(memory);
   }
 
   bool contains(const void* address) const {
@@ -140,6 +149,8 @@ public:
   void deallocate(std::byte* memory) noexcept override { own_.deallocate(memory); }
   std::byte* allocate_pinned(std::size_t bytes) override { return pinned_.allocate(bytes); }
   void deallocate_pinned(std::byte* memory) noexcept override { pinned_.deallocate(memory); }
+  void pin(std::byte* memory, std::size_t bytes) override { pinned_.add(memory, bytes); }
+  void unpin(std::byte* memory) noexcept override { pinned_.remove(memory); }
   bool owns(const void* address) override { return own_.contains(address); }
   bool reaches(const void* address) override { return owns(address) || pinned_.contains(address); }
 

@@ -8,6 +8,13 @@
 namespace hcamp::detail::cpu {
 namespace {
 
+/// Reads the clock when the queue gets to it.
+struct clock_job final : job {
+  void run(std::size_t /*chunk*/) noexcept override { *reading = backend::now(); }
+
+  std::shared_ptr<std::uint64_t> reading;
+};
+
 class queue final : public backend::queue {
 public:
   explicit queue(bool in_parallel) : in_parallel_(in_parallel) {}
@@ -28,6 +35,10 @@ public:
     return start(work, work.chunks == 1);
   }
 
+  std::unique_ptr<backend::stopwatch> make_stopwatch() override {
+    return std::make_unique<stopwatch>(*this);
+  }
+
   backend::ticket last_submitted() override { return stream_.last_submitted(); }
   bool has_finished(backend::ticket work) override { return stream_.last_finished() >= work; }
   void wait(backend::ticket work) override { stream_.wait(work); }
@@ -36,7 +47,28 @@ private:
   struct slot {
     kernel_job launch;
     copy_job copy;
+    clock_job clock;
   };
+
+  class stopwatch final : public backend::stopwatch {
+  public:
+    explicit stopwatch(queue& timed) : timed_(timed) {}
+
+    void start() override { timed_.read_clock({times_, &times_->begin}); }
+    backend::ticket stop() override { return timed_.read_clock({times_, &times_->end}); }
+    backend::interval read() override { return *times_; }
+
+  private:
+    queue& timed_;
+    std::shared_ptr<backend::interval> times_ = std::make_shared<backend::interval>();
+  };
+
+  backend::ticket read_clock(std::shared_ptr<std::uint64_t> reading) {
+    const std::lock_guard lock(mutex_);
+    clock_job& work = next_slot().clock;
+    work.reading = std::move(reading);
+    return start(work, true);
+  }
 
   /// Bounds the memory that a program which never waits can take.
   static constexpr backend::ticket most_in_flight = 256;

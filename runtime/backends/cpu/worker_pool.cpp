@@ -78,8 +78,13 @@ private:
 class worker_pool {
 public:
   worker_pool() {
-    for (unsigned seat = 1; seat < std::max(2U, core_count()); ++seat)
-      std::thread([this, seat] { work_forever(seat); }).detach();
+    // Under a limit on threads, those that could be had do the work.
+    ignoring_errors([this] {
+      for (unsigned seat = 1; seat < std::max(2U, core_count()); ++seat) {
+        std::thread([this, seat] { work_forever(seat); }).detach();
+        has_workers_ = true;
+      }
+    });
   }
 
   backend::ticket submit(job_stream& stream, job& work) {
@@ -94,6 +99,11 @@ public:
       open(stream);
       lock.unlock();
       idle_workers_.notify();
+    }
+    if (!has_workers_) {
+      if (lock.owns_lock())
+        lock.unlock();
+      wait(stream, ticket);
     }
     return ticket;
   }
@@ -185,12 +195,32 @@ private:
     has_open_stream_.store(first_open_ != nullptr, std::memory_order_relaxed);
   }
 
+  bool has_workers_ = false;
   alignas(64) spin_lock lock_; ///< Guards every stream's lists and each job's participants.
   job_stream* first_open_ = nullptr;
   alignas(64) std::atomic<bool> has_open_stream_ = false;
   alignas(64) waiting_room idle_workers_;
   waiting_room waiters_;
 };
+
+namespace {
+
+std::atomic<worker_pool*> current_pool = nullptr;
+
+/// Never destroyed, since static objects may launch kernels in their destructors.
+worker_pool& pool() {
+  if (worker_pool* const existing = current_pool.load(std::memory_order_acquire))
+    return *existing;
+  static std::mutex starting;
+  const std::lock_guard lock(starting);
+  if (current_pool == nullptr)
+    current_pool = new worker_pool;
+  return *current_pool;
+}
+
+} // namespace
+
+void forget_workers() noexcept { current_pool = nullptr; }
 
 unsigned core_count() {
   static const unsigned count = [] {
@@ -206,16 +236,14 @@ job_stream::~job_stream() {
   if (last_submitted() == 0)
     return;
   wait(last_submitted());
-  immortal<worker_pool>().let_go();
+  pool().let_go();
 }
 
-backend::ticket job_stream::submit(job& work) {
-  return immortal<worker_pool>().submit(*this, work);
-}
+backend::ticket job_stream::submit(job& work) { return pool().submit(*this, work); }
 
 void job_stream::wait(backend::ticket work) {
   if (last_finished() < work)
-    immortal<worker_pool>().wait(*this, work);
+    pool().wait(*this, work);
 }
 
 void run_now(job& work) {

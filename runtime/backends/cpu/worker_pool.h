@@ -17,6 +17,9 @@ namespace hcamp::detail::cpu {
 /// The cores that this process may use.
 unsigned core_count();
 
+/// In the child of a fork, with every stream idle: the next job starts new workers.
+void forget_workers() noexcept;
+
 /// Work in `chunks` independent pieces.
 class job {
 public:

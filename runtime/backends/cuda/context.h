@@ -40,8 +40,10 @@ public:
   }
   void forget(const std::string& location);
 
-private:
+  int device() const { return device_; }
   context_handle started();
+
+private:
   [[noreturn]] void fail(result code, std::string_view action);
 
   int device_;

@@ -5,6 +5,8 @@
 #include "backends/cuda/queue.h"
 #include "error.h"
 
+#include <set>
+
 namespace hcamp::detail::cuda {
 namespace {
 
@@ -59,10 +61,47 @@ public:
     free_with(driver().deallocate_pinned, memory);
   }
 
+  void pin(std::byte* memory, std::size_t bytes) override {
+    const context::scope current(context_);
+    // Registration holds for every GPU, so another may have seen to it.
+    if (inspect(memory).type == memory_type::host)
+      return;
+    context_.check(driver().pin(memory, bytes, host_memory_portable_and_mapped), "pin host memory");
+    const std::lock_guard lock(mutex_);
+    pinned_.insert(memory);
+  }
+  void unpin(std::byte* memory) noexcept override {
+    const std::lock_guard lock(mutex_);
+    if (pinned_.erase(memory) != 0)
+      free_with(driver().unpin, memory);
+  }
+
+  bool can_map(const backend::device& owner) override {
+    const auto* const peer = dynamic_cast<const device*>(&owner);
+    int answer = 0;
+    return peer != nullptr && peer != this &&
+           driver().can_access_peer(&answer, context_.device(), peer->context_.device()) ==
+               success &&
+           answer != 0;
+  }
+  void map(backend::device& owner) override {
+    auto& peer = static_cast<device&>(owner);
+    context_handle theirs = peer.context_.started();
+    const context::scope current(context_);
+    if (const result code = driver().enable_peer_access(theirs, 0);
+        code != peer_access_already_enabled)
+      context_.check(code, "map another GPU's memory");
+    const std::lock_guard lock(mutex_);
+    mapped_ordinals_.insert(peer.ordinal_);
+  }
+
   bool owns(const void* address) override { return is_own(inspect(address)); }
   bool reaches(const void* address) override {
     const address_info info = inspect(address);
-    return is_own(info) || info.type == memory_type::host || info.is_managed != 0;
+    if (is_own(info) || info.type == memory_type::host || info.is_managed != 0)
+      return true;
+    const std::lock_guard lock(mutex_);
+    return info.type == memory_type::device && mapped_ordinals_.contains(info.device_ordinal);
   }
 
   const hcamp_image* select_image(const hcamp_kernel& descriptor) const override {
@@ -103,6 +142,9 @@ private:
   backend::properties properties_;
   context context_;
   staging_ring staging_;
+  std::mutex mutex_;
+  std::set<std::byte*> pinned_;
+  std::set<int> mapped_ordinals_;
 };
 
 } // namespace

@@ -14,6 +14,7 @@ constexpr result success = 0;
 constexpr result out_of_memory = 2;
 constexpr result unsupported_ptx_version = 222;
 constexpr result not_ready = 600;
+constexpr result peer_access_already_enabled = 704;
 
 using context_handle = struct opaque_context*;
 using stream_handle = struct opaque_stream*;
@@ -28,7 +29,9 @@ enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
 enum class memory_type : unsigned { unknown = 0, host = 1, device = 2, unified = 4 };
 
 constexpr unsigned stream_non_blocking = 1;
+constexpr unsigned event_with_timing = 0;
 constexpr unsigned event_without_timing = 2;
+/// For both cuMemHostAlloc and cuMemHostRegister.
 constexpr unsigned host_memory_portable_and_mapped = 3;
 
 /// CUDA_MEMCPY2D.
@@ -66,17 +69,23 @@ struct driver_api {
   result (*deallocate)(std::byte*);
   result (*allocate_pinned)(std::byte**, std::size_t, unsigned);
   result (*deallocate_pinned)(std::byte*);
+  result (*pin)(std::byte*, std::size_t, unsigned);
+  result (*unpin)(std::byte*);
+  result (*can_access_peer)(int*, int, int);
+  result (*enable_peer_access)(context_handle, unsigned);
   result (*pointer_attributes)(unsigned, const pointer_attribute*, void**, const void*);
   result (*copy)(void*, const void*, std::size_t, stream_handle);
   result (*copy_pitched)(const pitched_copy*, stream_handle);
   result (*create_stream)(stream_handle*, unsigned);
   result (*destroy_stream)(stream_handle);
   result (*wait_for_stream)(stream_handle);
+  result (*stream_wait_for_event)(stream_handle, event_handle, unsigned);
   result (*create_event)(event_handle*, unsigned);
   result (*destroy_event)(event_handle);
   result (*record_event)(event_handle, stream_handle);
   result (*query_event)(event_handle);
   result (*wait_for_event)(event_handle);
+  result (*elapsed_milliseconds)(float*, event_handle, event_handle);
   result (*load_module)(module_handle*, const void*, unsigned, jit_option*, void**);
   result (*unload_module)(module_handle);
   result (*find_function)(function_handle*, module_handle, const char*);

@@ -1,6 +1,7 @@
 #include "backends/cuda/queue.h"
 
 #include "backends/cuda/address.h"
+#include "backends/cuda/event.h"
 #include "backends/cuda/kernel.h"
 #include "error.h"
 
@@ -52,6 +53,20 @@ public:
     return ++submitted_;
   }
 
+  bool follow(backend::queue& other) override {
+    const context::scope current(gpu_);
+    const event reached(gpu_, event_without_timing);
+    reached.record(static_cast<queue&>(other).stream_);
+    gpu_.check(driver().stream_wait_for_event(stream_, reached.handle(), 0), "order two streams");
+    ++submitted_;
+    return true;
+  }
+
+  std::unique_ptr<backend::stopwatch> make_stopwatch() override {
+    const context::scope current(gpu_);
+    return std::make_unique<stopwatch>(*this);
+  }
+
   backend::ticket last_submitted() override { return submitted_; }
 
   bool has_finished(backend::ticket work) override {
@@ -85,6 +100,40 @@ public:
   }
 
 private:
+  class stopwatch final : public backend::stopwatch {
+  public:
+    explicit stopwatch(queue& timed)
+        : timed_(timed), gpu_(timed.gpu_), begin_(gpu_, event_with_timing),
+          end_(gpu_, event_with_timing) {}
+
+    void start() override { press(begin_); }
+    backend::ticket stop() override { return press(end_); }
+
+    /// The driver only gives differences, so a third event ties them to the host's clock. It goes
+    /// on the default stream, which hcamp leaves idle and which its streams do not hold up.
+    backend::interval read() override {
+      const context::scope current(gpu_);
+      const event present(gpu_, event_with_timing);
+      present.record(nullptr);
+      gpu_.check(driver().wait_for_event(present.handle()), "read the GPU's clock");
+      const std::uint64_t host_time = backend::now();
+      const std::uint64_t end = host_time - present.nanoseconds_since(end_);
+      return {end - end_.nanoseconds_since(begin_), end};
+    }
+
+  private:
+    backend::ticket press(const event& edge) {
+      const context::scope current(gpu_);
+      edge.record(timed_.stream_);
+      return ++timed_.submitted_;
+    }
+
+    queue& timed_;
+    context& gpu_;
+    event begin_;
+    event end_;
+  };
+
   void note_finished(backend::ticket work) {
     for (backend::ticket known = finished_;
          known < work && !finished_.compare_exchange_weak(known, work);) {

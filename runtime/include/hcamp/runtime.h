@@ -47,6 +47,8 @@ struct hcamp_device_info {
 /// Gives null past the last device.
 hcamp_status hcamp_device_at(size_t position, hcamp_device** device);
 hcamp_status hcamp_device_find(const char* path, hcamp_device** device);
+/// Gives the default device, which stays the default from then on. Finding "default" only looks.
+hcamp_status hcamp_device_use_default(hcamp_device** device);
 /// Has no effect, and clears `accepted`, once the default has been used.
 hcamp_status hcamp_device_set_default(const char* path, int* accepted);
 const hcamp_device_info* hcamp_device_get_info(const hcamp_device* device);
@@ -62,16 +64,30 @@ struct hcamp_queue_info {
   uint32_t execute_order;
   uint32_t is_auto_selection;
   hcamp_device* device;
+  uint32_t priority;
 };
 
 hcamp_status hcamp_queue_create(const hcamp_queue_info* info, hcamp_queue** queue);
 /// C++ AMP has one default queue for each device; hc has one for each device and host thread.
 hcamp_status hcamp_queue_default(hcamp_device* device, hcamp_dialect dialect, hcamp_queue** queue);
+/// Another name for the default device's default queue. A launch on it is as one on no queue.
+hcamp_status hcamp_queue_auto_selection(hcamp_dialect dialect, hcamp_queue** queue);
+/// Gives up to `room` of the program's queues on the device, oldest first, and how many there are.
+hcamp_status hcamp_queue_list(hcamp_device* device, hcamp_queue** queues, size_t room,
+                              size_t* count);
+int hcamp_queue_equal(hcamp_queue* a, hcamp_queue* b);
 void hcamp_queue_retain(hcamp_queue* queue);
 void hcamp_queue_release(hcamp_queue* queue);
 const hcamp_queue_info* hcamp_queue_get_info(const hcamp_queue* queue);
 hcamp_status hcamp_queue_wait(hcamp_queue* queue);
 hcamp_status hcamp_queue_mark(hcamp_queue* queue, hcamp_event** event);
+/// A mark that also follows the given events, as does all later work on the queue. Does not wait.
+hcamp_status hcamp_queue_follow(hcamp_queue* queue, hcamp_event* const* events, size_t count,
+                                hcamp_event** event);
+/// May count too much, but gives 0 exactly if all work has finished.
+hcamp_status hcamp_queue_unfinished(hcamp_queue* queue, size_t* count);
+/// Waits for the work on every queue, and for every callback.
+hcamp_status hcamp_finish_all(void);
 
 /// An event that has already happened.
 hcamp_status hcamp_event_create_finished(hcamp_event** event);
@@ -82,6 +98,16 @@ hcamp_status hcamp_event_wait(hcamp_event* event);
 int hcamp_event_wait_for(hcamp_event* event, int64_t nanoseconds);
 /// Calls `callback` on another thread once the work has finished or failed.
 hcamp_status hcamp_event_then(hcamp_event* event, void (*callback)(void*), void* context);
+/// For a callback that has thrown. The next wait, on any thread, fails with this message.
+void hcamp_callback_failed(const char* message);
+size_t hcamp_event_use_count(const hcamp_event* event);
+
+/// Nanoseconds on the clock of hcamp_event_ticks.
+uint64_t hcamp_ticks_now(void);
+/// Work is timed from this call on.
+void hcamp_ticks_enable(void);
+/// Waits for the work. Gives zeros if it was not timed.
+hcamp_status hcamp_event_ticks(hcamp_event* event, uint64_t* begin, uint64_t* end);
 
 // A buffer is the data behind an array or a family of views.
 
@@ -136,6 +162,9 @@ hcamp_status hcamp_region_acquire(const hcamp_region* region, hcamp_access acces
 /// Brings the region up to date on the queue's device or, with no queue, in its source.
 hcamp_status hcamp_region_synchronize(const hcamp_region* region, hcamp_queue* queue,
                                       hcamp_access access);
+/// As hcamp_region_synchronize, but waits neither for kernels nor for copies.
+hcamp_status hcamp_region_synchronize_async(const hcamp_region* region, hcamp_queue* queue,
+                                            hcamp_access access, hcamp_event** event);
 hcamp_status hcamp_region_refresh(const hcamp_region* region);
 hcamp_status hcamp_region_discard(const hcamp_region* region);
 hcamp_status hcamp_region_device_address(const hcamp_region* region, void** address);

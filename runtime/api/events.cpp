@@ -1,0 +1,52 @@
+#include "api/status.h"
+#include "callbacks.h"
+#include "ticks.h"
+
+using namespace hcamp::detail;
+
+hcamp_status hcamp_event_create_finished(hcamp_event** event) {
+  return guarded([&] { *event = make_event({}); });
+}
+
+void hcamp_event_retain(hcamp_event* event) { event->retain(); }
+
+void hcamp_event_release(hcamp_event* event) { event->release(); }
+
+size_t hcamp_event_use_count(const hcamp_event* event) { return event->use_count(); }
+
+hcamp_status hcamp_event_wait(hcamp_event* event) {
+  return guarded([&] {
+    event->when.wait();
+    throw_deferred_error();
+  });
+}
+
+int hcamp_event_wait_for(hcamp_event* event, int64_t nanoseconds) {
+  bool has_finished = true;
+  guarded_quietly(
+      [&] { has_finished = event->when.wait_for(std::chrono::nanoseconds(nanoseconds)); });
+  return has_finished ? 1 : 0;
+}
+
+hcamp_status hcamp_event_then(hcamp_event* event, void (*callback)(void*), void* context) {
+  return guarded([&] { call_after(event->when, [callback, context] { callback(context); }); });
+}
+
+void hcamp_callback_failed(const char* message) {
+  guarded_quietly([&] {
+    throw error(HCAMP_FAILED, "a callback of completion_future::then threw an exception (", message,
+                "). Catch it inside the callback.");
+  });
+}
+
+uint64_t hcamp_ticks_now() { return backend::now(); }
+
+void hcamp_ticks_enable() { start_timing_work(); }
+
+hcamp_status hcamp_event_ticks(hcamp_event* event, uint64_t* begin, uint64_t* end) {
+  return guarded([&] {
+    const backend::interval ticks = ticks_of(event->when);
+    *begin = ticks.begin;
+    *end = ticks.end;
+  });
+}

@@ -1,0 +1,114 @@
+#include "replicas.h"
+
+#include "device_list.h"
+
+#include <algorithm>
+
+namespace hcamp::detail {
+namespace {
+
+hcamp_device& allocator_of(memory_space space) {
+  return space != nullptr ? *space : devices().host();
+}
+
+void release(const replica& copy) noexcept {
+  if (copy.is_owned)
+    allocator_of(copy.space).deallocate(copy.data);
+}
+
+} // namespace
+
+void shipment::move() const {
+  transfer_list transfers;
+  for (const byte_range run : bytes)
+    append_run(transfers, {.from = from->data + run.lower(),
+                           .to = to->data + run.lower(),
+                           .row_bytes = boost::icl::length(run),
+                           .from_device = from->space != nullptr,
+                           .to_device = to->space != nullptr});
+  (to->space != nullptr ? to->space : from->space)->copy({transfers.data(), transfers.size()});
+}
+
+replica_set::~replica_set() { std::ranges::for_each(all_, release); }
+
+void replica_set::adopt(memory_space space, std::byte* memory) {
+  replica& given = space == nullptr ? all_.front() : all_.emplace_back();
+  given = {space, memory, false, byte_set(byte_range(0, bytes_))};
+  host_address_ = reinterpret_cast<char*>(all_.front().data);
+}
+
+replica& replica_set::in(memory_space space) {
+  auto found = std::ranges::find(all_, space, &replica::space);
+  if (found == all_.end())
+    found = all_.insert(all_.end(), replica{space, nullptr, false, {}});
+  if (found->data == nullptr) {
+    found->data = allocator_of(space).allocate(bytes_);
+    found->is_owned = true;
+    if (space == nullptr)
+      host_address_ = reinterpret_cast<char*>(found->data);
+  }
+  return *found;
+}
+
+memory_space replica_set::nearest(const region& part, memory_space destination) const {
+  memory_space holder = nullptr;
+  for (const replica& copy : all_) {
+    if (copy.space == destination && part.touches(copy.valid))
+      return destination;
+    if (destination == nullptr && part.is_within(copy.valid))
+      holder = copy.space;
+  }
+  return holder;
+}
+
+std::vector<shipment> replica_set::plan(const region& part, memory_space space) {
+  replica& target = in(space);
+  const auto holds_some = [&](const replica& copy) {
+    return &copy != &target && part.touches(copy.valid);
+  };
+  if (part.is_within(target.valid) || std::ranges::none_of(all_, holds_some))
+    return {};
+
+  std::vector<shipment> steps;
+  byte_set missing;
+  part.add_to(missing);
+  missing -= target.valid;
+  byte_set beyond_host = missing - all_.front().valid;
+  for (const replica& copy : all_)
+    if (byte_set bytes = beyond_host & copy.valid; !bytes.empty()) {
+      beyond_host -= bytes;
+      steps.push_back({&copy, &in(nullptr), std::move(bytes)});
+    }
+  // What is still beyond the host's reach is up to date nowhere.
+  if (missing -= beyond_host; space != nullptr && !missing.empty())
+    steps.push_back({&all_.front(), &target, std::move(missing)});
+  return steps;
+}
+
+void replica_set::note_write(const region& part, memory_space space) {
+  for (replica& copy : all_) {
+    if (copy.space == space)
+      part.add_to(copy.valid);
+    else
+      part.remove_from(copy.valid);
+  }
+}
+
+void replica_set::discard(const region& part) {
+  for (replica& copy : all_)
+    part.remove_from(copy.valid);
+}
+
+void replica_set::evacuate(hcamp_device& device) {
+  const auto leaving = std::ranges::find(all_, &device, &replica::space);
+  if (leaving == all_.end())
+    return;
+  const shipment rest{&*leaving, &in(nullptr), leaving->valid - all_.front().valid};
+  if (!rest.bytes.empty())
+    rest.move();
+  rest.note_arrival();
+  release(*leaving);
+  all_.erase(leaving);
+}
+
+} // namespace hcamp::detail

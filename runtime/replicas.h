@@ -1,0 +1,64 @@
+/// \file
+/// The copies of one buffer in each memory, and which of their bytes are up to date.
+#pragma once
+
+#include "device.h"
+#include "region.h"
+
+#include <list>
+
+namespace hcamp::detail {
+
+/// Names a memory by the device that has it. Null is the host's.
+using memory_space = hcamp_device*;
+
+struct replica {
+  memory_space space = nullptr;
+  std::byte* data = nullptr;
+  bool is_owned = false;
+  byte_set valid;
+};
+
+/// Bytes on their way between the host and one device.
+struct shipment {
+  const replica* from;
+  replica* to;
+  byte_set bytes;
+
+  /// Copies the bytes and waits. Touches no record, so it needs no lock.
+  void move() const;
+  void note_arrival() const { to->valid += bytes; }
+};
+
+/// Bytes that are up to date nowhere were discarded or never written.
+class replica_set {
+public:
+  /// `host_address` is kept equal to the address of the host's replica.
+  replica_set(std::size_t bytes, char*& host_address)
+      : bytes_(bytes), host_address_(host_address) {}
+  replica_set(const replica_set&) = delete;
+  replica_set& operator=(const replica_set&) = delete;
+  ~replica_set();
+
+  /// Uses the program's own memory, all of which is up to date.
+  void adopt(memory_space space, std::byte* memory);
+  /// Allocates on first use.
+  replica& in(memory_space space);
+
+  /// Where a copy of the region to `destination` should read, so that the least data travels.
+  memory_space nearest(const region& part, memory_space destination) const;
+  /// What brings the region up to date in `space`, in order. Data passes from one device to
+  /// another through the host.
+  std::vector<shipment> plan(const region& part, memory_space space);
+  void note_write(const region& part, memory_space space);
+  void discard(const region& part);
+  /// Brings what only the device holds to the host, and frees the device's replica.
+  void evacuate(hcamp_device& device);
+
+private:
+  const std::size_t bytes_;
+  char*& host_address_;
+  std::list<replica> all_{1}; ///< The host's is first.
+};
+
+} // namespace hcamp::detail
