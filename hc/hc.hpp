@@ -26,6 +26,7 @@
 #undef HCAMP_DIALECT
 #undef HCAMP_IN_HC
 
+#include <hcamp/hc/extra_atomics.h>
 #include <hcamp/hc/parallel_for_each.h>
 #include <hcamp/hc/tiled_extent.h>
 #include <hcamp/hc/tiled_index.h>

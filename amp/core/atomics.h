@@ -9,14 +9,14 @@
 
 namespace HCAMP_DIALECT {
 
-/// In hc, also for float.
-template <class T, hcamp::detail::if_atomic_summable<HCAMP_DIALECT_ID, T> = 0>
+/// Also for float.
+template <class T, hcamp::detail::if_atomic_number<HCAMP_DIALECT_ID, T> = 0>
 HCAMP_FOR_KERNELS T atomic_fetch_add(T* target, hcamp::detail::undeduced<T> value) {
   return __atomic_fetch_add(target, value, __ATOMIC_RELAXED);
 }
 
-/// In hc, also for float.
-template <class T, hcamp::detail::if_atomic_summable<HCAMP_DIALECT_ID, T> = 0>
+/// Also for float.
+template <class T, hcamp::detail::if_atomic_number<HCAMP_DIALECT_ID, T> = 0>
 HCAMP_FOR_KERNELS T atomic_fetch_sub(T* target, hcamp::detail::undeduced<T> value) {
   return __atomic_fetch_sub(target, value, __ATOMIC_RELAXED);
 }
@@ -57,7 +57,7 @@ HCAMP_FOR_KERNELS T atomic_fetch_dec(T* target) {
 }
 
 /// Also for float.
-template <class T, hcamp::detail::if_atomic_exchangeable<HCAMP_DIALECT_ID, T> = 0>
+template <class T, hcamp::detail::if_atomic_number<HCAMP_DIALECT_ID, T> = 0>
 HCAMP_FOR_KERNELS T atomic_exchange(T* target, hcamp::detail::undeduced<T> value) {
   T earlier = 0;
   __atomic_exchange(target, &value, &earlier, __ATOMIC_RELAXED);

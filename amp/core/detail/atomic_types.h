@@ -19,12 +19,8 @@ template <hcamp_dialect Dialect, class T>
 using if_atomic_integer = only_if<is_atomic_integer<Dialect, T>::value>;
 
 template <hcamp_dialect Dialect, class T>
-using if_atomic_exchangeable =
+using if_atomic_number =
     only_if<is_atomic_integer<Dialect, T>::value || std::is_same<T, float>::value>;
-
-template <hcamp_dialect Dialect, class T>
-using if_atomic_summable = only_if<is_atomic_integer<Dialect, T>::value ||
-                                   (std::is_same<T, float>::value && Dialect == HCAMP_DIALECT_HC)>;
 
 } // namespace detail
 } // namespace hcamp

@@ -1,0 +1,5 @@
+/// \file
+/// The __hsail_atomic functions, under the name that hcc gave their header.
+#pragma once
+
+#include <hcamp/hc/extra_atomics.h>
