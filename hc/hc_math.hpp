@@ -16,12 +16,18 @@ namespace unqualified_math {
 
 using hc::precise_math::cospi;
 using hc::precise_math::cospif;
+using hc::precise_math::erfcinv;
+using hc::precise_math::erfcinvf;
+using hc::precise_math::erfinv;
+using hc::precise_math::erfinvf;
 using hc::precise_math::exp10;
 using hc::precise_math::exp10f;
 using hc::precise_math::lgamma;
 using hc::precise_math::lgammaf;
 using hc::precise_math::modf;
 using hc::precise_math::modff;
+using hc::precise_math::nan;
+using hc::precise_math::nanf;
 using hc::precise_math::rcbrt;
 using hc::precise_math::rcbrtf;
 using hc::precise_math::remquo;
@@ -30,6 +36,7 @@ using hc::precise_math::rsqrt;
 using hc::precise_math::rsqrtf;
 using hc::precise_math::scalb;
 using hc::precise_math::scalbf;
+using hc::precise_math::signbitf;
 using hc::precise_math::sincos;
 using hc::precise_math::sincosf;
 using hc::precise_math::sinpi;

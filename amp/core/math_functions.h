@@ -2,7 +2,9 @@
 /// fast_math and precise_math, in the namespace HCAMP_DIALECT. Included once by each dialect.
 
 #include <hcamp/core/detail/formulas.h>
+#include <hcamp/core/detail/normal_distribution.h>
 #include <hcamp/core/detail/primitives.h>
+#include <hcamp/core/detail/promotion.h>
 
 #include <cmath>
 
@@ -31,15 +33,27 @@
 
 #define HCAMP_APPROXIMATE_1(name) HCAMP_APPROXIMATE(name, (float x), (x), __builtin_##name##f(x))
 
+/// Takes integers, halves and mixtures. As a variadic template, it loses to <cmath>'s like it.
+#define HCAMP_PROMOTING(name, count)                                                               \
+  template <class... Numbers, hcamp::detail::if_promotable<count, Numbers...> = 0>                 \
+  HCAMP_CPU_AMP auto name(const Numbers&... numbers) -> decltype(precise_math::name<>(             \
+      static_cast<hcamp::detail::promoted<Numbers...>>(numbers)...)) {                             \
+    return name(static_cast<hcamp::detail::promoted<Numbers...>>(numbers)...);                     \
+  }
+
 #define HCAMP_PRECISE_1(name)                                                                      \
-  HCAMP_FLOAT_1(name) HCAMP_FUNCTION(double, name, (double x), __builtin_##name(x))
+  HCAMP_FLOAT_1(name)                                                                              \
+  HCAMP_FUNCTION(double, name, (double x), __builtin_##name(x)) HCAMP_PROMOTING(name, 1)
 
 #define HCAMP_PRECISE_2(name)                                                                      \
-  HCAMP_FLOAT_2(name) HCAMP_FUNCTION(double, name, (double x, double y), __builtin_##name(x, y))
+  HCAMP_FLOAT_2(name)                                                                              \
+  HCAMP_FUNCTION(double, name, (double x, double y), __builtin_##name(x, y))                       \
+  HCAMP_PROMOTING(name, 2)
 
 #define HCAMP_FORMULA(name)                                                                        \
   HCAMP_FLOAT(float, name, (float x), hcamp::detail::formulas::name(x))                            \
-  HCAMP_FUNCTION(double, name, (double x), hcamp::detail::formulas::name(x))
+  HCAMP_FUNCTION(double, name, (double x), hcamp::detail::formulas::name(x))                       \
+  HCAMP_PROMOTING(name, 1)
 
 #define HCAMP_TEST(name, real) HCAMP_FUNCTION(int, name, (real x), __builtin_##name(x) != 0)
 
@@ -97,7 +111,6 @@ HCAMP_PRECISE_1(asin)
 HCAMP_PRECISE_1(asinh)
 HCAMP_PRECISE_1(atan)
 HCAMP_PRECISE_1(atanh)
-HCAMP_PRECISE_1(cbrt)
 HCAMP_PRECISE_1(ceil)
 HCAMP_PRECISE_1(cos)
 HCAMP_PRECISE_1(cosh)
@@ -138,25 +151,32 @@ HCAMP_PRECISE_2(remainder)
 
 HCAMP_FLOAT(float, fma, (float x, float y, float z), __builtin_fmaf(x, y, z))
 HCAMP_FUNCTION(double, fma, (double x, double y, double z), __builtin_fma(x, y, z))
+HCAMP_PROMOTING(fma, 3)
 
 // Functions of pi times x, exact at multiples of 1/2.
 HCAMP_FORMULA(cospi)
 HCAMP_FORMULA(sinpi)
 HCAMP_FORMULA(tanpi)
 
-// Reciprocal roots.
-HCAMP_FLOAT(float, rcbrt, (float x), 1 / cbrt(x))
-HCAMP_FUNCTION(double, rcbrt, (double x), 1 / cbrt(x))
+// Roots and their reciprocals.
+HCAMP_FORMULA(cbrt)
+HCAMP_FORMULA(rcbrt)
 HCAMP_FLOAT(float, rsqrt, (float x), 1 / sqrt(x))
 HCAMP_FUNCTION(double, rsqrt, (double x), 1 / sqrt(x))
+HCAMP_PROMOTING(rsqrt, 1)
 
-// The cumulative standard normal distribution.
-HCAMP_FLOAT(float, phi, (float x), erfc(x * -0.70710678F) / 2)
-HCAMP_FUNCTION(double, phi, (double x), erfc(x * -0.70710678118654752) / 2)
+// The inverses of erf and erfc.
+HCAMP_FORMULA(erfcinv)
+HCAMP_FORMULA(erfinv)
+
+// The cumulative standard normal distribution, and its inverse.
+HCAMP_FORMULA(phi)
+HCAMP_FORMULA(probit)
 
 // Exponents.
 HCAMP_FLOAT(int, ilogb, (float x), __builtin_ilogbf(x))
 HCAMP_FUNCTION(int, ilogb, (double x), __builtin_ilogb(x))
+HCAMP_PROMOTING(ilogb, 1)
 HCAMP_FLOAT(float, ldexp, (float x, int exponent), __builtin_ldexpf(x, exponent))
 HCAMP_FUNCTION(double, ldexp, (double x, int exponent), __builtin_ldexp(x, exponent))
 HCAMP_FLOAT(float, scalbn, (float x, int exponent), __builtin_scalbnf(x, exponent))
@@ -165,6 +185,7 @@ HCAMP_FLOAT(float, scalb, (float x, float exponent),
             static_cast<float>(hcamp::detail::formulas::scalb(x, exponent)))
 HCAMP_FUNCTION(double, scalb, (double x, double exponent),
                hcamp::detail::formulas::scalb(x, exponent))
+HCAMP_PROMOTING(scalb, 2)
 
 // Functions with a second result.
 HCAMP_FLOAT(float, frexp, (float x, int* exponent), __builtin_frexpf(x, exponent))
@@ -199,12 +220,26 @@ HCAMP_TEST(isnormal, float)
 HCAMP_TEST(isnormal, double)
 HCAMP_FLOAT(int, signbit, (float x), __builtin_signbit(x) != 0)
 HCAMP_TEST(signbit, double)
+HCAMP_PROMOTING(fpclassify, 1)
+HCAMP_PROMOTING(isfinite, 1)
+HCAMP_PROMOTING(isinf, 1)
+HCAMP_PROMOTING(isnan, 1)
+HCAMP_PROMOTING(isnormal, 1)
+HCAMP_PROMOTING(signbit, 1)
 
 // A quiet NaN, whatever the argument.
 HCAMP_FUNCTION(float, nanf, (int), __builtin_nanf(""))
 HCAMP_FUNCTION(double, nan, (int), __builtin_nan(""))
 
 } // namespace precise_math
+
+// hcc had these in both namespaces.
+namespace fast_math {
+using precise_math::exp10;
+using precise_math::exp10f;
+using precise_math::isnormal;
+} // namespace fast_math
+
 } // namespace HCAMP_DIALECT
 // clang-format on
 
@@ -218,4 +253,5 @@ HCAMP_FUNCTION(double, nan, (int), __builtin_nan(""))
 #undef HCAMP_OVERLOADS
 #undef HCAMP_PRECISE_1
 #undef HCAMP_PRECISE_2
+#undef HCAMP_PROMOTING
 #undef HCAMP_TEST

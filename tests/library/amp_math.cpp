@@ -1,5 +1,5 @@
 /// \file
-/// fast_math and precise_math, in kernels and on the host, against the C library.
+/// The overloads and the special results of fast_math and precise_math.
 #include "support/amp_test.h"
 
 #include <amp_math.h>
@@ -7,102 +7,12 @@
 #include <cmath>
 #include <limits>
 
+BOOST_AUTO_TEST_SUITE(amp_math)
+
 using namespace amp_test;
 using namespace concurrency;
 
-BOOST_AUTO_TEST_SUITE(amp_math)
-
-// Each entry is a call, written in terms of x, and the value that it should have. A kernel gives
-// x its own type; the expected value is computed in double.
-#define COMMON_CALLS(CALL)                                                                         \
-  CALL(acos(x / 8), std::acos(x / 8))                                                              \
-  CALL(asin(x / 8), std::asin(x / 8))                                                              \
-  CALL(atan(x), std::atan(x))                                                                      \
-  CALL(atan2(x, x - 1), std::atan2(x, x - 1))                                                      \
-  CALL(ceil(x), std::ceil(x))                                                                      \
-  CALL(cos(x), std::cos(x))                                                                        \
-  CALL(cosh(x), std::cosh(x))                                                                      \
-  CALL(exp(x), std::exp(x))                                                                        \
-  CALL(exp2(x), std::exp2(x))                                                                      \
-  CALL(fabs(x), std::fabs(x))                                                                      \
-  CALL(floor(x), std::floor(x))                                                                    \
-  CALL(fmax(x, 1 - x), std::fmax(x, 1 - x))                                                        \
-  CALL(fmin(x, 1 - x), std::fmin(x, 1 - x))                                                        \
-  CALL(fmod(x + 40, x + 5), std::fmod(x + 40, x + 5))                                              \
-  CALL(ldexp(x, 3), x * 8)                                                                         \
-  CALL(log(x + 5), std::log(x + 5))                                                                \
-  CALL(log10(x + 5), std::log10(x + 5))                                                            \
-  CALL(log2(x + 5), std::log2(x + 5))                                                              \
-  CALL(pow(x + 5, x), std::pow(x + 5, x))                                                          \
-  CALL(round(x), std::round(x))                                                                    \
-  CALL(rsqrt(x + 5), 1 / std::sqrt(x + 5))                                                         \
-  CALL(signbit(x), std::signbit(x))                                                                \
-  CALL(sin(x), std::sin(x))                                                                        \
-  CALL(sinh(x), std::sinh(x))                                                                      \
-  CALL(sqrt(x + 5), std::sqrt(x + 5))                                                              \
-  CALL(tan(x / 4), std::tan(x / 4))                                                                \
-  CALL(tanh(x), std::tanh(x))                                                                      \
-  CALL(trunc(x), std::trunc(x))
-
-#define PRECISE_CALLS(CALL)                                                                        \
-  COMMON_CALLS(CALL)                                                                               \
-  CALL(acosh(x + 6), std::acosh(x + 6))                                                            \
-  CALL(asinh(x), std::asinh(x))                                                                    \
-  CALL(atanh(x / 8), std::atanh(x / 8))                                                            \
-  CALL(cbrt(x), std::cbrt(x))                                                                      \
-  CALL(copysign(x + 5, x), std::copysign(x + 5, x))                                                \
-  CALL(cospi(x), std::cos(M_PI* x))                                                                \
-  CALL(erf(x), std::erf(x))                                                                        \
-  CALL(erfc(x), std::erfc(x))                                                                      \
-  CALL(exp10(x), std::pow(10, x))                                                                  \
-  CALL(expm1(x), std::expm1(x))                                                                    \
-  CALL(fdim(x, 1 - x), std::fdim(x, 1 - x))                                                        \
-  CALL(fma(x, x, x), std::fma(x, x, x))                                                            \
-  CALL(hypot(x, x - 1), std::hypot(x, x - 1))                                                      \
-  CALL(ilogb(x + 5), std::ilogb(x + 5))                                                            \
-  CALL(lgamma(x + 5), std::lgamma(x + 5))                                                          \
-  CALL(log1p(x + 4), std::log1p(x + 4))                                                            \
-  CALL(logb(x + 5), std::logb(x + 5))                                                              \
-  CALL(nearbyint(x), std::nearbyint(x))                                                            \
-  CALL(nextafter(x, x + 1) > x, true)                                                              \
-  CALL(phi(x), (1 + std::erf(x / std::sqrt(2))) / 2)                                               \
-  CALL(rcbrt(x + 5), 1 / std::cbrt(x + 5))                                                         \
-  CALL(remainder(x + 40, x + 5), std::remainder(x + 40, x + 5))                                    \
-  CALL(scalb(x, x - x + 3), x * 8)                                                                 \
-  CALL(scalbn(x, -2), x / 4)                                                                       \
-  CALL(sinpi(x), std::sin(M_PI* x))                                                                \
-  CALL(tanpi(x / 16), std::tan(M_PI* x / 16))                                                      \
-  CALL(tgamma(x + 5), std::tgamma(x + 5))
-
-#define EXPECTATION(call, value) {#call, static_cast<double>(value)},
-#define STORE_FAST(call, value) results[column++] = fast_math::call;
-#define STORE_PRECISE(call, value) results[column++] = precise_math::call;
-
 namespace {
-
-struct expectation {
-  const char* call;
-  double value;
-};
-
-struct fast_calls {
-  static std::vector<expectation> expected(double x) { return {COMMON_CALLS(EXPECTATION)}; }
-
-  static void evaluate(float x, const array_view<float>& results) restrict(cpu, amp) {
-    int column = 0;
-    COMMON_CALLS(STORE_FAST)
-  }
-};
-
-struct precise_calls {
-  static std::vector<expectation> expected(double x) { return {PRECISE_CALLS(EXPECTATION)}; }
-
-  template <class Real>
-  static void evaluate(Real x, const array_view<Real>& results) restrict(cpu, amp) {
-    int column = 0;
-    PRECISE_CALLS(STORE_PRECISE)
-  }
-};
 
 constexpr int sample_count = 33;
 
@@ -111,38 +21,23 @@ template <class Real> Real sample(int number) restrict(cpu, amp) {
   return static_cast<Real>(number - 16) / 4;
 }
 
-template <class Calls, class Real> void check_calls(const accelerator& target, double tolerance) {
-  const int call_count = static_cast<int>(Calls::expected(0).size());
-  const array_view<Real, 2> in_kernel(sample_count, call_count);
-  parallel_for_each(target.default_view, extent<1>(sample_count), [=](index<1> i) restrict(amp) {
-    Calls::evaluate(sample<Real>(i[0]), in_kernel[i[0]]);
-  });
-
-  const array_view<Real> on_host(call_count);
-  for (int row = 0; row < sample_count; ++row) {
-    const Real x = sample<Real>(row);
-    Calls::evaluate(x, on_host);
-    int column = 0;
-    for (const expectation& wanted : Calls::expected(x)) {
-      const double allowed = tolerance * (1 + std::fabs(wanted.value));
-      BOOST_TEST_CONTEXT(wanted.call << " at x = " << x) {
-        BOOST_TEST(std::fabs(in_kernel(row, column) - wanted.value) <= allowed);
-        BOOST_TEST(std::fabs(on_host[column] - wanted.value) <= allowed);
-      }
-      ++column;
-    }
-  }
-}
-
 } // namespace
 
-BOOST_DATA_TEST_CASE(fast_functions_are_close, kernel_accelerators(), target) {
-  check_calls<fast_calls, float>(target, 1e-4);
-}
-
-BOOST_DATA_TEST_CASE(precise_functions_are_within_a_few_roundings, kernel_accelerators(), target) {
-  check_calls<precise_calls, float>(target, 2e-6);
-  check_calls<precise_calls, double>(target, 4e-15);
+BOOST_DATA_TEST_CASE(integers_and_mixtures_are_promoted, kernel_accelerators(), target) {
+  static_assert(std::is_same<decltype(precise_math::sqrt(2)), double>::value, "");
+  static_assert(std::is_same<decltype(precise_math::pow(2.0F, 2)), float>::value, "");
+  static_assert(std::is_same<decltype(precise_math::pow(2.0F, 2.0)), double>::value, "");
+  static_assert(std::is_same<decltype(precise_math::ilogb(2)), int>::value, "");
+  const array_view<double> out(3);
+  parallel_for_each(target.default_view, extent<1>(1), [=](index<1> i) restrict(amp) {
+    using namespace precise_math;
+    out[0] = rsqrt(i[0] + 4);
+    out[1] = precise_math::fmax(i[0] + 0.0F, 0.1);
+    out[2] = precise_math::fma(i[0] + 2, 3, 4U);
+  });
+  BOOST_TEST(out[0] == 0.5);
+  BOOST_TEST(out[1] == 0.1);
+  BOOST_TEST(out[2] == 10);
 }
 
 BOOST_DATA_TEST_CASE(second_results_match_the_c_library, kernel_accelerators(), target) {

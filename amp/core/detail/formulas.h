@@ -2,7 +2,7 @@
 /// Math functions that not every target's library has, built from those that all have.
 #pragma once
 
-#include <hcamp/core/detail/restrictions.h>
+#include <hcamp/core/detail/half_turns.h>
 
 namespace hcamp {
 namespace detail {
@@ -15,28 +15,23 @@ template <class Real> HCAMP_CPU_AMP Real modf(Real x, Real* whole) {
   return __builtin_elementwise_copysign(integer == x ? Real(0) : x - integer, x);
 }
 
-/// x less the nearest even integer: exact, and between -1 and 1.
-template <class Real> HCAMP_CPU_AMP Real half_turns(Real x) {
-  return x - 2 * __builtin_elementwise_rint(x / 2);
+HCAMP_CPU_AMP inline float rough_cbrt(float x) { return __builtin_cbrtf(x); }
+HCAMP_CPU_AMP inline double rough_cbrt(double x) { return __builtin_cbrt(x); }
+
+// glibc's cube root can be 3 ULP off, so these take one of Newton's steps from it. The step is NaN
+// for 0 and infinity.
+
+template <class Real> HCAMP_CPU_AMP Real cbrt(Real x) {
+  const Real root = rough_cbrt(x);
+  const Real step = (x / (root * root) - root) / 3;
+  return __builtin_isnan(step) ? root : root + step;
 }
 
-/// For x between -0.5 and 0.5, where rounding the product does no harm.
-template <class Real> HCAMP_CPU_AMP Real sin_of_half_turns(Real x) {
-  return __builtin_elementwise_sin(static_cast<Real>(3.14159265358979323846) * x);
+template <class Real> HCAMP_CPU_AMP Real rcbrt(Real x) {
+  const Real root = 1 / rough_cbrt(x);
+  const Real step = root * __builtin_elementwise_fma(-x * root * root, root, Real(1)) / 3;
+  return __builtin_isnan(step) ? root : root + step;
 }
-
-template <class Real> HCAMP_CPU_AMP Real sinpi(Real x) {
-  const Real turns = half_turns(x);
-  const Real size = __builtin_elementwise_abs(turns);
-  const Real sine = sin_of_half_turns(size > Real(0.5) ? 1 - size : size);
-  return __builtin_elementwise_copysign(sine, sine == 0 ? x : turns);
-}
-
-template <class Real> HCAMP_CPU_AMP Real cospi(Real x) {
-  return sin_of_half_turns(Real(0.5) - __builtin_elementwise_abs(half_turns(x)));
-}
-
-template <class Real> HCAMP_CPU_AMP Real tanpi(Real x) { return sinpi(x) / cospi(x); }
 
 /// The sign of tgamma(x): negative at -0, and between an odd negative integer and the next.
 template <class Real> HCAMP_CPU_AMP int gamma_sign(Real x) {
