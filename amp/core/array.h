@@ -2,6 +2,7 @@
 /// array. Included once by each dialect, through types.h.
 
 #include <hcamp/core/detail/cpu_access.h>
+#include <hcamp/core/detail/static_checks.h>
 #include <hcamp/core/detail/subviews.h>
 #include <hcamp/core/detail/transfer.h>
 
@@ -15,6 +16,9 @@ namespace HCAMP_DIALECT {
 /// Copies are deep. The host may index any array, whatever its cpu_access_type: that waits for
 /// kernels and, if the accelerator has its own memory, fetches the whole array.
 template <class T, int N> class __attribute__((annotate("hcamp.array"))) array {
+  static_assert(N > 0, "the rank of an array must be at least 1");
+  static_assert(std::is_object<T>::value,
+                "the elements of an array cannot be references, functions or void");
   static_assert(!std::is_const<T>::value,
                 "an array cannot have const elements; use a const array or an array_view<const T>");
 
@@ -24,7 +28,8 @@ template <class T, int N> class __attribute__((annotate("hcamp.array"))) array {
   using internals = hcamp::detail::internals;
   using projection = hcamp::detail::projection<array_view, T, N>;
   using const_projection = hcamp::detail::projection<array_view, const T, N>;
-  template <int Rank, int Wanted> using if_rank = hcamp::detail::only_if<Rank == Wanted>;
+  template <class... Rest>
+  using if_no_length = hcamp::detail::only_if<!hcamp::detail::starts_with_integer<Rest...>::value>;
   template <class Iterator> using if_iterator = hcamp::detail::if_iterator<Iterator>;
 
 public:
@@ -73,13 +78,14 @@ public:
 #endif
 
   /// Up to rank 3, every constructor above also takes the lengths in place of an extent.
-  template <class... Rest, int M = N, if_rank<M, 1> = 0>
-  explicit array(int e0, Rest&&... rest) : array(extent_type(e0), std::forward<Rest>(rest)...) {}
-  template <class... Rest, int M = N, if_rank<M, 2> = 0>
-  explicit array(int e0, int e1, Rest&&... rest)
+  template <class... Rest, if_no_length<Rest...> = 0>
+  explicit array(int e0, Rest&&... rest) HCAMP_TAKES_LENGTHS(1)
+      : array(extent_type(e0), std::forward<Rest>(rest)...) {}
+  template <class... Rest, if_no_length<Rest...> = 0>
+  explicit array(int e0, int e1, Rest&&... rest) HCAMP_TAKES_LENGTHS(2)
       : array(extent_type(e0, e1), std::forward<Rest>(rest)...) {}
-  template <class... Rest, int M = N, if_rank<M, 3> = 0>
-  explicit array(int e0, int e1, int e2, Rest&&... rest)
+  template <class... Rest, if_no_length<Rest...> = 0>
+  explicit array(int e0, int e1, int e2, Rest&&... rest) HCAMP_TAKES_LENGTHS(3)
       : array(extent_type(e0, e1, e2), std::forward<Rest>(rest)...) {}
 
   /// A copy of the view's elements.
@@ -134,7 +140,7 @@ public:
   HCAMP_CPU_AMP extent_type get_extent() const { return extent_type(storage_.extent.at); }
   queue_type get_accelerator_view() const { return home_; }
   queue_type get_associated_accelerator_view() const { return associated_; }
-  access_type get_cpu_access_type() const { return access_; }
+  HCAMP_CPU access_type get_cpu_access_type() const { return access_; }
 
   __declspec(property(get = get_extent)) extent_type extent;
   __declspec(property(get = get_accelerator_view)) queue_type accelerator_view;
@@ -164,19 +170,18 @@ public:
   HCAMP_CPU_AMP typename projection::type operator()(int i0) { return (*this)[i0]; }
   HCAMP_CPU_AMP typename const_projection::type operator()(int i0) const { return (*this)[i0]; }
 
-  template <int M = N, if_rank<M, 2> = 0> HCAMP_CPU_AMP T& operator()(int i0, int i1) {
-    return (*this)[index<N>(i0, i1)];
+  template <int M = N> HCAMP_CPU_AMP T& operator()(int i0, int i1) {
+    return (*this)[hcamp::detail::from_ints<index<M>>(i0, i1)];
   }
-  template <int M = N, if_rank<M, 2> = 0> HCAMP_CPU_AMP const T& operator()(int i0, int i1) const {
-    return (*this)[index<N>(i0, i1)];
+  template <int M = N> HCAMP_CPU_AMP const T& operator()(int i0, int i1) const {
+    return (*this)[hcamp::detail::from_ints<index<M>>(i0, i1)];
   }
 
-  template <int M = N, if_rank<M, 3> = 0> HCAMP_CPU_AMP T& operator()(int i0, int i1, int i2) {
-    return (*this)[index<N>(i0, i1, i2)];
+  template <int M = N> HCAMP_CPU_AMP T& operator()(int i0, int i1, int i2) {
+    return (*this)[hcamp::detail::from_ints<index<M>>(i0, i1, i2)];
   }
-  template <int M = N, if_rank<M, 3> = 0>
-  HCAMP_CPU_AMP const T& operator()(int i0, int i1, int i2) const {
-    return (*this)[index<N>(i0, i1, i2)];
+  template <int M = N> HCAMP_CPU_AMP const T& operator()(int i0, int i1, int i2) const {
+    return (*this)[hcamp::detail::from_ints<index<M>>(i0, i1, i2)];
   }
 
   /// On the host, the pointer is good until a kernel or a copy next uses the array.
@@ -215,11 +220,11 @@ public:
     return section(index<N>(), shape);
   }
 
-  template <class... Ints, hcamp::detail::if_ints<2 * N, Ints...> = 0>
+  template <class... Ints, hcamp::detail::only_if<hcamp::detail::are_ints<Ints...>::value> = 0>
   HCAMP_CPU_AMP array_view<T, N> section(Ints... origin_and_lengths) {
     return array_view<T, N>(*this).section(static_cast<int>(origin_and_lengths)...);
   }
-  template <class... Ints, hcamp::detail::if_ints<2 * N, Ints...> = 0>
+  template <class... Ints, hcamp::detail::only_if<hcamp::detail::are_ints<Ints...>::value> = 0>
   HCAMP_CPU_AMP array_view<const T, N> section(Ints... origin_and_lengths) const {
     return array_view<const T, N>(*this).section(static_cast<int>(origin_and_lengths)...);
   }

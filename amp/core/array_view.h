@@ -1,6 +1,7 @@
 /// \file
 /// array_view. Included once by each dialect, through types.h.
 
+#include <hcamp/core/detail/static_checks.h>
 #include <hcamp/core/detail/subviews.h>
 #include <hcamp/core/detail/transfer.h>
 
@@ -13,6 +14,10 @@ namespace HCAMP_DIALECT {
 /// writes results back when it is destroyed. Any host access through a view of non-const T counts
 /// as a write, so use array_view<const T, N> for data that is only read.
 template <class T, int N> class __attribute__((annotate("hcamp.view"))) array_view {
+  static_assert(N > 0, "the rank of an array_view must be at least 1");
+  static_assert(std::is_object<T>::value,
+                "the elements of an array_view cannot be references, functions or void");
+
   // The property `extent` hides the template's name in this class.
   using extent_type = HCAMP_DIALECT::extent<N>;
   using element = hcamp::detail::without_const<T>;
@@ -41,12 +46,14 @@ public:
     hcamp::detail::attach_memory(storage_, source, HCAMP_DIALECT_ID);
   }
 
-  template <int M = N, if_rank<M, 1> = 0>
-  HCAMP_CPU_AMP array_view(int e0, T* source) : array_view(extent_type(e0), source) {}
-  template <int M = N, if_rank<M, 2> = 0>
-  HCAMP_CPU_AMP array_view(int e0, int e1, T* source) : array_view(extent_type(e0, e1), source) {}
-  template <int M = N, if_rank<M, 3> = 0>
-  HCAMP_CPU_AMP array_view(int e0, int e1, int e2, T* source)
+  template <class = void>
+  HCAMP_CPU_AMP array_view(int e0, T* source) HCAMP_TAKES_LENGTHS(1)
+      : array_view(extent_type(e0), source) {}
+  template <class = void>
+  HCAMP_CPU_AMP array_view(int e0, int e1, T* source) HCAMP_TAKES_LENGTHS(2)
+      : array_view(extent_type(e0, e1), source) {}
+  template <class = void>
+  HCAMP_CPU_AMP array_view(int e0, int e1, int e2, T* source) HCAMP_TAKES_LENGTHS(3)
       : array_view(extent_type(e0, e1, e2), source) {}
   template <int Length, int M = N, if_rank<M, 1> = 0>
   HCAMP_CPU_AMP explicit array_view(T (&source)[Length])
@@ -58,30 +65,34 @@ public:
   array_view(const extent_type& shape, Container&& source)
       : array_view(shape, checked_data(shape, source)) {}
 
-  template <class Container, int M = N, if_rank<M, 1> = 0, if_container<Container> = 0>
-  array_view(int e0, Container&& source) : array_view(extent_type(e0), source) {}
-  template <class Container, int M = N, if_rank<M, 2> = 0, if_container<Container> = 0>
-  array_view(int e0, int e1, Container&& source) : array_view(extent_type(e0, e1), source) {}
-  template <class Container, int M = N, if_rank<M, 3> = 0, if_container<Container> = 0>
-  array_view(int e0, int e1, int e2, Container&& source)
+  template <class Container, if_container<Container> = 0>
+  array_view(int e0, Container&& source) HCAMP_TAKES_LENGTHS(1)
+      : array_view(extent_type(e0), source) {}
+  template <class Container, if_container<Container> = 0>
+  array_view(int e0, int e1, Container&& source) HCAMP_TAKES_LENGTHS(2)
+      : array_view(extent_type(e0, e1), source) {}
+  template <class Container, if_container<Container> = 0>
+  array_view(int e0, int e1, int e2, Container&& source) HCAMP_TAKES_LENGTHS(3)
       : array_view(extent_type(e0, e1, e2), source) {}
   template <class Container, int M = N, if_rank<M, 1> = 0, if_container<Container> = 0>
   explicit array_view(Container&& source)
       : array_view(extent_type(hcamp::detail::checked_length(source.size())), source) {}
 
   /// With no source: memory is allocated wherever the view is first used, and starts undefined.
-  template <class U = T, hcamp::detail::only_if<!std::is_const<U>::value> = 0>
+  template <class U = T>
   explicit array_view(const extent_type& shape) : storage_(internals::values(shape)) {
+    static_assert(!std::is_const<U>::value, "an array_view of const elements needs a source");
     storage_.view.buffer = hcamp::detail::create_buffer(
         HCAMP_SOURCE_NONE, HCAMP_DIALECT_ID, storage_.extent, sizeof(T), nullptr, nullptr);
   }
 
-  template <int M = N, if_rank<M, 1> = 0>
-  explicit array_view(int e0) : array_view(extent_type(e0)) {}
-  template <int M = N, if_rank<M, 2> = 0>
-  explicit array_view(int e0, int e1) : array_view(extent_type(e0, e1)) {}
-  template <int M = N, if_rank<M, 3> = 0>
-  explicit array_view(int e0, int e1, int e2) : array_view(extent_type(e0, e1, e2)) {}
+  template <class = void>
+  explicit array_view(int e0) HCAMP_TAKES_LENGTHS(1) : array_view(extent_type(e0)) {}
+  template <class = void>
+  explicit array_view(int e0, int e1) HCAMP_TAKES_LENGTHS(2) : array_view(extent_type(e0, e1)) {}
+  template <class = void>
+  explicit array_view(int e0, int e1, int e2) HCAMP_TAKES_LENGTHS(3)
+      : array_view(extent_type(e0, e1, e2)) {}
 
   HCAMP_CPU_AMP extent_type get_extent() const { return extent_type(storage_.extent.at); }
 
@@ -109,17 +120,17 @@ public:
 
   HCAMP_CPU_AMP typename projection::type operator()(int i0) const { return (*this)[i0]; }
 
-  template <int M = N, if_rank<M, 2> = 0> HCAMP_CPU_AMP T& operator()(int i0, int i1) const {
-    return (*this)[index<N>(i0, i1)];
+  template <int M = N> HCAMP_CPU_AMP T& operator()(int i0, int i1) const {
+    return (*this)[hcamp::detail::from_ints<index<M>>(i0, i1)];
   }
 
-  template <int M = N, if_rank<M, 3> = 0>
-  HCAMP_CPU_AMP T& operator()(int i0, int i1, int i2) const {
-    return (*this)[index<N>(i0, i1, i2)];
+  template <int M = N> HCAMP_CPU_AMP T& operator()(int i0, int i1, int i2) const {
+    return (*this)[hcamp::detail::from_ints<index<M>>(i0, i1, i2)];
   }
 
   /// On the host, the pointer is good until a kernel or a copy next uses the data.
-  template <int M = N, if_rank<M, 1> = 0> HCAMP_CPU_AMP T* data() const {
+  template <int M = N> HCAMP_CPU_AMP T* data() const {
+    static_assert(M == 1, "data() needs an array_view of rank 1; use the address of an element");
     return hcamp::detail::first_element<T, true>(storage_);
   }
 
@@ -144,18 +155,20 @@ public:
     return section(index<N>(), shape);
   }
 
-  template <int M = N, if_rank<M, 1> = 0> HCAMP_CPU_AMP array_view section(int i0, int e0) const {
-    return section(index<N>(i0), extent_type(e0));
+  template <int M = N> HCAMP_CPU_AMP array_view section(int i0, int e0) const {
+    return section(hcamp::detail::from_ints<index<M>>(i0),
+                   hcamp::detail::from_ints<extent_type>(e0));
   }
 
-  template <int M = N, if_rank<M, 2> = 0>
-  HCAMP_CPU_AMP array_view section(int i0, int i1, int e0, int e1) const {
-    return section(index<N>(i0, i1), extent_type(e0, e1));
+  template <int M = N> HCAMP_CPU_AMP array_view section(int i0, int i1, int e0, int e1) const {
+    return section(hcamp::detail::from_ints<index<M>>(i0, i1),
+                   hcamp::detail::from_ints<extent_type>(e0, e1));
   }
 
-  template <int M = N, if_rank<M, 3> = 0>
+  template <int M = N>
   HCAMP_CPU_AMP array_view section(int i0, int i1, int i2, int e0, int e1, int e2) const {
-    return section(index<N>(i0, i1, i2), extent_type(e0, e1, e2));
+    return section(hcamp::detail::from_ints<index<M>>(i0, i1, i2),
+                   hcamp::detail::from_ints<extent_type>(e0, e1, e2));
   }
 
   /// The first elements in another shape. On the host, throws if that needs more than there are.
@@ -218,8 +231,8 @@ public:
 
   /// Declares that nobody needs the present values of this view's elements, so that they are
   /// neither sent to the next kernel nor written back. Other elements of the source keep theirs.
-  template <class U = T, hcamp::detail::only_if<!std::is_const<U>::value> = 0>
-  void discard_data() const {
+  template <class U = T> void discard_data() const {
+    static_assert(!std::is_const<U>::value, "an array_view of const elements cannot discard them");
     const hcamp_region elements = hcamp::detail::region_of<T>(storage_);
     hcamp::detail::throw_if_failed(hcamp_region_discard(&elements));
   }

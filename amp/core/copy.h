@@ -1,6 +1,7 @@
 /// \file
 /// copy and copy_async. Included once by each dialect, through types.h.
 
+#include <hcamp/core/detail/static_checks.h>
 #include <hcamp/core/detail/transfer.h>
 
 namespace HCAMP_DIALECT {
@@ -14,12 +15,12 @@ template <class T, int N> void copy(const array<T, N>& from, const array_view<T,
   hcamp::detail::copy_between(from, to, nullptr);
 }
 
-template <class Source, class T, int N>
+template <class T, int N, class Source, hcamp::detail::if_same_element<Source, T> = 0>
 void copy(const array_view<Source, N>& from, array<T, N>& to) {
   hcamp::detail::copy_between(from, to, nullptr);
 }
 
-template <class Source, class T, int N>
+template <class T, int N, class Source, hcamp::detail::if_same_element<Source, T> = 0>
 void copy(const array_view<Source, N>& from, const array_view<T, N>& to) {
   hcamp::detail::copy_between(from, to, nullptr);
 }
@@ -74,14 +75,14 @@ completion_future copy_async(const array<T, N>& from, const array_view<T, N>& to
   return hcamp::detail::future_of_copy<completion_future>(event);
 }
 
-template <class Source, class T, int N>
+template <class T, int N, class Source, hcamp::detail::if_same_element<Source, T> = 0>
 completion_future copy_async(const array_view<Source, N>& from, array<T, N>& to) {
   hcamp::detail::event_handle event;
   hcamp::detail::copy_between(from, to, event.receiver());
   return hcamp::detail::future_of_copy<completion_future>(event);
 }
 
-template <class Source, class T, int N>
+template <class T, int N, class Source, hcamp::detail::if_same_element<Source, T> = 0>
 completion_future copy_async(const array_view<Source, N>& from, const array_view<T, N>& to) {
   hcamp::detail::event_handle event;
   hcamp::detail::copy_between(from, to, event.receiver());
@@ -128,6 +129,19 @@ completion_future copy_async(const array_view<T, N>& from, Iterator first) {
   hcamp::detail::event_handle event;
   hcamp::detail::copy_out(from, first, event.receiver());
   return hcamp::detail::future_of_copy<completion_future>(event);
+}
+
+// These take the pairs that no form above does, to say what is wrong with them.
+
+template <class Source, class Target, hcamp::detail::if_uncopyable<Source, Target> = 0>
+void copy(const Source&, Target&&) {
+  hcamp::detail::copy_rules<Source, Target>::enforce();
+}
+
+template <class Source, class Target, hcamp::detail::if_uncopyable<Source, Target> = 0>
+completion_future copy_async(const Source&, Target&&) {
+  hcamp::detail::copy_rules<Source, Target>::enforce();
+  return {};
 }
 
 } // namespace HCAMP_DIALECT

@@ -16,6 +16,17 @@
 #define HCAMP_FOR_KERNELS HCAMP_AMP
 #endif
 
+// C++ AMP's own limits bind its types, and only in a file that is compiled as C++ AMP.
+#if !HCAMP_IN_HC && defined(__HCC_AMP__)
+#define HCAMP_IS_STRICT true
+#else
+#define HCAMP_IS_STRICT false
+#endif
+
+// Disables a constructor as enable_if would, but the compiler's note then says why.
+#define HCAMP_TAKES_LENGTHS(count)                                                                 \
+  __attribute__((enable_if((count) == N, "it takes one integer for each dimension")))
+
 namespace HCAMP_DIALECT {
 
 template <class T, int N = 1> class __attribute__((annotate("hcamp.array"))) array;
@@ -42,3 +53,5 @@ template <int D0, int D1 = 0, int D2 = 0> class tiled_extent;
 
 #undef HCAMP_DIALECT_ID
 #undef HCAMP_FOR_KERNELS
+#undef HCAMP_IS_STRICT
+#undef HCAMP_TAKES_LENGTHS

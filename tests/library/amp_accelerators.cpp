@@ -18,6 +18,8 @@ BOOST_AUTO_TEST_CASE(the_host_is_first_and_the_reference_is_last) {
 }
 
 BOOST_AUTO_TEST_CASE(the_default_is_fixed_once_used) {
+  const array_view<int> used(1);
+  parallel_for_each(used.extent, [=](index<1> i) restrict(amp) { used[i] = 1; });
   const accelerator before;
   BOOST_TEST(!accelerator::set_default(before.device_path == L"ref" ? L"simd" : L"ref"));
   BOOST_TEST(accelerator() == before);

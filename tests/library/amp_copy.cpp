@@ -127,6 +127,15 @@ BOOST_DATA_TEST_CASE(every_way_to_wait_sees_the_finished_copy, kernel_accelerato
   BOOST_TEST(was_complete->get_future().get());
 }
 
+BOOST_AUTO_TEST_CASE(the_element_type_and_the_rank_may_be_named) {
+  const ints source = counting(3);
+  const array_view<int> view(3);
+  array<int> values(3);
+  copy<int, 1>(array_view<const int>(source), view);
+  copy_async<int, 1>(view, values).get();
+  CHECK_ELEMENTS(values, source);
+}
+
 BOOST_AUTO_TEST_CASE(moving_a_future_leaves_an_empty_one) {
   completion_future first = accelerator().default_view.create_marker();
   const completion_future copied = first;

@@ -26,20 +26,24 @@ public:
   }
   HCAMP_CPU_AMP friend bool operator!=(const Self& a, const Self& b) { return !(a == b); }
 
-  HCAMP_CPU_AMP friend Self operator+(const Self& a, const Self& b) { return Self(a[D] + b[D]...); }
-  HCAMP_CPU_AMP friend Self operator-(const Self& a, const Self& b) { return Self(a[D] - b[D]...); }
+  HCAMP_CPU_AMP friend Self operator+(const Self& a, const Self& b) {
+    return from({{(a[D] + b[D])...}});
+  }
+  HCAMP_CPU_AMP friend Self operator-(const Self& a, const Self& b) {
+    return from({{(a[D] - b[D])...}});
+  }
 
-  HCAMP_CPU_AMP friend Self operator+(const Self& a, int b) { return Self(a[D] + b...); }
-  HCAMP_CPU_AMP friend Self operator-(const Self& a, int b) { return Self(a[D] - b...); }
-  HCAMP_CPU_AMP friend Self operator*(const Self& a, int b) { return Self(a[D] * b...); }
-  HCAMP_CPU_AMP friend Self operator/(const Self& a, int b) { return Self(a[D] / b...); }
-  HCAMP_CPU_AMP friend Self operator%(const Self& a, int b) { return Self(a[D] % b...); }
+  HCAMP_CPU_AMP friend Self operator+(const Self& a, int b) { return from({{(a[D] + b)...}}); }
+  HCAMP_CPU_AMP friend Self operator-(const Self& a, int b) { return from({{(a[D] - b)...}}); }
+  HCAMP_CPU_AMP friend Self operator*(const Self& a, int b) { return from({{(a[D] * b)...}}); }
+  HCAMP_CPU_AMP friend Self operator/(const Self& a, int b) { return from({{(a[D] / b)...}}); }
+  HCAMP_CPU_AMP friend Self operator%(const Self& a, int b) { return from({{(a[D] % b)...}}); }
 
-  HCAMP_CPU_AMP friend Self operator+(int a, const Self& b) { return Self(a + b[D]...); }
-  HCAMP_CPU_AMP friend Self operator-(int a, const Self& b) { return Self(a - b[D]...); }
-  HCAMP_CPU_AMP friend Self operator*(int a, const Self& b) { return Self(a * b[D]...); }
-  HCAMP_CPU_AMP friend Self operator/(int a, const Self& b) { return Self(a / b[D]...); }
-  HCAMP_CPU_AMP friend Self operator%(int a, const Self& b) { return Self(a % b[D]...); }
+  HCAMP_CPU_AMP friend Self operator+(int a, const Self& b) { return from({{(a + b[D])...}}); }
+  HCAMP_CPU_AMP friend Self operator-(int a, const Self& b) { return from({{(a - b[D])...}}); }
+  HCAMP_CPU_AMP friend Self operator*(int a, const Self& b) { return from({{(a * b[D])...}}); }
+  HCAMP_CPU_AMP friend Self operator/(int a, const Self& b) { return from({{(a / b[D])...}}); }
+  HCAMP_CPU_AMP friend Self operator%(int a, const Self& b) { return from({{(a % b[D])...}}); }
 
   HCAMP_CPU_AMP Self& operator+=(const Self& other) { return self() = self() + other; }
   HCAMP_CPU_AMP Self& operator-=(const Self& other) { return self() = self() - other; }
@@ -61,7 +65,10 @@ private:
   HCAMP_CPU_AMP constexpr coordinates() : values_() {}
   HCAMP_CPU_AMP constexpr explicit coordinates(const components<N>& values) : values_(values) {}
   HCAMP_CPU_AMP constexpr explicit coordinates(const int* values) : values_{{values[D]...}} {}
+  HCAMP_CPU_AMP constexpr coordinates(internal, int value)
+      : values_{{(static_cast<void>(D), value)...}} {}
 
+  HCAMP_CPU_AMP static Self from(const components<N>& values) { return Self(values.at); }
   HCAMP_CPU_AMP Self& self() { return static_cast<Self&>(*this); }
 
   components<N> values_;

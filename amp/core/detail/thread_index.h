@@ -55,7 +55,8 @@ struct thread_index;
 template <class Index, int Rank, int... D>
 struct thread_index<Index, Rank, untiled, untiled, untiled, dimensions<D...>> {
   HCAMP_AMP static Index of(const hcamp_grid& grid) {
-    return Index(untiled_component<Rank, D>::of(grid)...);
+    const int position[] = {untiled_component<Rank, D>::of(grid)...};
+    return Index(position);
   }
 };
 

@@ -16,6 +16,8 @@ template <class T> using without_const = typename std::remove_const<T>::type;
 template <class T, class Model>
 using const_like = typename std::conditional<std::is_const<Model>::value, const T, T>::type;
 
+template <class T, class U> using if_same_element = only_if<std::is_same<const T, const U>::value>;
+
 template <class T> struct identity {
   using type = T;
 };
@@ -30,6 +32,11 @@ struct are_ints : std::is_same<conditions<true, std::is_convertible<Values, int>
 
 template <int Count, class... Values>
 using if_ints = only_if<sizeof...(Values) == Count && are_ints<Values...>::value>;
+
+template <class... Values> struct starts_with_integer : std::false_type {};
+
+template <class First, class... Rest>
+struct starts_with_integer<First, Rest...> : std::is_integral<typename std::decay<First>::type> {};
 
 template <class Iterator, class = decltype(*++std::declval<Iterator&>())>
 using if_iterator = only_if<!std::is_same<Iterator, void*>::value>;

@@ -162,8 +162,6 @@ template <class Target> struct writable_element {
 template <class Source, class Target>
 void copy_between(const Source& from, const Target& to, hcamp_event** event) {
   using element = typename writable_element<Target>::type;
-  static_assert(std::is_same<without_const<typename Source::value_type>, element>::value,
-                "both sides of a copy must have the same element type");
   copy_elements(detail::region_of<element>(internals::storage(from)),
                 detail::region_of<element>(internals::storage(to)), event);
 }
