@@ -73,11 +73,11 @@ BOOST_DATA_TEST_CASE(fractions_round_to_the_nearest_code, kernel_accelerators(),
 BOOST_DATA_TEST_CASE(kernels_index_every_rank, kernel_accelerators(), target) {
   const accelerator_view queue = target.default_view;
   const ints data = counting(3 * 5 * 37);
-  const std::vector<double_2> pairs{{0.1, 0.2}, {0.3, 0.4}};
+  double_2 pairs[] = {{0.1, 0.2}, {0.3, 0.4}};
   const std::vector<float_3> triples{{1, 2, 3}, {4, 5, 6}};
   const std::int8_t lowest = -128;
   texture<int, 3> volume(3, 5, 37, data.begin(), data.end(), queue);
-  const texture<double_2, 1> line(2, pairs.begin(), pairs.end(), queue);
+  const texture<double_2, 1> line(2, pairs, pairs + 2, queue);
   const texture<float_3, 2> column(2, 1, triples.begin(), triples.end(), queue);
   const texture<norm, 1> single(1, &lowest, 1, 8, queue);
 

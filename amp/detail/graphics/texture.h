@@ -83,12 +83,13 @@ public:
 
   /// Every constructor above also takes the lengths in place of an extent.
   template <class... Rest, int M = N, if_rank<M, 1> = 0>
-  texture(int e0, const Rest&... rest) : texture(extent_type(e0), rest...) {}
+  texture(int e0, Rest&&... rest) : texture(extent_type(e0), std::forward<Rest>(rest)...) {}
   template <class... Rest, int M = N, if_rank<M, 2> = 0>
-  texture(int e0, int e1, const Rest&... rest) : texture(extent_type(e0, e1), rest...) {}
+  texture(int e0, int e1, Rest&&... rest)
+      : texture(extent_type(e0, e1), std::forward<Rest>(rest)...) {}
   template <class... Rest, int M = N, if_rank<M, 3> = 0>
-  texture(int e0, int e1, int e2, const Rest&... rest)
-      : texture(extent_type(e0, e1, e2), rest...) {}
+  texture(int e0, int e1, int e2, Rest&&... rest)
+      : texture(extent_type(e0, e1, e2), std::forward<Rest>(rest)...) {}
 
   /// A copy of every level of the source. With no placement, it is on the source's accelerator.
   texture(const texture& source)
