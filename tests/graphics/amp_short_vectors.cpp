@@ -68,7 +68,7 @@ BOOST_DATA_TEST_CASE(operators_work_on_each_component, kernel_accelerators(), ta
     const int_2 b(5, 2 * one);
     out << int_2() << int_2(one) << a + b << a - b << a * b << a / b << a % b;
     out << (a ^ b) << (a | b) << (a & b) << (b << b) << (a >> 1) << -a << ~a << 100 - a;
-    out << (a == a) << (a == int_2(13, 0)) << (a != int_2(0, -6)) << (uint_2(a) >> 31U);
+    out << (a == int_2(13, -6)) << (a == int_2(13, 0)) << (a != int_2(0, -6)) << (uint_2(a) >> 31U);
     int_2 c = a;
     out << c++;
     out << --c;

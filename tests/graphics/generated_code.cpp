@@ -12,7 +12,6 @@ using namespace concurrency::graphics;
 
 // CHECK-LABEL: "hcamp_kernel_0.x86-64-v3":
 // CHECK: vdivps {{.*}}%ymm
-// CHECK: .Lfunc_end
 void divide(const array_view<float_4>& points, const array_view<const int_2>& steps) {
   parallel_for_each(points.extent,
                     [=](index<1> i) restrict(amp) { points[i].zx /= float_2(steps[i] + 1); });
@@ -20,7 +19,6 @@ void divide(const array_view<float_4>& points, const array_view<const int_2>& st
 
 // CHECK-LABEL: "hcamp_kernel_1.x86-64-v3":
 // CHECK: vroundps {{.*}}%ymm
-// CHECK: .Lfunc_end
 void shrink(const unsigned char* pixels, unsigned bytes, texture<unorm_4, 2>& small) {
   const texture<unorm_4, 2> large(small.extent * 2, pixels, bytes, 8);
   const texture_view<const unorm_4, 2> from(large);

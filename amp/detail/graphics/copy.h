@@ -141,6 +141,7 @@ void copy(Iterator first, Iterator last, texture<T, N>& to) {
 template <class Iterator, template <class, int> class View, class T, int N,
           class = hcamp::detail::target_section<const View<T, N>>,
           hcamp::detail::if_iterator<Iterator> = 0>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a const reference would lose to Arguments&&.
 void copy(Iterator first, Iterator last, View<T, N> to) {
   graphics::copy_async(first, last, to).get();
 }

@@ -63,11 +63,11 @@ template <class T, int N, int... C> struct sampling<T, N, dimensions<C...>> {
   template <class Format> HCAMP_AMP T filtered(float level_of_detail) const {
     const float wanted =
         detail::clamped(level_of_detail, 0.0F, static_cast<float>(shape.levels - 1));
-    if (settings.get_filter_mode() == Concurrency::graphics::filter_point)
-      return T(nearest<Format>(shape.level(static_cast<int>(wanted + 0.5F)), {}, leading<0>()));
-
     const int finer = static_cast<int>(wanted);
     const float weight = wanted - static_cast<float>(finer);
+    if (settings.get_filter_mode() == Concurrency::graphics::filter_point)
+      return T(nearest<Format>(shape.level(weight < 0.5F ? finer : finer + 1), {}, leading<0>()));
+
     mipmap_level<N> level = shape.level(finer);
     floats result = floats();
     // A loop, so that the kernel holds the code of a level once.

@@ -50,6 +50,7 @@ using unsigned_of = typename std::conditional<
 template <class Scalar, class Code> struct narrow_scalar {
   using stored = typename std::conditional<std::is_signed<Scalar>::value,
                                            typename std::make_signed<Code>::type, Code>::type;
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number.
   static constexpr Scalar least = std::numeric_limits<stored>::min();
   static constexpr Scalar most = std::numeric_limits<stored>::max();
 
