@@ -273,7 +273,7 @@ private:
                                                         sizeof(T), memory, internals::queue(home));
   }
 
-  static queue_type default_queue() { return accelerator().get_default_view(); }
+  static queue_type default_queue() { return hcamp::detail::view_for_new_data<accelerator>(); }
 
   void drop_data() noexcept {
     storage_ = hcamp::detail::view_storage<N>(hcamp::detail::components<N>());

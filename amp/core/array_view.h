@@ -207,17 +207,16 @@ public:
     hcamp::detail::synchronize_elements<T>(storage_, internals::queue(target), type);
   }
 
-  /// The work is done before the call returns, so the future is always ready.
+  /// Waits for nothing. Leave the source alone until the future is ready.
   completion_future synchronize_async(access_type type = access_type_read) const {
-    synchronize(type);
-    return internals::make<completion_future>(hcamp::detail::finished_event());
+    return internals::make<completion_future>(
+        hcamp::detail::start_synchronizing<T>(storage_, nullptr, type));
   }
 
-  /// The work is done before the call returns, so the future is always ready.
   completion_future synchronize_to_async(const accelerator_view& target,
                                          access_type type = access_type_read) const {
-    synchronize_to(target, type);
-    return internals::make<completion_future>(hcamp::detail::finished_event());
+    return internals::make<completion_future>(
+        hcamp::detail::start_synchronizing<T>(storage_, internals::queue(target), type));
   }
 
   /// Tells the view that its source has been written without going through it.

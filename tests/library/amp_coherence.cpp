@@ -119,6 +119,11 @@ BOOST_DATA_TEST_CASE(asynchronous_forms_synchronize_too, kernel_accelerators(), 
   add(target, view, 1);
   view.synchronize_async().get();
   CHECK_ELEMENTS(data, {2, 2});
+
+  add(target, view, 1);
+  view.synchronize_async(access_type_read_write).get();
+  data[0] += 5;
+  CHECK_ELEMENTS(read_on(target, view), {8, 3});
 }
 
 BOOST_DATA_TEST_CASE(the_last_view_writes_back, kernel_accelerators(), target) {

@@ -138,15 +138,29 @@ template <int N> struct view_storage {
   HCAMP_CPU_AMP ~view_storage() { detail::release_buffer(view.buffer); }
 };
 
+template <class T> hcamp_access access_for(access_type type) {
+  return std::is_const<T>::value || type == access_type_read ? HCAMP_ACCESS_READ
+                                                             : HCAMP_ACCESS_WRITE;
+}
+
 /// With no queue, brings the elements up to date in their source.
 template <class T, int N>
 void synchronize_elements(const view_storage<N>& storage, hcamp_queue* queue, access_type type) {
-  if (type == access_type_none)
-    return;
-  const bool only_reads = std::is_const<T>::value || type == access_type_read;
   const hcamp_region elements = detail::region_of<T>(storage);
-  throw_if_failed(hcamp_region_synchronize(&elements, queue,
-                                           only_reads ? HCAMP_ACCESS_READ : HCAMP_ACCESS_WRITE));
+  if (type != access_type_none)
+    throw_if_failed(hcamp_region_synchronize(&elements, queue, detail::access_for<T>(type)));
+}
+
+template <class T, int N>
+event_handle start_synchronizing(const view_storage<N>& storage, hcamp_queue* queue,
+                                 access_type type) {
+  if (type == access_type_none)
+    return finished_event();
+  const hcamp_region elements = detail::region_of<T>(storage);
+  event_handle event;
+  throw_if_failed(hcamp_region_synchronize_async(&elements, queue, detail::access_for<T>(type),
+                                                 event.receiver()));
+  return event;
 }
 
 inline queue_handle source_queue_of(hcamp_buffer* data) {
