@@ -12,6 +12,7 @@
 #undef HCAMP_DIALECT
 #undef HCAMP_IN_HC
 
+#include <hcamp/amp/direct3d/debugging.h>
 #include <hcamp/amp/direct3d/interop.h>
 #include <hcamp/amp/direct3d/intrinsics.h>
 #include <hcamp/amp/parallel_for_each.h>

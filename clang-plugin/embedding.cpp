@@ -13,11 +13,6 @@ namespace {
 /// Before any constructor of the user's, and so after their last destructor.
 constexpr int registration_priority = 100;
 
-struct embedded_code {
-  std::vector<compiled_kernel> kernels;
-  std::string cpu_bitcode;
-};
-
 /// Writes the structures of kernel_abi.h, field by field.
 class descriptor_writer {
 public:
@@ -35,13 +30,26 @@ public:
     for (const image& code : kernel.images)
       images.push_back(write(code));
     const unsigned flags = (interface.is_tiled() ? HCAMP_KERNEL_TILED : 0) |
+                           (interface.is_in_wavefronts ? HCAMP_KERNEL_IN_WAVEFRONTS : 0) |
+                           (interface.has_one_tile_segment ? HCAMP_KERNEL_ONE_TILE_SEGMENT : 0) |
                            (interface.borrows ? HCAMP_KERNEL_BORROWS : 0);
     return global(structure({word(HCAMP_IMAGE_FORMAT), word(flags), word(interface.object_bytes),
                              word(interface.grid_offset), word(interface.argument_bytes),
                              word(captures.size()), word(images.size()), word(interface.tile_bytes),
                              table(captures), table(images), text(interface.location),
                              global(null(), /*is_constant=*/false), word(interface.log_offset),
-                             word(0), null(), text(interface.stop_reasons)}));
+                             word(interface.variables.size()), table(write(interface.variables)),
+                             text(interface.stop_reasons)}));
+  }
+
+  llvm::SmallVector<llvm::Constant*> write(llvm::ArrayRef<variable> variables) {
+    llvm::SmallVector<llvm::Constant*> rows;
+    for (const variable& entry : variables)
+      rows.push_back(
+          structure({module_.getOrInsertGlobal(entry.address_symbol, builder_.getPtrTy()),
+                     builder_.getInt64(entry.bytes), text(entry.name), word(entry.flags),
+                     word(entry.offset)}));
+    return rows;
   }
 
   llvm::Constant* table(llvm::ArrayRef<llvm::Constant*> rows) {
@@ -81,84 +89,138 @@ private:
   llvm::IRBuilder<> builder_;
 };
 
-llvm::Function* call_runtime(llvm::Module& module, llvm::StringRef callee, llvm::Constant* kernels,
-                             std::size_t count) {
-  llvm::IRBuilder<> builder(module.getContext());
-  llvm::Function* const caller = llvm::Function::createWithDefaultAttr(
-      llvm::FunctionType::get(builder.getVoidTy(), false), llvm::GlobalValue::InternalLinkage, 0,
-      callee + ".caller", &module);
-  builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", caller));
-  builder.CreateCall(module.getOrInsertFunction(callee, builder.getVoidTy(), builder.getPtrTy(),
-                                                builder.getInt32Ty()),
-                     {kernels, builder.getInt32(count)});
-  builder.CreateRetVoid();
-  return caller;
+/// `what` is "kernels" or "variables".
+void register_while_loaded(llvm::Module& module, llvm::StringRef what,
+                           llvm::ArrayRef<llvm::Constant*> rows) {
+  if (rows.empty())
+    return;
+  llvm::Constant* const table = descriptor_writer(module).table(rows);
+  const auto call_runtime = [&](const std::string& callee) {
+    llvm::IRBuilder<> builder(module.getContext());
+    llvm::Function* const caller = llvm::Function::createWithDefaultAttr(
+        llvm::FunctionType::get(builder.getVoidTy(), false), llvm::GlobalValue::InternalLinkage, 0,
+        callee + ".caller", &module);
+    builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", caller));
+    builder.CreateCall(module.getOrInsertFunction(callee, builder.getVoidTy(), builder.getPtrTy(),
+                                                  builder.getInt32Ty()),
+                       {table, builder.getInt32(rows.size())});
+    builder.CreateRetVoid();
+    return caller;
+  };
+  llvm::appendToGlobalCtors(module, call_runtime("hcamp_register_" + what.str()),
+                            registration_priority);
+  llvm::appendToGlobalDtors(module, call_runtime("hcamp_unregister_" + what.str()),
+                            registration_priority);
 }
 
-void embed(const embedded_code& code, llvm::Module& module) {
-  llvm::Linker::linkModules(module, llvm::cantFail(llvm::parseBitcodeFile(
-                                        {code.cpu_bitcode, "kernels"}, module.getContext())));
-  descriptor_writer writer(module);
-  llvm::SmallVector<llvm::Constant*> descriptors;
-  for (const compiled_kernel& kernel : code.kernels) {
-    descriptors.push_back(writer.write(kernel));
-    // Private to this file, so that no other file's or library's kernel can stand in for it.
-    if (llvm::Function* const getter = module.getFunction(kernel.interface.descriptor_symbol)) {
-      llvm::IRBuilder<>(llvm::BasicBlock::Create(module.getContext(), "", getter))
-          .CreateRet(descriptors.back());
-      getter->setLinkage(llvm::GlobalValue::InternalLinkage);
-      getter->setSubprogram(nullptr);
-    }
+/// Within one program or library only, so that no other library's symbol can stand in for it.
+void share_within_link(llvm::GlobalValue& global, llvm::GlobalValue::LinkageTypes linkage) {
+  global.setLinkage(linkage);
+  global.setVisibility(llvm::GlobalValue::HiddenVisibility);
+}
+
+void add_portable_code(const linking::packed_code& code, llvm::Module& module) {
+  const auto retained = [&](llvm::Constant* value) {
+    auto* const global =
+        new llvm::GlobalVariable(module, value->getType(), /*isConstant=*/true,
+                                 llvm::GlobalValue::InternalLinkage, value, "hcamp.portable");
+    llvm::appendToUsed(module, global);
+    return global;
+  };
+  llvm::GlobalVariable* const bitcode = retained(
+      llvm::ConstantDataArray::getString(module.getContext(), code.bitcode, /*AddNull=*/false));
+  bitcode->setSection(linking::section);
+  bitcode->setAlignment(llvm::Align(1));
+  for (const std::string& symbol : code.offered_symbols) {
+    auto* const offer = llvm::GlobalAlias::create(linking::offer_prefix + symbol, bitcode);
+    share_within_link(*offer, llvm::GlobalValue::WeakAnyLinkage);
+    llvm::appendToUsed(module, offer);
   }
-  llvm::Constant* const list = writer.table(descriptors);
-  llvm::appendToGlobalCtors(
-      module, call_runtime(module, "hcamp_register_kernels", list, descriptors.size()),
-      registration_priority);
-  llvm::appendToGlobalDtors(
-      module, call_runtime(module, "hcamp_unregister_kernels", list, descriptors.size()),
-      registration_priority);
+  for (llvm::GlobalVariable& global : module.globals())
+    if (global.getName().starts_with(variable::symbol_prefix))
+      share_within_link(global, llvm::GlobalValue::ExternalLinkage);
+
+  if (code.awaited_descriptors.empty())
+    return;
+  // Weak, so that a trial link succeeds without them.
+  for (const std::string& symbol : code.awaited_descriptors)
+    if (llvm::Function* const getter = module.getFunction(symbol))
+      share_within_link(*getter, llvm::GlobalValue::ExternalWeakLinkage);
+  auto* const unfinished = llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal(
+      linking::unfinished_symbol, llvm::Type::getInt8Ty(module.getContext())));
+  share_within_link(*unfinished, llvm::GlobalValue::ExternalLinkage);
+  retained(unfinished);
 }
 
 struct embedding_pass : llvm::PassInfoMixin<embedding_pass> {
-  explicit embedding_pass(std::shared_ptr<const embedded_code> embedded)
-      : code(std::move(embedded)) {}
+  explicit embedding_pass(const embedded_code& embedded) : code(&embedded) {}
 
   llvm::PreservedAnalyses run(llvm::Module& module,
                               llvm::ModuleAnalysisManager& /*analyses*/) const {
-    embed(*code, module);
+    code->add_to(module);
     return llvm::PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 
-  std::shared_ptr<const embedded_code> code;
+  const embedded_code* code;
 };
 
 } // namespace
 
-std::function<void(llvm::PassBuilder&)> make_embedder(std::vector<compiled_kernel> kernels) {
+embedded_code::embedded_code(contents given) : contents_(std::move(given)) {
   std::unique_ptr<llvm::Module> cpu_code;
-  for (compiled_kernel& kernel : kernels)
+  for (compiled_kernel& kernel : contents_.kernels)
     for (image& version : kernel.images) {
       if (cpu_code == nullptr)
         cpu_code = std::move(version.code);
       else if (version.code != nullptr)
         llvm::Linker::linkModules(*cpu_code, std::move(version.code));
     }
+  if (cpu_code == nullptr)
+    return;
   // The host module says these things for the whole object file.
   for (const char* name : {"llvm.ident", "llvm.linker.options"})
     if (llvm::NamedMDNode* const node = cpu_code->getNamedMetadata(name))
       node->eraseFromParent();
-
-  auto code = std::make_shared<embedded_code>();
-  code->kernels = std::move(kernels);
-  llvm::raw_string_ostream bitcode(code->cpu_bitcode);
+  llvm::raw_string_ostream bitcode(cpu_bitcode_);
   llvm::WriteBitcodeToFile(*cpu_code, bitcode);
-  return [code](llvm::PassBuilder& builder) {
-    builder.registerOptimizerLastEPCallback(
-        [code](llvm::ModulePassManager& passes, llvm::OptimizationLevel /*level*/) {
-          passes.addPass(embedding_pass(code));
-        });
-  };
+}
+
+void embedded_code::add_to(llvm::Module& module) const {
+  if (!cpu_bitcode_.empty())
+    llvm::Linker::linkModules(module, llvm::cantFail(llvm::parseBitcodeFile(
+                                          {cpu_bitcode_, "kernels"}, module.getContext())));
+  descriptor_writer writer(module);
+  llvm::SmallVector<llvm::Constant*> descriptors;
+  for (const compiled_kernel& kernel : contents_.kernels) {
+    descriptors.push_back(writer.write(kernel));
+    if (llvm::Function* const getter = module.getFunction(kernel.interface.descriptor_symbol)) {
+      llvm::IRBuilder<>(llvm::BasicBlock::Create(module.getContext(), "", getter))
+          .CreateRet(descriptors.back());
+      getter->setSubprogram(nullptr);
+      // Private where it can be, so that no other file's kernel can stand in for this one.
+      if (contents_.serves_other_file)
+        share_within_link(*getter, llvm::GlobalValue::ExternalLinkage);
+      else
+        getter->setLinkage(llvm::GlobalValue::InternalLinkage);
+    }
+  }
+  register_while_loaded(module, "kernels", descriptors);
+  register_while_loaded(module, "variables", writer.write(contents_.accelerator_variables));
+  if (!contents_.portable.bitcode.empty())
+    add_portable_code(contents_.portable, module);
+}
+
+void embedded_code::add_to(llvm::PassBuilder& builder) const {
+  builder.registerOptimizerLastEPCallback(
+      [this](llvm::ModulePassManager& passes, llvm::OptimizationLevel /*level*/) {
+        passes.addPass(embedding_pass(*this));
+      });
+}
+
+std::function<void(llvm::PassBuilder&)> make_embedder(std::vector<compiled_kernel> kernels) {
+  return [code = std::make_shared<embedded_code>(embedded_code::contents{std::move(kernels)})](
+             llvm::PassBuilder& builder) { code->add_to(builder); };
 }
 
 } // namespace hcamp::compiler

@@ -2,9 +2,8 @@
 /// Adds the compiled kernels, their descriptors and their registration to the host's module.
 #pragma once
 
+#include "linking/portable_code.h"
 #include "lowering/kernel.h"
-
-#include <functional>
 
 namespace llvm {
 class PassBuilder;
@@ -12,8 +11,29 @@ class PassBuilder;
 
 namespace hcamp::compiler {
 
-/// The result registers a pass that runs after the host's optimisations and instrumentation have
-/// had their say. It does not depend on the kernels' LLVM context.
+/// Does not depend on the kernels' LLVM context.
+class embedded_code {
+public:
+  struct contents {
+    std::vector<compiled_kernel> kernels;
+    std::vector<variable> accelerator_variables = {};
+    linking::packed_code portable = {};
+    /// The kernels are launched from another object file, which also holds their variables.
+    bool serves_other_file = false;
+  };
+
+  explicit embedded_code(contents given);
+
+  void add_to(llvm::Module& module) const;
+  /// Registers a pass that runs after the host's optimisations have had their say. It refers to
+  /// this object.
+  void add_to(llvm::PassBuilder& builder) const;
+
+private:
+  contents contents_;
+  std::string cpu_bitcode_;
+};
+
 std::function<void(llvm::PassBuilder&)> make_embedder(std::vector<compiled_kernel> kernels);
 
 } // namespace hcamp::compiler

@@ -3,30 +3,27 @@
 #include "lowering/argument_block.h"
 #include "lowering/flatten.h"
 #include "lowering/hidden_arguments.h"
+#include "lowering/launch_shape.h"
 #include "lowering/math_functions.h"
 #include "lowering/primitives.h"
 #include "lowering/thread_stops.h"
 #include "lowering/tile_memory.h"
+#include "lowering/tile_segment.h"
+#include "lowering/wavefronts.h"
 #include "targets/cpu/compile.h"
 #include "targets/nvptx/compile.h"
 
 #include <llvm/IR/DebugInfo.h>
 
 namespace hcamp::compiler {
-namespace {
-
-std::uint32_t tile_bytes_of(llvm::Module& module) {
-  std::uint64_t bytes = 0;
-  for (const llvm::GlobalVariable* variable : tile_variables(module))
-    bytes += module.getDataLayout().getTypeAllocSize(variable->getValueType());
-  return static_cast<std::uint32_t>(bytes);
-}
-
-} // namespace
 
 std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> module,
                                              std::vector<kernel_interface> interfaces,
                                              const options& settings, const host_settings& host) {
+  std::vector<std::string> entries;
+  llvm::append_range(entries,
+                     llvm::map_range(interfaces, std::mem_fn(&kernel_interface::entry_symbol)));
+  keep_only(*module, entries);
   name_thread_stops(*module);
   if (!host.keeps_lines)
     llvm::StripDebugInfo(*module);
@@ -45,7 +42,9 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
     add_hidden_arguments(kernel, interface);
     bind_argument_block(kernel, interface, settings.optimises);
     trim_capture_table(kernel, interface);
-    interface.tile_bytes = tile_bytes_of(*kernel.module);
+    lay_out_tile_segment(kernel, interface);
+    lower_launch_queries(kernel, interface);
+    lower_wavefronts(kernel, interface);
     kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
 
     std::vector<image> images = for_cpu.compile(kernel.clone(), interface);

@@ -7,6 +7,9 @@
 
 #include <hcamp/core/detail/expected_headers.h>
 
+#include "hc_defines.h"
+#include "hcc_features.hpp"
+
 #ifndef __HC__
 #define __HC__ [[hc]]
 #endif
@@ -30,3 +33,10 @@
 #include <hcamp/hc/parallel_for_each.h>
 #include <hcamp/hc/tiled_extent.h>
 #include <hcamp/hc/tiled_index.h>
+
+#include <hcamp/hc/bits.h>
+#include <hcamp/hc/group_segment.h>
+#include <hcamp/hc/lane_moves.h>
+#include <hcamp/hc/packed_data.h>
+#include <hcamp/hc/thread_control.h>
+#include <hcamp/hc/wavefront.h>

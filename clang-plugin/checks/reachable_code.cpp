@@ -5,6 +5,7 @@
 #include "lowering/kernel.h"
 #include "lowering/math_functions.h"
 #include "lowering/primitives.h"
+#include "lowering/thread_stops.h"
 #include "lowering/tile_memory.h"
 
 #include <clang/AST/ASTContext.h>
@@ -170,7 +171,7 @@ private:
 
   void check_callee(const llvm::Function& callee) {
     const llvm::StringRef symbol = callee.getName();
-    if (symbol.starts_with("llvm.x86.") || symbol == "llvm.readcyclecounter" || callee.isVarArg())
+    if (symbol.starts_with("llvm.x86.") || callee.isVarArg())
       return refuse("calls " + name_of(callee) + ", which runs only on the host");
     if (symbol == primitive::dynamic_tile_memory)
       return require_tile("uses dynamic group memory");
@@ -179,8 +180,10 @@ private:
       return;
     if (symbol.starts_with("__cxa_") && (symbol.contains("exception") || symbol.contains("throw")))
       return refuse("throws an exception");
+    if (stops_thread(callee) && !settings_.is_amp)
+      return;
     if (symbol == "__assert_fail")
-      return refuse("uses 'assert', which runs only on the host; remove it, or define NDEBUG");
+      return refuse("uses 'assert', which runs only on the host; use direct3d_errorf instead");
 
     const clang::NamedDecl* const declaration = declaration_of(callee);
     if (declaration != nullptr && !is_callable(*declaration, callee))

@@ -174,6 +174,14 @@ void trim_capture_table(const kernel_module& kernel, kernel_interface& interface
   for (capture& entry : interface.captures)
     if (!may_include(origins.written, block, entry.view_offset))
       entry.flags &= ~HCAMP_CAPTURE_WRITTEN;
+  for (variable& entry : interface.variables) {
+    if (!may_include(origins.written, block, entry.offset))
+      entry.flags &= ~HCAMP_VARIABLE_WRITTEN;
+    // What a pointer variable leads to has an origin that is no part of the block.
+    constexpr std::int64_t no_offset = -1;
+    if (!may_include(origins.all, block, no_offset))
+      entry.flags &= ~HCAMP_VARIABLE_FOLLOWED;
+  }
 }
 
 } // namespace hcamp::compiler

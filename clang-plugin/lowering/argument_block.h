@@ -13,7 +13,7 @@ namespace hcamp::compiler {
 void bind_argument_block(kernel_module& kernel, const kernel_interface& interface, bool optimises);
 
 /// Drops from the capture table the pointers that the kernel never follows, and marks as only
-/// read the views that it never stores to.
+/// read the views and variables that it never stores to.
 void trim_capture_table(const kernel_module& kernel, kernel_interface& interface);
 
 } // namespace hcamp::compiler

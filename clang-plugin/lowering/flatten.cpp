@@ -3,7 +3,6 @@
 #include "lowering/llvm_passes.h"
 #include "lowering/primitives.h"
 
-#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -13,29 +12,21 @@ namespace hcamp::compiler {
 namespace {
 
 void prepare_for_inlining(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels) {
-  llvm::StringSet<> entries;
-  for (const kernel_interface& kernel : kernels)
-    entries.insert(kernel.entry_symbol);
-  for (const char* list : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
-    if (llvm::GlobalVariable* const global = module.getNamedGlobal(list))
-      global->eraseFromParent();
-
-  for (llvm::GlobalObject& object : module.global_objects()) {
-    if (object.isDeclaration())
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration())
       continue;
-    object.setComdat(nullptr);
-    object.setVisibility(llvm::GlobalValue::DefaultVisibility);
-    object.setLinkage(entries.contains(object.getName()) ? llvm::GlobalValue::ExternalLinkage
-                                                         : llvm::GlobalValue::InternalLinkage);
-    if (auto* const function = llvm::dyn_cast<llvm::Function>(&object)) {
-      function->setAttributes(function->getAttributes().removeFnAttributes(module.getContext()));
-      function->addFnAttr(llvm::Attribute::AlwaysInline);
-      function->setDoesNotThrow();
-      function->setConvergent();
-      for (llvm::Instruction& instruction : llvm::instructions(*function))
-        if (auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction))
-          call->removeFnAttr(llvm::Attribute::NoInline);
-    }
+    const bool is_entry = llvm::any_of(kernels, [&](const kernel_interface& kernel) {
+      return kernel.entry_symbol == function.getName();
+    });
+    function.setLinkage(is_entry ? llvm::GlobalValue::ExternalLinkage
+                                 : llvm::GlobalValue::InternalLinkage);
+    function.setAttributes(function.getAttributes().removeFnAttributes(module.getContext()));
+    function.addFnAttr(llvm::Attribute::AlwaysInline);
+    function.setDoesNotThrow();
+    function.setConvergent();
+    for (llvm::Instruction& instruction : llvm::instructions(function))
+      if (auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+        call->removeFnAttr(llvm::Attribute::NoInline);
   }
   if (llvm::Function* const barrier = module.getFunction(primitive::barrier))
     barrier->setConvergent();
@@ -75,15 +66,32 @@ kernel_module extract(const llvm::Module& module, const llvm::Function& body) {
 
 kernel_module kernel_module::clone() const { return extract(*module, *body); }
 
+void keep_only(llvm::Module& module, llvm::ArrayRef<std::string> roots) {
+  for (const char* list : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
+    if (llvm::GlobalVariable* const global = module.getNamedGlobal(list))
+      global->eraseFromParent();
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    if (object.isDeclaration())
+      continue;
+    object.setComdat(nullptr);
+    object.setVisibility(llvm::GlobalValue::DefaultVisibility);
+    if (!llvm::is_contained(roots, object.getName()))
+      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+    else if (!object.hasWeakODRLinkage())
+      object.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  }
+  run_passes(module, "globaldce");
+}
+
 std::vector<kernel_module>
 flatten_kernels(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels, bool optimises) {
   prepare_for_inlining(module, kernels);
   // Bottom up, so that the loops over an index's dimensions are unrolled once, not at each use.
   // Combining comes later: it would garble an index that a call passes packed into one integer.
-  run_passes(module, optimises ? "globaldce,function(lower-expect,lower-constant-intrinsics,sroa),"
+  run_passes(module, optimises ? "function(lower-expect,lower-constant-intrinsics,sroa),"
                                  "cgscc(inline,function(sroa,early-cse,simplifycfg,"
                                  "loop(loop-rotate,loop-unroll-full),sroa,simplifycfg)),globaldce"
-                               : "globaldce,always-inline,function(lower-constant-intrinsics,sroa),"
+                               : "always-inline,function(lower-constant-intrinsics,sroa),"
                                  "globaldce");
   std::vector<kernel_module> flat;
   for (const kernel_interface& kernel : kernels) {

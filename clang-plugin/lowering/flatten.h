@@ -10,6 +10,9 @@
 
 namespace hcamp::compiler {
 
+/// Drops all that the named functions do not reach, and makes the rest private to the module.
+void keep_only(llvm::Module& module, llvm::ArrayRef<std::string> roots);
+
 std::vector<kernel_module>
 flatten_kernels(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels, bool optimises);
 

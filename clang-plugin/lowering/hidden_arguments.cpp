@@ -2,10 +2,26 @@
 
 #include "lowering/primitives.h"
 
-#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/ReplaceConstant.h>
 
 namespace hcamp::compiler {
 namespace {
+
+// The attributes that hold a variable's description.
+constexpr llvm::StringLiteral address_key = "hcamp.address";
+constexpr llvm::StringLiteral bytes_key = "hcamp.bytes";
+constexpr llvm::StringLiteral name_key = "hcamp.name";
+constexpr llvm::StringLiteral flags_key = "hcamp.flags";
+
+variable description_of(const llvm::GlobalVariable& global) {
+  const auto text = [&](llvm::StringRef key) {
+    return global.getAttribute(key).getValueAsString();
+  };
+  variable description{.address_symbol = text(address_key).str(), .name = text(name_key).str()};
+  text(bytes_key).getAsInteger(0, description.bytes);
+  text(flags_key).getAsInteger(0, description.flags);
+  return description;
+}
 
 /// Gives the pointer's value, and sets its offset in the block.
 llvm::Value* append_pointer(llvm::Function& body, kernel_interface& interface,
@@ -20,11 +36,30 @@ llvm::Value* append_pointer(llvm::Function& body, kernel_interface& interface,
 
 } // namespace
 
+void mark_as_hosts(llvm::GlobalVariable& global, const variable& description) {
+  global.setInitializer(nullptr);
+  global.setComdat(nullptr);
+  global.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  global.addAttribute(address_key, description.address_symbol);
+  global.addAttribute(bytes_key, std::to_string(description.bytes));
+  global.addAttribute(name_key, description.name);
+  global.addAttribute(flags_key, std::to_string(description.flags));
+}
+
 void add_hidden_arguments(kernel_module& kernel, kernel_interface& interface) {
   if (const auto calls = primitive::calls_of(*kernel.module, primitive::log); !calls.empty()) {
     llvm::Value* const log = append_pointer(*kernel.body, interface, interface.log_offset);
     for (llvm::CallInst* call : calls)
       primitive::replace(*call, log);
+  }
+  for (llvm::GlobalVariable& global : kernel.module->globals()) {
+    if (!global.hasAttribute(address_key))
+      continue;
+    llvm::convertUsersOfConstantsToInstructions({&global});
+    if (global.use_empty())
+      continue;
+    variable& used = interface.variables.emplace_back(description_of(global));
+    global.replaceAllUsesWith(append_pointer(*kernel.body, interface, used.offset));
   }
 }
 

@@ -23,6 +23,17 @@ struct capture {
   std::string name;
 };
 
+/// A static variable of the host program. See hcamp_variable.
+struct variable {
+  static constexpr llvm::StringLiteral symbol_prefix = "hcamp.variable.";
+
+  std::string address_symbol; ///< Of a pointer to it, in the host's module.
+  std::uint64_t bytes = 0;
+  std::string name;
+  std::uint32_t flags = 0;
+  std::uint32_t offset = 0;
+};
+
 /// Where a part of the host's kernel object belongs in the kernel pass's.
 struct byte_move {
   std::uint64_t from;
@@ -30,11 +41,13 @@ struct byte_move {
   std::uint64_t bytes;
 };
 
-/// What the front end knows about a kernel.
+/// What is known about a kernel beside its code.
 struct kernel_interface {
   bool is_tiled() const { return tile[0] != 0; }
   bool has_fixed_tile() const { return tile[0] > 0; }
   unsigned most_tile_threads() const {
+    if (is_in_wavefronts)
+      return HCAMP_WAVEFRONT_THREADS;
     return has_fixed_tile() ? tile[0] * tile[1] * tile[2] : HCAMP_MAX_TILE_THREADS;
   }
 
@@ -48,14 +61,20 @@ struct kernel_interface {
   std::uint32_t object_alignment = 1;
   std::uint32_t grid_offset = 0;
   std::uint32_t argument_bytes = 0;
-  std::uint32_t tile_bytes = 0;
-  std::uint32_t log_offset = 0;
-  bool prints = false;
-  std::string stop_reasons;
   std::vector<capture> captures;
   /// Both are set only if the two passes lay the kernel object out differently.
   std::vector<byte_move> rearrangement;
   std::uint32_t rearranged_bytes = 0;
+
+  // The lowering finds the rest.
+  std::uint32_t tile_bytes = 0;
+  bool has_one_tile_segment = false;
+  bool exchanges_in_wavefronts = false;
+  bool is_in_wavefronts = false; ///< The launch is untiled; `rank` and `tile` describe its grid.
+  bool prints = false;
+  std::uint32_t log_offset = 0;
+  std::string stop_reasons;
+  std::vector<variable> variables;
 };
 
 /// A module with one defined function, `void (ptr arguments, ptr unused)`, that runs one thread.

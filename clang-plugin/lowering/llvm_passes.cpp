@@ -1,6 +1,7 @@
 #include "lowering/llvm_passes.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -63,6 +64,16 @@ make_target_machine(llvm::StringRef triple, llvm::StringRef processor, llvm::Str
   return std::unique_ptr<llvm::TargetMachine>(
       target->createTargetMachine(triple, processor, features, {}, llvm::Reloc::PIC_, std::nullopt,
                                   llvm::CodeGenOptLevel::Aggressive));
+}
+
+std::string emit_file(llvm::Module& module, llvm::TargetMachine& machine,
+                      llvm::CodeGenFileType type) {
+  llvm::SmallString<0> contents;
+  llvm::raw_svector_ostream stream(contents);
+  llvm::legacy::PassManager passes;
+  machine.addPassesToEmitFile(passes, stream, nullptr, type);
+  passes.run(module);
+  return std::string(contents);
 }
 
 } // namespace hcamp::compiler

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/CodeGen.h>
 
 #include <memory>
 
@@ -20,5 +21,8 @@ void run_passes(llvm::Module& module, llvm::StringRef pipeline,
 
 std::unique_ptr<llvm::TargetMachine>
 make_target_machine(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features);
+
+std::string emit_file(llvm::Module& module, llvm::TargetMachine& machine,
+                      llvm::CodeGenFileType type);
 
 } // namespace hcamp::compiler

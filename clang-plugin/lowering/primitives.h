@@ -2,8 +2,7 @@
 /// The functions without a body that the headers call in kernels, and each target replaces.
 #pragma once
 
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 namespace hcamp::compiler::primitive {
@@ -13,8 +12,19 @@ constexpr llvm::StringLiteral prefix = "__hcamp_";
 constexpr llvm::StringLiteral thread = "__hcamp_thread";
 /// `int (int axis)`: the tile's number.
 constexpr llvm::StringLiteral tile = "__hcamp_tile";
+/// `int (int axis)`, both. An untiled launch has tiles of size 0.
+constexpr llvm::StringLiteral extent = "__hcamp_extent";
+constexpr llvm::StringLiteral tile_size = "__hcamp_tile_size";
 constexpr llvm::StringLiteral barrier = "__hcamp_barrier";
+constexpr llvm::StringLiteral tile_memory = "__hcamp_tile_memory";
 constexpr llvm::StringLiteral dynamic_tile_memory = "__hcamp_dynamic_tile_memory";
+constexpr llvm::StringLiteral static_tile_bytes = "__hcamp_static_tile_bytes";
+constexpr llvm::StringLiteral dynamic_tile_bytes = "__hcamp_dynamic_tile_bytes";
+/// The headers' primitives.h describes these four.
+constexpr llvm::StringLiteral lane = "__hcamp_lane";
+constexpr llvm::StringLiteral read_lane = "__hcamp_read_lane";
+constexpr llvm::StringLiteral ballot = "__hcamp_ballot";
+constexpr llvm::StringLiteral last_sender = "__hcamp_last_sender";
 /// `hcamp_log* ()`
 constexpr llvm::StringLiteral log = "__hcamp_log";
 /// `void ()`: ends the thread. The call's attribute of the same name holds the reason.
@@ -35,6 +45,14 @@ inline llvm::CallInst* first_call_of(llvm::Module& module, llvm::StringRef name)
   return function != nullptr && !function->use_empty()
              ? llvm::cast<llvm::CallInst>(function->user_back())
              : nullptr;
+}
+
+inline void add_barrier(llvm::IRBuilder<>& builder) {
+  llvm::Module& module = *builder.GetInsertBlock()->getModule();
+  llvm::CallInst* const call =
+      builder.CreateCall(module.getOrInsertFunction(barrier, builder.getVoidTy()));
+  call->setConvergent();
+  call->setDoesNotThrow();
 }
 
 inline unsigned axis_of(const llvm::CallInst& call) {

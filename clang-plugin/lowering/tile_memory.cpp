@@ -16,15 +16,11 @@ bool is_annotation(const llvm::Instruction& instruction) {
 }
 
 void make_shared(llvm::AllocaInst& local) {
-  auto* const shared = new llvm::GlobalVariable(
-      *local.getModule(), local.getAllocatedType(), /*isConstant=*/false,
-      llvm::GlobalValue::ExternalLinkage, /*Initializer=*/nullptr, "tile_static");
-  shared->setAlignment(local.getAlign());
-  shared->addAttribute(annotation::tile_static);
   for (llvm::User* user : llvm::make_early_inc_range(local.users()))
     if (auto* const marker = llvm::dyn_cast<llvm::LifetimeIntrinsic>(user))
       marker->eraseFromParent();
-  local.replaceAllUsesWith(shared);
+  local.replaceAllUsesWith(
+      add_tile_variable(*local.getModule(), local.getAllocatedType(), local.getAlign()));
 }
 
 } // namespace
@@ -51,12 +47,29 @@ void lower_tile_memory(llvm::Module& module) {
   }
 }
 
+llvm::GlobalVariable* add_tile_variable(llvm::Module& module, llvm::Type* type,
+                                        llvm::Align alignment) {
+  auto* const shared = new llvm::GlobalVariable(module, type, /*isConstant=*/false,
+                                                llvm::GlobalValue::ExternalLinkage,
+                                                /*Initializer=*/nullptr, "tile_static");
+  shared->setAlignment(alignment);
+  shared->addAttribute(annotation::tile_static);
+  return shared;
+}
+
 llvm::SmallVector<llvm::GlobalVariable*> tile_variables(llvm::Module& module) {
   llvm::SmallVector<llvm::GlobalVariable*> variables;
   for (llvm::GlobalVariable& global : module.globals())
     if (global.hasAttribute(annotation::tile_static))
       variables.push_back(&global);
   return variables;
+}
+
+std::uint32_t tile_bytes_of(llvm::Module& module) {
+  std::uint64_t bytes = 0;
+  for (const llvm::GlobalVariable* variable : tile_variables(module))
+    bytes += module.getDataLayout().getTypeAllocSize(variable->getValueType());
+  return static_cast<std::uint32_t>(bytes);
 }
 
 } // namespace hcamp::compiler

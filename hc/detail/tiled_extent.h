@@ -2,7 +2,6 @@
 /// hc::tiled_extent. Part of hc.hpp, which defines extent first.
 #pragma once
 
-#include <hcamp/core/detail/primitives.h>
 #include <hcamp/core/detail/traits.h>
 
 namespace hc {
@@ -48,11 +47,5 @@ public:
 private:
   unsigned dynamic_bytes_ = 0;
 };
-
-/// The memory that the launch's tiled_extent asked for. Like a tile_static variable, it is shared
-/// by the threads of one tile and starts undefined. Null on the host.
-HCAMP_CPU_AMP inline void* get_dynamic_group_segment_base_pointer() {
-  return hcamp::detail::dynamic_tile_memory();
-}
 
 } // namespace hc

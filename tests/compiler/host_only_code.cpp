@@ -5,7 +5,6 @@
 
 //--- hc.cpp
 #include <hc.hpp>
-#include <cassert>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
@@ -40,7 +39,6 @@ void launch(hc::array_view<int> out, shape* figure) {
     out[i] = computed; // expected-error {{uses 'computed', a variable that lives on the host}}
     std::printf("%d", i[0]); // expected-error {{calls 'printf', which runs only on the host}}
     out[i] = *new int(1); // expected-error {{calls 'operator new'}}
-    assert(i[0] > 0); // expected-error {{uses 'assert'}}
     out[i] = figure->sides(); // expected-error {{makes a virtual call}}
     out[i] = std::vector<int>(i[0]).size(); // expected-error {{calls 'std::vector<int>::vector', which}}
     out.synchronize(); // expected-error {{runs only on the host}}

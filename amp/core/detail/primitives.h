@@ -12,9 +12,26 @@ extern "C" {
 /// The thread's place in its tile or, in an untiled launch, in the whole domain.
 HCAMP_AMP __attribute__((const)) int __hcamp_thread(int axis) noexcept;
 HCAMP_AMP __attribute__((const)) int __hcamp_tile(int axis) noexcept;
+HCAMP_AMP __attribute__((const)) int __hcamp_extent(int axis) noexcept;
+/// 0 in an untiled launch.
+HCAMP_AMP __attribute__((const)) int __hcamp_tile_size(int axis) noexcept;
 
 HCAMP_AMP __attribute__((convergent)) void __hcamp_barrier() noexcept;
+HCAMP_AMP __attribute__((const)) void* __hcamp_tile_memory() noexcept;
 HCAMP_AMP __attribute__((const)) void* __hcamp_dynamic_tile_memory() noexcept;
+HCAMP_AMP __attribute__((const)) unsigned __hcamp_static_tile_bytes() noexcept;
+HCAMP_AMP __attribute__((const)) unsigned __hcamp_dynamic_tile_bytes() noexcept;
+
+// A lane is active if it makes the call together with the caller. Lanes are counted modulo 64.
+
+HCAMP_AMP __attribute__((const)) int __hcamp_lane() noexcept;
+/// The `value` of another lane, or `otherwise` if that is not active.
+HCAMP_AMP __attribute__((convergent)) unsigned __hcamp_read_lane(unsigned value, int lane,
+                                                                 unsigned otherwise) noexcept;
+/// A bit for each active lane whose `vote` is not 0.
+HCAMP_AMP __attribute__((convergent)) unsigned long __hcamp_ballot(int vote) noexcept;
+/// The highest active lane whose `receiver` is the caller, or -1.
+HCAMP_AMP __attribute__((convergent)) int __hcamp_last_sender(int receiver) noexcept;
 
 HCAMP_AMP __attribute__((const)) float __hcamp_fast_sin(float) noexcept;
 HCAMP_AMP __attribute__((const)) float __hcamp_fast_cos(float) noexcept;
@@ -37,9 +54,6 @@ namespace detail {
 
 HCAMP_AMP inline void wait_for_tile() { __hcamp_barrier(); }
 HCAMP_CPU inline void wait_for_tile() {}
-
-HCAMP_AMP inline void* dynamic_tile_memory() { return __hcamp_dynamic_tile_memory(); }
-HCAMP_CPU inline void* dynamic_tile_memory() { return nullptr; }
 
 } // namespace detail
 } // namespace hcamp

@@ -125,10 +125,6 @@ std::vector<image> compiler::compile(kernel_module kernel,
                                      const kernel_interface& interface) const {
   llvm::Module& module = *kernel.module;
   module.setModuleIdentifier(kernel.body->getName());
-  // An untiled launch has no tile to wait for.
-  if (!interface.is_tiled())
-    for (llvm::CallInst* barrier : primitive::calls_of(module, primitive::barrier))
-      barrier->eraseFromParent();
   const bool has_barriers = !primitive::calls_of(module, primitive::barrier).empty();
   scratch_layout scratch(has_barriers ? interface.most_tile_threads() : most_lanes);
 
@@ -143,7 +139,8 @@ std::vector<image> compiler::compile(kernel_module kernel,
   std::vector<image> images;
   for (const instruction_set& processor : versions_) {
     images.push_back(compile_version(module, regions, interface, processor, optimises_));
-    images.back().scratch_bytes = scratch.bytes();
+    images.back().scratch_bytes =
+        scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);
     // Vector code for a message takes long to compile, and would mix up the threads' lines.
     if (interface.prints)
       break;

@@ -95,6 +95,10 @@ void expand_block_operation(llvm::MemIntrinsic& operation) {
 
 void make_thread_function(kernel_module& kernel) {
   change_signature(kernel);
+  // x86 has one counter, and it ticks at a constant rate.
+  for (llvm::CallInst* clock : primitive::calls_of(*kernel.module, "llvm.readsteadycounter"))
+    clock->setCalledFunction(
+        llvm::Intrinsic::getDeclaration(kernel.module.get(), llvm::Intrinsic::readcyclecounter));
   for (llvm::Instruction& instruction :
        llvm::make_early_inc_range(llvm::instructions(*kernel.body))) {
     // These speak of one thread, and would be wrong for several side by side.

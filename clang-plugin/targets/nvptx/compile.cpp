@@ -1,13 +1,13 @@
 #include "targets/nvptx/compile.h"
 
 #include "lowering/llvm_passes.h"
+#include "lowering/tile_memory.h"
+#include "targets/nvptx/divergent_barriers.h"
 #include "targets/nvptx/entry.h"
 #include "targets/nvptx/libdevice.h"
 #include "targets/nvptx/memory.h"
 
-#include <llvm/ADT/SmallString.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace hcamp::compiler::nvptx {
@@ -15,15 +15,6 @@ namespace {
 
 /// The most that a PTX entry may declare; more must be dynamic.
 constexpr std::uint32_t most_static_shared_bytes = 48 * 1024;
-
-std::string print_ptx(llvm::Module& module, llvm::TargetMachine& machine) {
-  llvm::SmallString<0> text;
-  llvm::raw_svector_ostream stream(text);
-  llvm::legacy::PassManager passes;
-  machine.addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile);
-  passes.run(module);
-  return std::string(text);
-}
 
 } // namespace
 
@@ -42,7 +33,9 @@ image compiler::compile(kernel_module kernel, const kernel_interface& interface)
     result.absence = "it was built for the CPU alone. Rebuild it without -cpu";
     return result;
   }
-  if (interface.tile_bytes > most_static_shared_bytes) {
+  if (interface.exchanges_in_wavefronts)
+    schedule_divergent_barriers(kernel);
+  if (tile_bytes_of(*kernel.module) > most_static_shared_bytes) {
     result.absence = "its tile_static variables take more than 48 KiB. Make them smaller";
     return result;
   }
@@ -61,7 +54,7 @@ image compiler::compile(kernel_module kernel, const kernel_interface& interface)
 
   run_passes(module, settings_.optimises ? "default<O3>" : "function(nvvm-reflect),default<O0>",
              machine_.get());
-  result.ptx = print_ptx(module, *machine_);
+  result.ptx = emit_file(module, *machine_, llvm::CodeGenFileType::AssemblyFile);
   return result;
 }
 

@@ -40,7 +40,8 @@ void assign_address_spaces(kernel_module& kernel) {
   llvm::Constant* dynamic = nullptr;
   for (llvm::CallInst* call : primitive::calls_of(module, primitive::dynamic_tile_memory)) {
     if (dynamic == nullptr)
-      dynamic = declare_shared(module, llvm::ArrayType::get(builder.getInt8Ty(), 0), nullptr, {});
+      dynamic = declare_shared(module, llvm::ArrayType::get(builder.getInt8Ty(), 0), nullptr,
+                               llvm::Align(HCAMP_BLOCK_ALIGNMENT));
     primitive::replace(*call, dynamic);
   }
 

@@ -1,0 +1,103 @@
+#include "lowering/launch_shape.h"
+
+#include "lowering/primitives.h"
+
+namespace hcamp::compiler {
+
+launch_shape::launch_shape(llvm::Function& body, const kernel_interface& interface)
+    : IRBuilder(body.getContext()), body_(body), interface_(interface) {
+  // A block of our own keeps the insertion point alive while calls are replaced.
+  llvm::BasicBlock& entry = body.getEntryBlock();
+  entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca());
+  SetInsertPoint(entry.getTerminator());
+}
+
+llvm::Value* launch_shape::position(llvm::StringRef name, unsigned axis) {
+  if (axis >= interface_.rank)
+    return getInt32(0);
+  llvm::CallInst* const call = CreateCall(
+      body_.getParent()->getOrInsertFunction(name, getInt32Ty(), getInt32Ty()), getInt32(axis));
+  call->setDoesNotAccessMemory();
+  return call;
+}
+
+llvm::Value* launch_shape::grid_word(std::size_t offset) {
+  llvm::LoadInst* const word =
+      CreateLoad(getInt32Ty(), CreateConstInBoundsGEP1_64(getInt8Ty(), body_.getArg(0),
+                                                          interface_.grid_offset + offset));
+  word->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(getContext(), {}));
+  return word;
+}
+
+llvm::Value* launch_shape::thread(unsigned axis) { return position(primitive::thread, axis); }
+
+llvm::Value* launch_shape::tile(unsigned axis) { return position(primitive::tile, axis); }
+
+/// From the domain's lengths, which stay as they are when a launch is arranged in wavefronts.
+llvm::Value* launch_shape::extent(unsigned axis) {
+  llvm::Value* product = getInt32(1);
+  for (unsigned dimension = 0; dimension < interface_.rank; ++dimension)
+    if (std::min<unsigned>(interface_.rank - 1 - dimension, HCAMP_AXES - 1) == axis)
+      product =
+          CreateMul(grid_word(sizeof(hcamp_grid) + dimension * sizeof(std::int32_t)), product);
+  return product;
+}
+
+llvm::Value* launch_shape::tile_size(unsigned axis) {
+  if (interface_.tile[axis] >= 0)
+    return getInt32(interface_.tile[axis]);
+  return axis < interface_.rank
+             ? grid_word(offsetof(hcamp_grid, tile) + axis * sizeof(std::int32_t))
+             : getInt32(1);
+}
+
+llvm::Value* launch_shape::dynamic_tile_bytes() {
+  return grid_word(offsetof(hcamp_grid, dynamic_tile_bytes));
+}
+
+llvm::Value* launch_shape::threads(unsigned axis) {
+  if (!interface_.is_tiled())
+    return extent(axis);
+  llvm::Value* const size = tile_size(axis);
+  if (llvm::isa<llvm::Constant>(size))
+    return size;
+  llvm::Value* const origin = CreateMul(tile(axis), size);
+  llvm::Value* const end = grid_word(offsetof(hcamp_grid, extent) + axis * sizeof(std::int32_t));
+  return CreateBinaryIntrinsic(llvm::Intrinsic::smin, size, CreateSub(end, origin));
+}
+
+llvm::Value* launch_shape::flat_thread() {
+  llvm::Value* flat = getInt32(0);
+  for (int axis = HCAMP_AXES - 1; axis >= 0; --axis) {
+    llvm::Value* const before = CreateMul(flat, threads(axis));
+    flat = CreateAdd(before, thread(axis), "", /*HasNUW=*/false, /*HasNSW=*/interface_.is_tiled());
+  }
+  return flat;
+}
+
+void lower_launch_queries(kernel_module& kernel, const kernel_interface& interface) {
+  const auto lower = [&](llvm::StringRef name, const auto& value_for) {
+    const auto calls = primitive::calls_of(*kernel.module, name);
+    if (calls.empty())
+      return;
+    launch_shape shape(*kernel.body, interface);
+    for (llvm::CallInst* call : calls)
+      primitive::replace(*call, value_for(shape, *call));
+  };
+  using llvm::CallInst;
+  lower(primitive::extent,
+        [](launch_shape& shape, CallInst& call) { return shape.extent(primitive::axis_of(call)); });
+  lower(primitive::tile_size, [](launch_shape& shape, CallInst& call) {
+    return shape.tile_size(primitive::axis_of(call));
+  });
+  lower(primitive::dynamic_tile_bytes,
+        [](launch_shape& shape, CallInst& /*call*/) { return shape.dynamic_tile_bytes(); });
+  lower(primitive::lane, [](launch_shape& shape, CallInst& /*call*/) {
+    return shape.CreateAnd(shape.flat_thread(), HCAMP_WAVEFRONT_THREADS - 1);
+  });
+  if (!interface.is_tiled())
+    for (llvm::CallInst* barrier : primitive::calls_of(*kernel.module, primitive::barrier))
+      barrier->eraseFromParent();
+}
+
+} // namespace hcamp::compiler

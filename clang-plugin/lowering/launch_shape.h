@@ -1,0 +1,40 @@
+/// \file
+/// Computes, inside a kernel, the shape of its launch and the thread's place in it.
+///
+/// Expects: a kernel that reads its argument block.
+#pragma once
+
+#include "lowering/kernel.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace hcamp::compiler {
+
+/// All values are computed at the start of the kernel.
+class launch_shape : public llvm::IRBuilder<> {
+public:
+  launch_shape(llvm::Function& body, const kernel_interface& interface);
+
+  llvm::Value* thread(unsigned axis);
+  llvm::Value* tile(unsigned axis);
+  llvm::Value* extent(unsigned axis);
+  /// 0 if the launch is untiled.
+  llvm::Value* tile_size(unsigned axis);
+  llvm::Value* dynamic_tile_bytes();
+  /// The threads of this tile, which may be cut short, or those of an untiled launch.
+  llvm::Value* threads(unsigned axis);
+  /// The thread's place among them, in row-major order.
+  llvm::Value* flat_thread();
+
+private:
+  llvm::Value* position(llvm::StringRef name, unsigned axis);
+  llvm::Value* grid_word(std::size_t offset);
+
+  llvm::Function& body_;
+  const kernel_interface& interface_;
+};
+
+/// Replaces the primitives that ask for these values, and drops an untiled launch's barriers.
+void lower_launch_queries(kernel_module& kernel, const kernel_interface& interface);
+
+} // namespace hcamp::compiler
