@@ -1,6 +1,8 @@
 #include "clang_command.h"
 
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
 
 namespace hcamp::driver {
 namespace {
@@ -27,12 +29,20 @@ void add_language(const command_line& line, argument_list& arguments) {
   // Clang's default is GNU C++17, which dropped these.
   if (!line.names_standard)
     arguments.insert(arguments.end(), {"-Wno-register", "-Wno-dynamic-exception-spec"});
-  arguments.emplace_back("-fdeclspec");
+  // The second lets hc::half be a parameter.
+  arguments.insert(arguments.end(),
+                   {"-fdeclspec", "-Xclang", "-fnative-half-arguments-and-returns"});
   const std::string dialect = line.is_amp ? "AMP" : "HC";
   for (const std::string& macro :
        argument_list{"__HCC__", "__KALMAR_CC__", "__HCC_CPU__", "__KALMAR_CPU__",
                      "__HCC_" + dialect + "__", "__KALMAR_" + dialect + "__"})
     arguments.push_back("-D" + macro);
+  // The last release of the original compiler. Programs test the back end to choose the code that
+  // has 64-lane wavefronts and group segments, which every target here provides.
+  arguments.insert(arguments.end(),
+                   {"-D__hcc_major__=3", "-D__hcc_minor__=1", "-D__hcc_patchlevel__=20023",
+                    "-D__hcc_workweek__=20023", "-D__hcc_version__=\"3.1.20023\"",
+                    "-DHCC_BACKEND_AMDGPU=(1)", "-D__hcc_backend__=HCC_BACKEND_AMDGPU"});
 }
 
 void add_plugin(const command_line& line, const std::string& path, const std::string& libdevice,
@@ -57,7 +67,9 @@ void add_quietly(argument_list& arguments, const argument_list& group) {
 
 } // namespace
 
-llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::StringRef prefix) {
+llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::StringRef program) {
+  const llvm::StringRef tools = llvm::sys::path::parent_path(program);
+  const llvm::StringRef prefix = llvm::sys::path::parent_path(tools);
   llvm::Expected<std::string> libdevice = find_libdevice(line);
   if (!libdevice)
     return libdevice.takeError();
@@ -77,9 +89,18 @@ llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::St
       arguments.push_back(file.starts_with('-') ? "./" + file : file);
   if (line.has_inputs)
     add_quietly(arguments,
-                {"-L" + libraries, "-Xlinker", "-rpath", "-Xlinker", libraries,
-                 "-Wl,--push-state,--as-needed", "-lhcamp", "-lmvec", "-Wl,--pop-state"});
+                {("--ld-path=" + tools + "/hcamp-ld").str(), "-L" + libraries, "-Xlinker", "-rpath",
+                 "-Xlinker", libraries, "-Wl,--push-state,--as-needed", "-lhcamp", "-lmvec",
+                 "-Wl,--pop-state"});
   return arguments;
+}
+
+std::string real_linker(const command_line& line) {
+  const std::string name = line.linker_path.value_or(line.linker);
+  llvm::SmallVector<llvm::StringRef> folders(line.tool_folders.begin(), line.tool_folders.end());
+  folders.push_back(llvm::sys::path::parent_path(HCAMP_CLANG));
+  const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(name, folders);
+  return path ? *path : name;
 }
 
 } // namespace hcamp::driver

@@ -6,8 +6,11 @@
 
 namespace hcamp::driver {
 
-/// `prefix` is the folder that holds hcamp's bin/, include/ and lib/.
+/// `program` is the real path of hcc.
 llvm::Expected<std::vector<std::string>> clang_arguments(const command_line& line,
-                                                         llvm::StringRef prefix);
+                                                         llvm::StringRef program);
+
+/// The linker that Clang would run if hcamp-ld did not stand in for it.
+std::string real_linker(const command_line& line);
 
 } // namespace hcamp::driver

@@ -34,6 +34,19 @@ bool take_own_option(llvm::StringRef text, command_line& line, dialect_flags& di
   return true;
 }
 
+std::string linker_named(llvm::StringRef flavour) {
+  if (flavour.empty() || flavour == "ld")
+    return "ld";
+  return flavour.starts_with('/') ? flavour.str() : "ld." + flavour.str();
+}
+
+/// The original compiler's runtime came in several libraries. libhcamp does all of their work.
+bool names_original_runtime(const llvm::opt::Arg& argument) {
+  constexpr llvm::StringRef libraries[] = {"hc_am", "mcwamp", "mcwamp_atomic"};
+  return argument.getOption().matches(option::OPT_l) &&
+         llvm::is_contained(libraries, argument.getValue());
+}
+
 llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line) {
   const llvm::opt::Option kind = argument.getOption();
   if (kind.matches(option::OPT_INPUT) || kind.matches(option::OPT__DASH_DASH) ||
@@ -43,6 +56,12 @@ llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line
     line.forbids_optimisation = kind.matches(option::OPT_O0);
   else if (kind.matches(option::OPT_std_EQ) || kind.matches(option::OPT_ansi))
     line.names_standard = true;
+  else if (kind.matches(option::OPT_fuse_ld_EQ))
+    line.linker = linker_named(argument.getValue());
+  else if (kind.matches(option::OPT_ld_path_EQ))
+    line.linker_path = argument.getValue();
+  else if (kind.matches(option::OPT_B))
+    line.tool_folders.emplace_back(argument.getValue());
   else if (kind.matches(option::OPT__version))
     line.wants_version = true;
   else if (kind.matches(option::OPT_include_pch) ||
@@ -109,6 +128,8 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
         list, next, llvm::opt::Visibility(option::ClangOption));
     if (argument == nullptr)
       return llvm::createStringError(llvm::Twine("argument to '") + words[first] + "' is missing");
+    if (names_original_runtime(*argument))
+      continue;
     if (llvm::Error failure = note_clang_option(*argument, line))
       return failure;
     c_files.mark(*argument, line.for_clang);

@@ -2,9 +2,9 @@
 /// hcc: runs Clang with hcamp's plugin, headers and runtime.
 
 #include "clang_command.h"
+#include "linker_variable.h"
 
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/WithColor.h>
 
@@ -74,9 +74,8 @@ llvm::Error run(llvm::ArrayRef<const char*> words) {
     llvm::outs().flush();
   }
   const std::string program = llvm::sys::fs::getMainExecutable(words.front(), nullptr);
-  const llvm::StringRef prefix =
-      llvm::sys::path::parent_path(llvm::sys::path::parent_path(program));
-  llvm::Expected<std::vector<std::string>> arguments = clang_arguments(*line, prefix);
+  setenv(linker_variable, real_linker(*line).c_str(), /*replace=*/1);
+  llvm::Expected<std::vector<std::string>> arguments = clang_arguments(*line, program);
   return arguments ? become_clang(std::move(*arguments)) : arguments.takeError();
 }
 
