@@ -1,6 +1,5 @@
 #include "device.h"
 
-#include "device_list.h"
 #include "error.h"
 
 #include <algorithm>
@@ -93,9 +92,9 @@ void hcamp_device::drain() noexcept {
 }
 
 bool hcamp_device::can_fork() {
-  const bool stays_with_parent = position_ >= cpu_device_count;
+  // A GPU stays with the parent, and so does its work.
   return std::ranges::all_of(queues(), [&](const queue_ref& queue) {
-    return stays_with_parent ? queue->backlog_.size() == 0 : queue->unfinished_count() == 0;
+    return is_gpu() ? queue->backlog_.size() == 0 : queue->unfinished_count() == 0;
   });
 }
 

@@ -18,6 +18,8 @@ public:
   hcamp::detail::backend::device& backend() const { return *backend_; }
   const hcamp_device_info& info() const { return info_; }
   std::size_t position() const { return position_; }
+  /// `cpu`, `simd` and `ref` take the first three positions.
+  bool is_gpu() const { return position_ >= 3; }
   /// Whose memory the device works in: its own, or null for the host's.
   hcamp_device* memory() { return info_.shares_host_memory != 0 ? nullptr : this; }
 

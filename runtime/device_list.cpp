@@ -46,7 +46,7 @@ hcamp_device& device_list::add(std::unique_ptr<backend::device> implementation) 
 }
 
 hcamp_device& device_list::find(std::string_view path) {
-  return path == "default" ? use_default() : find_named(path, "");
+  return path == "default" ? peek_default() : find_named(path, "");
 }
 
 hcamp_device& device_list::find_named(std::string_view path, std::string_view origin) {

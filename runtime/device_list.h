@@ -11,9 +11,6 @@
 
 namespace hcamp::detail {
 
-/// `cpu`, `simd` and `ref` take the first positions.
-constexpr std::size_t cpu_device_count = 3;
-
 /// `cpu` is first, the best accelerator second and `ref` last.
 class device_list {
 public:

@@ -6,6 +6,7 @@
 #include "error.h"
 #include "kernel_registry.h"
 #include "placement.h"
+#include "raw_memory.h"
 #include "variables.h"
 
 #include <cstring>
@@ -69,13 +70,9 @@ view_list find_views(const hcamp_launch_info& info) {
 
 void check_pointers(const hcamp_launch_info& info, hcamp_device& device) {
   const auto check = [&](const std::byte* pointer, const char* name) {
-    // The byte before counts too: the end of a block is a sound thing to capture.
-    if (pointer != nullptr && !device.backend().reaches(pointer) &&
-        !device.backend().reaches(pointer - 1))
+    if (const std::string reason = why_unreachable(pointer, device); !reason.empty())
       throw error(HCAMP_INVALID_ARGUMENT, "cannot launch the kernel at ", info.kernel->location,
-                  " on accelerator \"", device.info().path, "\": '", name,
-                  "' points to host memory, which that accelerator cannot reach. Capture the "
-                  "value itself, or keep the data in an array_view or in memory from am_alloc.");
+                  " on accelerator \"", device.info().path, "\": '", name, "' ", reason);
   };
   for (const hcamp_capture& capture : captures_of(*info.kernel))
     if (capture.kind == HCAMP_CAPTURE_POINTER)
@@ -150,8 +147,7 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
                 " on accelerator \"", device.info().path,
                 "\", which only holds memory. Use \"simd\" for the CPU.");
   backend::kernel& code = loaded_kernel(kernel, device);
-  if (device.memory() != nullptr)
-    check_pointers(info, device);
+  check_pointers(info, device);
 
   argument_block block = make_arguments(info, *grid);
   for (const captured_view& captured : views)

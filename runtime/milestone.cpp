@@ -7,13 +7,18 @@
 
 namespace hcamp::detail {
 
+backend::ticket milestone::final_ticket() const {
+  if (!held)
+    return ticket;
+  held->is_released.wait(false);
+  return std::max(ticket, held->ticket);
+}
+
 void milestone::finish() const {
   if (!queue)
     return;
   queue->device().require_not_abandoned();
-  if (held)
-    held->is_released.wait(false);
-  queue->wait_for_ticket(held ? std::max(ticket, held->ticket) : ticket);
+  queue->wait_for_ticket(final_ticket());
 }
 
 void milestone::wait() const {
@@ -38,7 +43,7 @@ bool milestone::has_finished() const {
     return true;
   if (held && !held->is_released)
     return false;
-  const backend::ticket last = held ? std::max(ticket, held->ticket) : ticket;
+  const backend::ticket last = final_ticket();
   return last == 0 || queue->started().has_finished(last);
 }
 

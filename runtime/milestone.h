@@ -33,6 +33,8 @@ struct milestone {
   bool wait_for(std::chrono::nanoseconds limit) const noexcept;
   /// Does not wait.
   bool has_succeeded() const noexcept;
+  /// Waits until the back end has been given the work.
+  backend::ticket final_ticket() const;
   /// Becomes the later of two moments on one queue.
   void extend_to(const milestone& other);
 

@@ -174,6 +174,18 @@ milestone hcamp_queue::follow(std::span<const milestone> others) {
   return backlog_.is_open() ? submit_now(nothing) : hold(held_work::kind::submission, nothing);
 }
 
+backend::queue& hcamp_queue::flushed() {
+  if (const milestone end = mark(); end.held)
+    end.wait();
+  return started();
+}
+
+milestone
+hcamp_queue::submit_directly(const std::function<backend::ticket(backend::queue&)>& submit) {
+  flushed();
+  return submit_now(submit);
+}
+
 milestone hcamp_queue::mark() {
   // In this order, work that leaves the backlog meanwhile is not missed.
   std::shared_ptr<held_work> held = backlog_.last();

@@ -44,6 +44,14 @@ public:
   /// Puts later work behind work on other queues, without waiting. Fails if any of that does.
   milestone follow(std::span<const milestone> others);
 
+  /// The back end's queue, which is made on first use.
+  hcamp::detail::backend::queue& started();
+  /// As started, once the back end has been given all the work so far.
+  hcamp::detail::backend::queue& flushed();
+  /// For work that cannot be kept until later, so this may wait for what a marker waits for.
+  milestone submit_directly(
+      const std::function<hcamp::detail::backend::ticket(hcamp::detail::backend::queue&)>& submit);
+
   /// The end of the work submitted so far.
   milestone mark();
   void wait();
@@ -57,7 +65,6 @@ private:
 
   hcamp_queue(const hcamp_queue_info& info, role use, hcamp_dialect dialect);
 
-  hcamp::detail::backend::queue& started();
   void wait_for_ticket(hcamp::detail::backend::ticket work);
   /// Waits for what the back end has been given, whether or not that succeeds.
   void quiesce() noexcept;
@@ -81,4 +88,6 @@ struct hcamp_event : hcamp::detail::counted<hcamp_event> {
   explicit hcamp_event(hcamp::detail::milestone moment) : when(std::move(moment)) {}
 
   hcamp::detail::milestone when;
+  std::mutex signal_mutex;
+  std::shared_ptr<void> signal; ///< For hcamp_hsa_signal.
 };

@@ -3,111 +3,200 @@
 #include "device_list.h"
 #include "error.h"
 
-#include <map>
+#include <boost/align/align_up.hpp>
+
+#include <algorithm>
+#include <bit>
 
 namespace hcamp::detail {
 namespace {
 
-struct block {
-  hcamp_device* device;
-  std::size_t bytes;
-  bool in_host_memory;
-};
+constexpr std::size_t page_bytes = 4096;
 
-struct block_table {
-  std::mutex mutex;
-  std::map<const std::byte*, block, std::greater<>> by_address;
-};
+/// While this is clear, a launch on `simd` need not look at its pointers.
+std::atomic<bool> has_allocated_on_gpu = false;
 
-/// Throws if the bytes start in a block and run past its end.
-void require_room(const std::byte* start, std::size_t bytes) {
-  auto& blocks = immortal<block_table>();
-  const std::lock_guard lock(blocks.mutex);
-  const auto found = blocks.by_address.lower_bound(start);
-  if (found == blocks.by_address.end())
-    return;
-  const auto offset = static_cast<std::size_t>(start - found->first);
-  if (offset < found->second.bytes && bytes > found->second.bytes - offset)
-    throw error(HCAMP_INVALID_ARGUMENT, "cannot copy ", bytes, " bytes at offset ", offset,
-                " of an am_alloc block of ", found->second.bytes, " bytes.");
+hcamp_pointer_info describe(hcamp_device& device, void* start, std::size_t bytes,
+                            bool in_host_memory) {
+  return {.size = sizeof(hcamp_pointer_info),
+          .is_in_device_memory = !in_host_memory,
+          .is_managed = 0,
+          .host_address = in_host_memory ? start : nullptr,
+          .device_address = start,
+          .unaligned_address = start,
+          .bytes = bytes,
+          .device = &device,
+          .sequence_number = 0,
+          .app_id = -1,
+          .app_flags = 0,
+          .app_pointer = nullptr};
 }
 
-hcamp_device* owner_of(const void* address) {
+void deallocate(const raw_block& block) noexcept {
+  hcamp_device& device = *block.info.device;
+  auto* const memory = static_cast<std::byte*>(block.info.unaligned_address);
+  if (block.info.is_in_device_memory != 0)
+    device.deallocate(memory);
+  else if (!device.is_retired())
+    device.backend().deallocate_pinned(memory);
+}
+
+/// Kernels can find a block through other memory, so any launch that could reach it might use it.
+void end_use(const raw_block& block) {
+  hcamp_device& owner = *block.info.device;
   for (hcamp_device* device : devices().all())
-    if (!device->is_retired() && device->backend().owns(address))
-      return device;
-  return nullptr;
+    if (device == &owner || block.is_pinned() || owner.memory() == nullptr ||
+        can_map(*device, owner))
+      device->drain();
+  for (hcamp_device* device : block.pinned_by)
+    if (!device->is_retired())
+      device->backend().unpin(block.start);
+}
+
+template <typename Predicate>
+std::optional<raw_block> take_if(const void* address, Predicate fits) {
+  std::optional<raw_block> taken;
+  pointer_table::instance().edit(address, [&](const raw_block& block) {
+    if (fits(block))
+      taken = block;
+    return taken.has_value();
+  });
+  return taken;
 }
 
 } // namespace
 
-void* allocate_raw(hcamp_device& requested, std::size_t bytes, bool in_host_memory) {
+void* allocate_raw(hcamp_device& requested, std::size_t bytes, bool in_host_memory,
+                   std::size_t alignment, raw_block::origin kind) {
+  if (alignment != 0 && !std::has_single_bit(alignment))
+    throw error(HCAMP_INVALID_ARGUMENT, "the alignment ", alignment, " is not a power of two.");
   requested.require_not_abandoned();
   hcamp_device& device = requested.is_retired() ? devices().simd() : requested;
-  std::byte* const memory =
-      in_host_memory ? device.backend().allocate_pinned(bytes) : device.allocate(bytes);
+  bytes = std::max<std::size_t>(bytes, 1);
+  // A GPU may have to pin the block later, and pins whole pages.
+  const bool takes_pages = in_host_memory && !device.is_gpu();
+  alignment = std::max<std::size_t>(alignment, takes_pages ? page_bytes : HCAMP_BLOCK_ALIGNMENT);
+  std::size_t padded = 0;
+  const bool is_too_large = __builtin_add_overflow(
+      bytes, alignment - HCAMP_BLOCK_ALIGNMENT + (takes_pages ? page_bytes : 0), &padded);
+  std::byte* const memory = is_too_large     ? nullptr
+                            : in_host_memory ? device.backend().allocate_pinned(padded)
+                                             : device.backend().allocate(padded);
   if (memory == nullptr)
-    throw error(HCAMP_OUT_OF_MEMORY, "cannot allocate ", bytes, " bytes of pinned host memory.");
-  auto& blocks = immortal<block_table>();
-  const std::lock_guard lock(blocks.mutex);
-  blocks.by_address.emplace(memory, block{&device, bytes, in_host_memory});
-  return memory;
+    throw error(HCAMP_OUT_OF_MEMORY, "cannot allocate ", bytes, " bytes of raw memory for \"",
+                device.info().path, "\".");
+
+  auto* const start =
+      static_cast<std::byte*>(boost::alignment::align_up(static_cast<void*>(memory), alignment));
+  raw_block block{start, kind, describe(device, start, bytes, in_host_memory)};
+  block.info.is_managed = 1;
+  block.info.unaligned_address = memory;
+  if (device.is_gpu() && !in_host_memory)
+    has_allocated_on_gpu = true;
+  pointer_table::instance().add(std::move(block));
+  return start;
 }
 
 void free_raw(void* memory) {
   if (memory == nullptr)
     return;
-  auto* const start = static_cast<std::byte*>(memory);
-  auto& blocks = immortal<block_table>();
-  std::unique_lock lock(blocks.mutex);
-  const auto entry = blocks.by_address.extract(start);
-  lock.unlock();
-  if (entry.empty())
+  const std::optional<raw_block> freed = take_if(memory, [&](const raw_block& block) {
+    return block.is_allocated() && block.start == memory;
+  });
+  if (!freed)
     throw error(HCAMP_INVALID_ARGUMENT, "cannot free ", memory,
                 ": am_alloc did not give that address, or it is already free.");
-
-  // Kernels can find the block through other memory, so any launch might be using it.
-  const block& freed = entry.mapped();
-  for (hcamp_device* device : devices().all())
-    if (device == freed.device || freed.in_host_memory || freed.device->memory() == nullptr)
-      device->drain();
-  if (!freed.in_host_memory)
-    freed.device->deallocate(start);
-  else if (!freed.device->is_retired())
-    freed.device->backend().deallocate_pinned(start);
+  end_use(*freed);
+  deallocate(*freed);
 }
 
-milestone copy_raw(hcamp_queue& queue, const void* from, void* to, std::size_t bytes) {
-  if (bytes == 0)
-    return queue.mark();
-  if (from == nullptr || to == nullptr)
-    throw error(HCAMP_INVALID_ARGUMENT, "cannot copy ", bytes, " bytes ",
-                from == nullptr ? "from" : "to", " a null pointer.");
-  hcamp_device* const from_owner = owner_of(from);
-  hcamp_device* const to_owner = owner_of(to);
-  backend::transfer whole{.from = static_cast<const std::byte*>(from),
-                          .to = static_cast<std::byte*>(to),
-                          .row_bytes = bytes,
-                          .from_device = from_owner != nullptr,
-                          .to_device = to_owner != nullptr};
-  require_room(whole.from, bytes);
-  require_room(whole.to, bytes);
+void lock_raw(hcamp_device& device, void* memory, std::size_t bytes) {
+  if (memory == nullptr || bytes == 0)
+    throw error(HCAMP_INVALID_ARGUMENT, "cannot lock ", bytes, " bytes at ", memory, ".");
+  pointer_table::instance().add({static_cast<std::byte*>(memory), raw_block::origin::locked,
+                                 describe(device, memory, bytes, true)});
+  try {
+    share_raw(memory, device);
+  } catch (...) {
+    forget_raw(memory);
+    throw;
+  }
+}
 
-  const auto is_foreign = [&](const hcamp_device* owner) {
-    return owner != nullptr && owner != &queue.device();
-  };
-  if (!is_foreign(from_owner) && !is_foreign(to_owner))
-    return queue.copy({&whole, 1});
+void unlock_raw(void* memory) {
+  const std::optional<raw_block> unlocked = take_if(
+      memory, [](const raw_block& block) { return block.kind == raw_block::origin::locked; });
+  if (!unlocked)
+    throw error(HCAMP_INVALID_ARGUMENT, "cannot unlock ", memory, ", which is not locked.");
+  end_use(*unlocked);
+}
 
-  queue.wait();
-  std::vector<std::byte> between(bytes);
-  backend::transfer down = whole;
-  backend::transfer up = whole;
-  up.from = down.to = between.data();
-  up.from_device = down.to_device = false;
-  (from_owner != nullptr ? *from_owner : devices().simd()).copy({&down, 1});
-  (to_owner != nullptr ? *to_owner : devices().simd()).copy({&up, 1});
+void forget_raw(const void* address) {
+  const std::optional<raw_block> forgotten =
+      take_if(address, [](const raw_block&) { return true; });
+  if (!forgotten)
+    throw_untracked(address);
+  if (!forgotten->pinned_by.empty())
+    end_use(*forgotten);
+}
+
+bool can_map(hcamp_device& user, hcamp_device& owner) {
+  return !user.is_retired() && !owner.is_retired() && user.backend().can_map(owner.backend());
+}
+
+void share_raw(const void* address, hcamp_device& user) {
+  user.require_working();
+  const bool is_tracked = pointer_table::instance().edit(address, [&](raw_block& block) {
+    hcamp_device& owner = *block.info.device;
+    if (block.kind == raw_block::origin::noted)
+      throw error(HCAMP_INVALID_ARGUMENT, "the memory at ", address,
+                  " is neither from am_alloc nor locked, so it cannot be shared.");
+    if (user.memory() != nullptr ? user.backend().reaches(block.start)
+                                 : block.is_pinned() || !owner.is_gpu())
+      return false;
+    if (block.is_pinned()) {
+      block.pinned_by.reserve(block.pinned_by.size() + 1);
+      user.backend().pin(block.start, block.info.bytes);
+      block.pinned_by.push_back(&user);
+    } else if (can_map(user, owner)) {
+      user.backend().map(owner.backend());
+    } else {
+      throw error(HCAMP_UNSUPPORTED, "accelerator \"", user.info().path, "\" is no peer of \"",
+                  owner.info().path, "\".");
+    }
+    return false;
+  });
+  if (!is_tracked)
+    throw_untracked(address);
+}
+
+std::string why_unreachable(const std::byte* pointer, hcamp_device& device) {
+  const bool is_in_host = device.memory() == nullptr;
+  if (pointer == nullptr || (is_in_host && !has_allocated_on_gpu.load(std::memory_order_relaxed)))
+    return {};
+  // The byte before counts too: the end of a block is a sound thing to capture.
+  if (!is_in_host && (device.backend().reaches(pointer) || device.backend().reaches(pointer - 1)))
+    return {};
+  std::optional<raw_block> block = pointer_table::instance().find(pointer);
+  if (!block && !is_in_host)
+    block = pointer_table::instance().find(pointer - 1);
+  const bool is_devices = block && block->is_allocated() && !block->is_pinned() &&
+                          (!is_in_host || block->info.device->is_gpu());
+  if (is_devices)
+    return concat("points to memory of accelerator \"", block->info.device->info().path,
+                  "\", which that accelerator cannot reach. Copy the data, or map it with "
+                  "am_map_to_peers if the two are peers.");
+  if (is_in_host)
+    return {};
+  if (!block || !block->is_pinned())
+    return "points to host memory, which that accelerator cannot reach. Capture the value itself, "
+           "or keep the data in an array_view or in memory from am_alloc.";
+  share_raw(block->start, device);
   return {};
+}
+
+void throw_untracked(const void* address) {
+  throw error(HCAMP_INVALID_ARGUMENT, "the address ", address, " lies in no tracked block.");
 }
 
 } // namespace hcamp::detail

@@ -1,17 +1,29 @@
 /// \file
-/// Memory that programs manage themselves, through am_alloc and raw copies.
+/// Memory that programs manage themselves, and which devices can reach it.
 #pragma once
 
-#include "device.h"
+#include "pointer_table.h"
 
 namespace hcamp::detail {
 
-void* allocate_raw(hcamp_device& device, std::size_t bytes, bool in_host_memory);
-
+void* allocate_raw(hcamp_device& device, std::size_t bytes, bool in_host_memory,
+                   std::size_t alignment = 0,
+                   raw_block::origin kind = raw_block::origin::allocated_for_runtime);
 /// Waits for the work that might still use the block. Throws if it is no block of allocate_raw.
 void free_raw(void* memory);
 
-/// Finds out by itself in which memory each side lies.
-milestone copy_raw(hcamp_queue& queue, const void* from, void* to, std::size_t bytes);
+void lock_raw(hcamp_device& device, void* memory, std::size_t bytes);
+void unlock_raw(void* memory);
+/// Drops the record of the block around the address, and frees nothing.
+void forget_raw(const void* address);
+
+bool can_map(hcamp_device& user, hcamp_device& owner);
+/// Throws unless the block around the address can be made usable by the device's kernels.
+void share_raw(const void* address, hcamp_device& user);
+/// Empty if the device's kernels may follow the pointer; otherwise the reason and the remedy.
+/// Pinned memory is shared with a device when it is first needed there.
+std::string why_unreachable(const std::byte* pointer, hcamp_device& device);
+
+[[noreturn]] void throw_untracked(const void* address);
 
 } // namespace hcamp::detail

@@ -1,5 +1,5 @@
 /// \file
-/// The enumerations that hc adds. Each lets a program ask for less than it gets anyway.
+/// The enumerations that hc adds.
 #pragma once
 
 namespace hc {
@@ -7,10 +7,30 @@ namespace hc {
 /// Every accelerator_view runs its work in order, which both values allow.
 enum execute_order { execute_in_order, execute_any_order };
 
+/// A hint that a view remembers. All views get the same share of their accelerator.
+enum queue_priority { priority_high, priority_normal, priority_low };
+
 /// How far a marker makes earlier writes visible. Every marker has system scope.
 enum memory_scope { no_scope, accelerator_scope, system_scope };
 
 /// A hint on how to wait. The runtime chooses for itself.
 enum hcWaitMode { hcWaitModeBlocked, hcWaitModeActive };
+
+enum hcCommandKind {
+  hcCommandInvalid = -1,
+  hcMemcpyHostToHost,
+  hcMemcpyHostToDevice,
+  hcMemcpyDeviceToHost,
+  hcMemcpyDeviceToDevice,
+  hcCommandKernel,
+  hcCommandMarker
+};
+
+/// What an accelerator's kernels can reach.
+enum hcAgentProfile {
+  hcAgentProfileNone, ///< It runs no kernels.
+  hcAgentProfileBase, ///< Arrays, views and memory from hc_am.hpp.
+  hcAgentProfileFull  ///< Any host memory as well.
+};
 
 } // namespace hc

@@ -2,7 +2,6 @@
 #include "buffer.h"
 #include "copy.h"
 #include "device_list.h"
-#include "raw_memory.h"
 
 using namespace hcamp::detail;
 
@@ -85,18 +84,4 @@ hcamp_status hcamp_region_device_address(const hcamp_region* elements, void** ad
 hcamp_status hcamp_region_copy(const hcamp_region* from, const hcamp_region* to,
                                hcamp_event** event) {
   return guarded([&] { deliver(copy_region(*from, *to), event); });
-}
-
-hcamp_status hcamp_memory_allocate(hcamp_device* device, size_t bytes, int in_host_memory,
-                                   void** memory) {
-  return guarded([&] { *memory = allocate_raw(*device, bytes, in_host_memory != 0); });
-}
-
-hcamp_status hcamp_memory_free(void* memory) {
-  return guarded([&] { free_raw(memory); });
-}
-
-hcamp_status hcamp_memory_copy(hcamp_queue* queue, const void* from, void* to, size_t bytes,
-                               hcamp_event** event) {
-  return guarded([&] { deliver(copy_raw(*queue->working_queue(), from, to, bytes), event); });
 }

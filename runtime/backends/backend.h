@@ -87,6 +87,8 @@ public:
   virtual void wait(ticket work) = 0;
 };
 
+class hsa_access;
+
 /// One accelerator. Thread-safe.
 class device {
 public:
@@ -116,6 +118,9 @@ public:
   virtual std::unique_ptr<kernel> load(const hcamp_kernel& descriptor,
                                        const hcamp_image& image) = 0;
   virtual std::unique_ptr<queue> make_queue() = 0;
+
+  /// Null unless AMD's HSA runtime drives the device.
+  virtual hsa_access* hsa() { return nullptr; }
 };
 
 inline const hcamp_image* find_image(const hcamp_kernel& descriptor, hcamp_target target) {

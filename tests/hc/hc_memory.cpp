@@ -3,6 +3,7 @@
 #include "support/hc_test.h"
 
 #include <hc_am.hpp>
+#include <pinned_vector.hpp>
 
 #include <memory>
 #include <thread>
@@ -143,6 +144,129 @@ BOOST_AUTO_TEST_CASE(a_captured_host_pointer_works_only_in_shared_memory) {
                         runtime_exception, mentions{"'values'"});
   scale_and_add(accelerator(L"simd").get_default_view(), host.data(), 1, 1).wait();
   CHECK_ELEMENTS(host, ints(size, 2));
+}
+
+BOOST_DATA_TEST_CASE(ticks_put_work_in_order_on_the_system_clock, kernel_accelerators(), target) {
+  const accelerator_view queue = target.create_view();
+  const block values = allocate(target);
+  const ints ones(size, 1);
+  // A GPU's times are tied to the host's clock only so closely.
+  const std::uint64_t slack = get_tick_frequency() / 100;
+
+  std::uint64_t previous = get_system_ticks();
+  for (const completion_future& work :
+       {queue.copy_async(ones.data(), values.get(), bytes),
+        scale_and_add(queue, values.get(), 1, 1), queue.create_marker()}) {
+    BOOST_TEST(work.get_begin_tick() + slack >= previous);
+    BOOST_TEST(work.get_end_tick() >= work.get_begin_tick());
+    BOOST_TEST(work.get_end_tick() == work.get_end_tick());
+    previous = work.get_end_tick();
+  }
+  BOOST_TEST(get_system_ticks() + slack >= previous);
+  BOOST_TEST(queue.get_is_empty());
+  BOOST_TEST(completion_future().get_end_tick() == 0U);
+}
+
+BOOST_DATA_TEST_CASE(an_accelerator_lists_its_live_views, kernel_accelerators(), target) {
+  const std::size_t before = target.get_all_views().size();
+  {
+    const accelerator_view view =
+        target.create_view(execute_in_order, queuing_mode_automatic, priority_low);
+    BOOST_TEST(view.get_queue_priority() == priority_low);
+    BOOST_CHECK(target.get_all_views().back() == view);
+    BOOST_TEST(view.set_cu_mask(std::vector<bool>(target.get_cu_count(), true)));
+    BOOST_TEST(!view.set_cu_mask({}));
+  }
+  BOOST_TEST(target.get_all_views().size() <= before);
+  BOOST_TEST(accelerator::get_all().at(target.get_seqnum() + 1) == target);
+  BOOST_TEST(!target.get_is_peer(target));
+}
+
+BOOST_DATA_TEST_CASE(extended_copies_follow_their_pitches, kernel_accelerators(), target) {
+  const accelerator_view queue = target.get_default_view();
+  const block values = allocate(target);
+  const AmPointerInfo any;
+  const ints source = counting(size);
+  constexpr std::size_t word = sizeof(int);
+  queue.copy_ext(ints(size).data(), values.get(), bytes, hcMemcpyHostToDevice, any, any, false);
+  queue.copy2d_async_ext(source.data() + 1, values.get(), 2 * word, 3, 10 * word, 3 * word,
+                         hcMemcpyHostToDevice, any, any, &target);
+  ints result(8);
+  queue
+      .copy_async_ext(values.get(), result.data(), 8 * word, hcMemcpyDeviceToHost, any, any,
+                      &target)
+      .wait();
+  CHECK_ELEMENTS(result, {1, 2, 0, 11, 12, 0, 21, 22});
+  BOOST_CHECK_EXCEPTION(queue.copy2d_ext(source.data(), values.get(), 8, 2, 4, 8,
+                                         hcMemcpyHostToDevice, any, any, &target, false),
+                        runtime_exception, mentions{"pitch"});
+}
+
+BOOST_DATA_TEST_CASE(a_view_copies_other_accelerators_memory, kernel_accelerators(), target) {
+  const accelerator reference(L"ref");
+  const block near = allocate(target);
+  const block far = allocate(reference);
+  const accelerator_view queue = target.get_default_view();
+  queue.copy(counting(size).data(), far.get(), bytes);
+  queue.copy_async(far.get(), near.get(), bytes);
+  scale_and_add(queue, near.get(), 1, 3);
+  queue.copy(near.get(), far.get(), bytes);
+  CHECK_ELEMENTS(read_through(reference.get_default_view(), far.get()), counting(size, 3));
+}
+
+BOOST_DATA_TEST_CASE(the_tracker_finds_a_block_by_any_address, kernel_accelerators(), target) {
+  char* const memory = am_aligned_alloc(100, target, 0, 4096);
+  BOOST_TEST(reinterpret_cast<std::uintptr_t>(memory) % 4096 == 0U);
+  BOOST_TEST(am_memtracker_update(memory + 1, 7, 9) == AM_SUCCESS);
+  AmPointerInfo info;
+  BOOST_TEST_REQUIRE(am_memtracker_getinfo(&info, memory + 99) == AM_SUCCESS);
+  BOOST_CHECK(info._devicePointer == memory && info._hostPointer == nullptr);
+  BOOST_CHECK(info._acc == target && info._isInDeviceMem && info._isAmManaged);
+  BOOST_CHECK(info._sizeBytes == 100 && info._appId == 7 && info._appAllocationFlags == 9);
+  BOOST_TEST(am_memtracker_getinfo(nullptr, memory + 100) == AM_ERROR_MISC);
+  BOOST_TEST(am_free(memory + 1) == AM_ERROR_MISC);
+  BOOST_TEST(am_free(memory) == AM_SUCCESS);
+  BOOST_TEST(am_free(memory) == AM_ERROR_MISC);
+  BOOST_CHECK(!am_aligned_alloc(100, target, 0, 48));
+}
+
+BOOST_DATA_TEST_CASE(the_tracker_sums_and_resets_blocks, kernel_accelerators(), target) {
+  am_memtracker_reset(target);
+  char own[30];
+  am_alloc(10, target, 0);
+  am_alloc(20, target, amHostCoherent);
+  BOOST_TEST(am_memtracker_add(own, AmPointerInfo(own, own, own, 30, target)) == AM_SUCCESS);
+  BOOST_TEST(am_memtracker_add(own + 5, AmPointerInfo(own, own, own, 5, target)) == AM_ERROR_MISC);
+  BOOST_TEST(am_free(own) == AM_ERROR_MISC);
+  std::size_t device = 0, host = 0, user = 0;
+  am_memtracker_sizeinfo(target, &device, &host, &user);
+  BOOST_CHECK(device == 10 && host == 20 && user == 30);
+  BOOST_TEST(am_memtracker_remove(own + 29) == AM_SUCCESS);
+  BOOST_TEST(am_memtracker_reset(target) == 2U);
+}
+
+BOOST_DATA_TEST_CASE(kernels_reach_locked_and_pinned_memory, kernel_accelerators(), target) {
+  const accelerator_view queue = target.get_default_view();
+  ints locked = counting(size);
+  BOOST_TEST_REQUIRE(am_memory_host_lock(target, locked.data(), bytes, &target, 1) == AM_SUCCESS);
+  scale_and_add(queue, locked.data(), 1, 1);
+  BOOST_TEST(am_memory_host_unlock(target, locked.data()) == AM_SUCCESS);
+  CHECK_ELEMENTS(locked, counting(size, 1));
+  BOOST_TEST(am_memory_host_unlock(target, locked.data()) == AM_ERROR_MISC);
+
+  pinned_vector<int> pinned(locked.begin(), locked.end());
+  scale_and_add(queue, pinned.data(), 1, 1).wait();
+  CHECK_ELEMENTS(ints(pinned.begin(), pinned.end()), counting(size, 2));
+}
+
+BOOST_AUTO_TEST_CASE(hsa_objects_are_unsupported_elsewhere) {
+  const accelerator simd(L"simd");
+  const accelerator_view queue = simd.get_default_view();
+  BOOST_CHECK_EXCEPTION(simd.get_hsa_agent(), unsupported_feature, mentions{"HSA"});
+  BOOST_CHECK_THROW(queue.get_hsa_am_region(), unsupported_feature);
+  BOOST_CHECK_THROW(queue.get_hsa_queue(), unsupported_feature);
+  BOOST_CHECK_THROW(queue.dispatch_hsa_kernel(nullptr, nullptr, 0), unsupported_feature);
+  BOOST_CHECK_THROW(queue.create_marker().get_native_handle(), unsupported_feature);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

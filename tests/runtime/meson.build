@@ -39,5 +39,5 @@ runtime_tests = executable(
 
 # A process for each, since some lose a device and some need a runtime that has not started.
 foreach name : runtime_suites
-  test('runtime: ' + name, runtime_tests, args: '--run_test=' + name, timeout: test_timeout)
+  test('runtime ' + name, runtime_tests, args: '--run_test=' + name, timeout: test_timeout)
 endforeach
