@@ -1,4 +1,4 @@
-suites += {'graphics': ['amp_sampling', 'amp_short_vectors', 'amp_textures']}
+suites += {'graphics': ['amp_sampling', 'amp_short_vectors', 'amp_textures', 'hc_short_vectors']}
 
 foreach name : ['generated_code', 'refusals']
   test(
