@@ -1,9 +1,13 @@
 suites += {
   'kernels': [
     'addresses',
+    'amp_failures',
     'atomics',
     'barriers',
     'control_flow',
     'data_types',
+    'failures',
+    'intrinsics',
+    'wavefronts',
   ],
 }
