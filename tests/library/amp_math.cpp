@@ -40,6 +40,30 @@ BOOST_DATA_TEST_CASE(integers_and_mixtures_are_promoted, kernel_accelerators(), 
   BOOST_TEST(out[2] == 10);
 }
 
+BOOST_AUTO_TEST_CASE(the_rest_of_fast_math_is_precise_math_in_both_spellings) {
+#define CHECK_SAME(name, ...)                                                                      \
+  BOOST_CHECK(fast_math::name(__VA_ARGS__) == precise_math::name##f(__VA_ARGS__) &&                \
+              fast_math::name##f(__VA_ARGS__) == precise_math::name(__VA_ARGS__))
+  CHECK_SAME(acos, -0.75F);
+  CHECK_SAME(asin, -0.75F);
+  CHECK_SAME(atan, -0.75F);
+  CHECK_SAME(ceil, -0.75F);
+  CHECK_SAME(cosh, -0.75F);
+  CHECK_SAME(fabs, -0.75F);
+  CHECK_SAME(floor, -0.75F);
+  CHECK_SAME(round, -0.75F);
+  CHECK_SAME(signbit, -0.75F);
+  CHECK_SAME(sinh, -0.75F);
+  CHECK_SAME(tanh, -0.75F);
+  CHECK_SAME(trunc, -0.75F);
+  CHECK_SAME(atan2, 7.5F, 2.0F);
+  CHECK_SAME(fmax, 7.5F, 2.0F);
+  CHECK_SAME(fmin, 7.5F, 2.0F);
+  CHECK_SAME(fmod, 7.5F, 2.0F);
+  CHECK_SAME(ldexp, 7.5F, 2);
+#undef CHECK_SAME
+}
+
 BOOST_DATA_TEST_CASE(second_results_match_the_c_library, kernel_accelerators(), target) {
   struct results {
     float mantissa, fraction, whole, sine, cosine, remainder;
