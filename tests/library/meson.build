@@ -14,11 +14,33 @@ suites += {
   ],
 }
 
-test(
-  'library refusals',
-  find_program('../compiler/run-lines'),
-  args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files('inputs/refusals.cpp')],
-  suite: 'compiler',
+# The RUN lines of each file say what it checks.
+foreach name : ['refusals', 'stl_headers']
+  test(
+    'library ' + name,
+    find_program('../compiler/run-lines'),
+    args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files('inputs' / name + '.cpp')],
+    suite: 'compiler',
+    depends: toolchain,
+    timeout: test_timeout,
+  )
+endforeach
+
+# The algorithms use the default accelerator, so this is a program of its own. Clang 19 finds a
+# deprecated call inside libstdc++ 12's stable_sort.
+parallel_stl = custom_target(
+  input: 'parallel_stl.cpp',
+  output: 'parallel-stl-tests',
+  depfile: 'parallel-stl-tests.d',
+  command: [hcc_for_tests, '-Wno-deprecated-declarations', hcc_step, '-lboost_unit_test_framework'],
   depends: toolchain,
-  timeout: test_timeout,
 )
+default_programs += parallel_stl
+foreach path : gpus + ['simd', 'ref']
+  test(
+    'parallel STL on ' + path.replace(':', ' '),
+    run,
+    args: ['CPPAMP_DEFAULT_ACCELERATOR=' + path, parallel_stl],
+    timeout: test_timeout,
+  )
+endforeach
