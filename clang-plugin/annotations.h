@@ -8,7 +8,16 @@ namespace hcamp::compiler::annotation {
 
 constexpr llvm::StringLiteral array = "hcamp.array";
 constexpr llvm::StringLiteral view = "hcamp.view";
+constexpr llvm::StringLiteral texture = "hcamp.texture";
+constexpr llvm::StringLiteral accelerator_variable = "hcamp.accelerator_variable";
 constexpr llvm::StringLiteral kernel = "hcamp.kernel";
 constexpr llvm::StringLiteral tile_static = "hcamp.tile_static";
 
 } // namespace hcamp::compiler::annotation
+
+namespace hcamp::compiler {
+
+/// Adds annotation::tile_static.
+constexpr const char* tile_static_attribute_name = "hcamp_tile_static";
+
+} // namespace hcamp::compiler

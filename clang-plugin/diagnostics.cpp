@@ -2,72 +2,8 @@
 
 #include <clang/Basic/SourceManager.h>
 
-#include <set>
-
 namespace hcamp::compiler {
 namespace {
-
-bool mentions_sides(const clang::Diagnostic& message) {
-  const llvm::StringRef format =
-      message.getDiags()->getDiagnosticIDs()->getDescription(message.getID());
-  return format.contains("__device__") || format.contains("__host__") || format.contains("CUDA");
-}
-
-std::string text_of(const clang::Diagnostic& message) {
-  llvm::SmallString<128> formatted;
-  message.FormatDiagnostic(formatted);
-  std::string text(formatted);
-  if (!mentions_sides(message))
-    return text;
-  constexpr std::pair<llvm::StringRef, llvm::StringRef> translations[] = {
-      {"__device__, __constant__, __shared__, and __managed__ variables",
-       "static variables of restrict(amp) functions"},
-      {"__host__ __device__", "restrict(cpu, amp)"},
-      {"__device__", "restrict(amp)"},
-      {"__host__", "restrict(cpu)"},
-      {"CUDA device code", "restrict(amp) code"}};
-  for (const auto& [theirs, ours] : translations)
-    for (std::size_t at = 0; (at = text.find(theirs, at)) != std::string::npos;)
-      text.replace(at, theirs.size(), ours);
-  return text;
-}
-
-class translator final : public clang::DiagnosticConsumer {
-public:
-  explicit translator(clang::DiagnosticsEngine& diagnostics)
-      : printer_(diagnostics.getClient()), owned_printer_(diagnostics.takeClient()) {
-    mirror_counts();
-  }
-
-  void BeginSourceFile(const clang::LangOptions& language,
-                       const clang::Preprocessor* preprocessor) override {
-    printer_->BeginSourceFile(language, preprocessor);
-  }
-  void EndSourceFile() override {
-    printer_->EndSourceFile();
-    mirror_counts();
-  }
-  void finish() override { printer_->finish(); }
-
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
-                        const clang::Diagnostic& message) override {
-    if (mentions_sides(message))
-      printer_->HandleDiagnostic(level, clang::Diagnostic(message.getDiags(), text_of(message)));
-    else
-      printer_->HandleDiagnostic(level, message);
-    mirror_counts();
-  }
-
-private:
-  /// Clang takes its exit status from the outermost consumer.
-  void mirror_counts() {
-    NumErrors = printer_->getNumErrors();
-    NumWarnings = printer_->getNumWarnings();
-  }
-
-  clang::DiagnosticConsumer* printer_;
-  std::unique_ptr<clang::DiagnosticConsumer> owned_printer_;
-};
 
 class relay final : public clang::DiagnosticConsumer {
 public:
@@ -76,22 +12,32 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic& message) override {
     DiagnosticConsumer::HandleDiagnostic(level, message);
-    const clang::SourceLocation place = place_in_host(message);
-    const std::string text = text_of(message);
-    // Each instance of a template repeats its faults.
-    if (level != clang::DiagnosticsEngine::Note)
-      is_repeat_ = !given_.emplace(place, text).second;
-    if (!is_repeat_)
-      report(host_, static_cast<clang::DiagnosticIDs::Level>(level), place, "%0") << text;
+    llvm::SmallString<128> text;
+    message.FormatDiagnostic(text);
+    const clang::SourceManager* const sources =
+        message.hasSourceManager() ? &message.getSourceManager() : nullptr;
+    const auto move = [&](clang::CharSourceRange& range) {
+      range.setBegin(place_in_host(range.getBegin(), sources));
+      range.setEnd(place_in_host(range.getEnd(), sources));
+    };
+    std::vector<clang::FixItHint> edits = message.getFixItHints();
+    for (clang::FixItHint& edit : edits) {
+      move(edit.RemoveRange);
+      move(edit.InsertFromRange);
+    }
+    report(host_, static_cast<clang::DiagnosticIDs::Level>(level),
+           place_in_host(message.getLocation(), sources), "%0")
+        << text << llvm::ArrayRef(edits);
   }
 
 private:
-  clang::SourceLocation place_in_host(const clang::Diagnostic& message) const {
-    if (message.getLocation().isInvalid())
+  clang::SourceLocation place_in_host(clang::SourceLocation place,
+                                      const clang::SourceManager* sources) const {
+    if (place.isInvalid())
       return {};
-    const clang::SourceManager& theirs = message.getSourceManager();
+    const clang::SourceManager& theirs = *sources;
     clang::SourceManager& ours = host_.getSourceManager();
-    const auto [file, offset] = theirs.getDecomposedLoc(theirs.getFileLoc(message.getLocation()));
+    const auto [file, offset] = theirs.getDecomposedLoc(theirs.getFileLoc(place));
     if (file == theirs.getMainFileID())
       return ours.getComposedLoc(ours.getMainFileID(), offset);
     const clang::OptionalFileEntryRef entry = theirs.getFileEntryRefForID(file);
@@ -101,15 +47,9 @@ private:
   }
 
   clang::DiagnosticsEngine& host_;
-  std::set<std::pair<clang::SourceLocation, std::string>> given_;
-  bool is_repeat_ = false;
 };
 
 } // namespace
-
-void speak_dialect(clang::DiagnosticsEngine& diagnostics) {
-  diagnostics.setClient(new translator(diagnostics), /*ShouldOwnClient=*/true);
-}
 
 std::unique_ptr<clang::DiagnosticConsumer> make_relay_to(clang::DiagnosticsEngine& host) {
   return std::make_unique<relay>(host);

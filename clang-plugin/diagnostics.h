@@ -1,5 +1,5 @@
 /// \file
-/// Diagnostics in the user's language, printed once although there are two passes.
+/// The plugin's own messages.
 #pragma once
 
 #include <clang/Basic/Diagnostic.h>
@@ -22,9 +22,6 @@ inline clang::DiagnosticBuilder report_note(clang::DiagnosticsEngine& diagnostic
                                             clang::SourceLocation where, llvm::StringRef format) {
   return report(diagnostics, clang::DiagnosticIDs::Note, where, format);
 }
-
-/// Makes Clang's own messages say `restrict(amp)` where they would say `__device__`.
-void speak_dialect(clang::DiagnosticsEngine& diagnostics);
 
 /// For the kernel pass: repeats each message, at the same place, in the host pass's engine.
 std::unique_ptr<clang::DiagnosticConsumer> make_relay_to(clang::DiagnosticsEngine& host);

@@ -1,12 +1,14 @@
 #include "host_pass.h"
 
+#include "checks/amp/check.h"
 #include "checks/captures.h"
 #include "checks/tile_static.h"
 #include "diagnostics.h"
 #include "embedding.h"
 #include "kernel_pass.h"
-#include "overloads.h"
+#include "message_log.h"
 #include "pipeline.h"
+#include "special_members.h"
 #include "syntax/token_hook.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -26,10 +28,13 @@ bool emits_code(clang::frontend::ActionKind action) {
 class host_consumer final : public clang::ASTConsumer {
 public:
   host_consumer(clang::CompilerInstance& compiler, options settings)
-      : compiler_(compiler), settings_(std::move(settings)) {}
+      : compiler_(compiler), settings_(std::move(settings)),
+        log_(message_log::install_in(compiler.getDiagnostics())) {
+    install_dialect_syntax(compiler, settings_);
+  }
 
   void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
-    settle_special_members(compiler_.getSema(), *declaration);
+    settle_special_members(compiler_.getSema(), *declaration, settings_);
     const std::optional<launch_site> site = launch_site::of(*declaration);
     if (!site)
       return;
@@ -41,27 +46,44 @@ public:
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
     const clang::DiagnosticsEngine& diagnostics = compiler_.getDiagnostics();
-    if (!finish_dialect_syntax(compiler_) || diagnostics.hasUncompilableErrorOccurred())
+    if (!finish_dialect_syntax(compiler_) || diagnostics.hasFatalErrorOccurred())
       return;
-    check_tile_static_variables(context, settings_);
-    capture_complaints given;
-    for (host_kernel& kernel : kernels_) {
-      kernel.layout = lay_out(kernel.site.object_type(), context);
-      check_captures(kernel.site, kernel.layout, settings_, context, given);
-    }
-    if (kernels_.empty() || diagnostics.hasErrorOccurred())
+    const survey code(context);
+    check(code);
+    // The kernel pass applies most of C++ AMP's rules, so it runs even for a file that has failed.
+    const bool has_failed = diagnostics.hasErrorOccurred();
+    if ((kernels_.empty() || has_failed) && !(settings_.is_amp && has_amp_code(code)))
       return;
 
-    for (host_kernel& kernel : kernels_)
-      describe(kernel, context);
+    if (!has_failed)
+      for (host_kernel& kernel : kernels_)
+        describe(kernel, context);
     llvm::LLVMContext kernel_context;
-    std::unique_ptr<llvm::Module> code =
+    std::unique_ptr<llvm::Module> module =
         run_kernel_pass(compiler_, kernels_, settings_, kernel_context);
-    if (code != nullptr && emits_code(compiler_.getFrontendOpts().ProgramAction))
-      compile_and_embed(std::move(code));
+    if (settings_.is_amp)
+      log_.drop_errors_that_rules_repeat();
+    if (module != nullptr && emits_code(compiler_.getFrontendOpts().ProgramAction))
+      compile_and_embed(std::move(module));
   }
 
 private:
+  void check(const survey& code) {
+    if (settings_.is_amp) {
+      std::vector<launch_site> sites;
+      llvm::append_range(sites, llvm::map_range(kernels_, std::mem_fn(&host_kernel::site)));
+      check_amp_rules(side::cpu, compiler_.getSema(), code, std::move(sites), settings_, log_);
+    }
+    check_tile_static_variables(code, settings_);
+    capture_complaints given;
+    for (host_kernel& kernel : kernels_) {
+      if (!kernel.site.has_sound_object())
+        continue;
+      kernel.layout = lay_out(kernel.site.object_type(), code.context);
+      check_captures(kernel.site, kernel.layout, settings_, code.context, given);
+    }
+  }
+
   static void describe(host_kernel& kernel, const clang::ASTContext& context) {
     const clang::SourceManager& sources = context.getSourceManager();
     const clang::PresumedLoc place =
@@ -115,6 +137,7 @@ private:
 
   clang::CompilerInstance& compiler_;
   options settings_;
+  message_log& log_;
   std::vector<host_kernel> kernels_;
 };
 
@@ -122,8 +145,6 @@ private:
 
 std::unique_ptr<clang::ASTConsumer> make_host_pass(clang::CompilerInstance& compiler,
                                                    options settings) {
-  speak_dialect(compiler.getDiagnostics());
-  install_dialect_syntax(compiler);
   return std::make_unique<host_consumer>(compiler, std::move(settings));
 }
 

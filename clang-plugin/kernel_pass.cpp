@@ -1,10 +1,13 @@
 #include "kernel_pass.h"
 
+#include "checks/amp/check.h"
 #include "checks/captures.h"
 #include "checks/reachable_code.h"
 #include "checks/tile_static.h"
 #include "diagnostics.h"
 #include "kernel_codegen.h"
+#include "message_log.h"
+#include "special_members.h"
 #include "syntax/token_hook.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -22,13 +25,34 @@ struct kernel_job {
   llvm::MutableArrayRef<host_kernel> kernels;
   const options& settings;
   llvm::LLVMContext& context;
-  std::unique_ptr<llvm::Module> result;
+  /// Most of the time goes to the standard library's function bodies, which few kernels need. The
+  /// first attempt skips them, and clears this if it finds that it should not have.
+  bool skips_library_bodies = true;
+  bool has_checked_rules = false;
+  std::unique_ptr<llvm::Module> result = nullptr;
 };
+
+bool lacks_skipped_body(clang::CodeGenerator& generator) {
+  return llvm::any_of(*generator.GetModule(), [&](const llvm::Function& function) {
+    const auto* const declared = llvm::dyn_cast_or_null<clang::FunctionDecl>(
+        function.isDeclaration() ? generator.GetDeclForMangledName(function.getName()) : nullptr);
+    return declared != nullptr &&
+           llvm::any_of(declared->redecls(), std::mem_fn(&clang::FunctionDecl::hasSkippedBody));
+  });
+}
 
 class kernel_consumer final : public clang::ASTConsumer {
 public:
   kernel_consumer(clang::CompilerInstance& compiler, kernel_job& job)
-      : compiler_(compiler), job_(job) {}
+      : compiler_(compiler), job_(job), log_(message_log::install_in(compiler.getDiagnostics())) {}
+
+  bool shouldSkipFunctionBody(clang::Decl* function) override {
+    const clang::DeclContext* outermost = function->getDeclContext();
+    while (!outermost->isTranslationUnit() && !outermost->isStdNamespace())
+      outermost = outermost->getParent();
+    return outermost->isStdNamespace() && is_library(*function) &&
+           !is_marked_amp(*function->getAsFunction());
+  }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     declarations_.insert(declarations_.end(), group.begin(), group.end());
@@ -41,22 +65,30 @@ public:
     declarations_.push_back(variable);
   }
   void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
-    settle_special_members(compiler_.getSema(), *declaration);
+    settle_special_members(compiler_.getSema(), *declaration, job_.settings);
     if (const std::optional<launch_site> site = launch_site::of(*declaration))
-      sites_[site->identity()].push_back(*site);
+      sites_.push_back(*site);
   }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
-    if (!finish_dialect_syntax(compiler_) || has_failed())
+    if (!finish_dialect_syntax(compiler_))
+      return;
+    if (job_.settings.is_amp && !std::exchange(job_.has_checked_rules, true))
+      check_rules(context);
+    if (job_.kernels.empty() || has_failed())
+      return;
+    // A launch in a template that only the standard library instantiates is missing.
+    if (sites_.size() != job_.kernels.size() && std::exchange(job_.skips_library_bodies, false))
       return;
     const std::vector<launch_site> sites = match_kernels();
     const function_set replaced = substitute_amp_overloads(compiler_.getSema(), sites);
-    check_tile_static_variables(context, job_.settings);
+    check_tile_static_variables(survey(context), job_.settings);
     if (has_failed())
       return;
     const auto generator =
         generate_kernel_ir(compiler_, declarations_, replaced, sites, job_.context);
-    if (has_failed())
+    if (has_failed() ||
+        (lacks_skipped_body(*generator) && std::exchange(job_.skips_library_bodies, false)))
       return;
     check_reachable_code(sites, *generator, job_.settings);
     if (has_failed())
@@ -67,13 +99,29 @@ public:
   }
 
 private:
-  bool has_failed() const { return job_.host.getDiagnostics().hasErrorOccurred(); }
+  bool has_failed() const {
+    return job_.host.getDiagnostics().hasErrorOccurred() ||
+           compiler_.getDiagnostics().hasErrorOccurred();
+  }
+
+  void check_rules(clang::ASTContext& context) {
+    const clang::DiagnosticsEngine& host = job_.host.getDiagnostics();
+    if (host.hasErrorOccurred())
+      log_.keep_only_refused_calls();
+    clang::DiagnosticsEngine& own = compiler_.getDiagnostics();
+    own.setIgnoreAllWarnings(host.getIgnoreAllWarnings());
+    check_amp_rules(side::amp, compiler_.getSema(), survey(context), sites_, job_.settings, log_);
+    own.setIgnoreAllWarnings(true);
+  }
 
   /// This pass's twin of each of the host's kernels.
   std::vector<launch_site> match_kernels() {
+    llvm::StringMap<std::deque<launch_site>> by_identity;
+    for (const launch_site& site : sites_)
+      by_identity[site.identity()].push_back(site);
     std::vector<launch_site> matched;
     for (host_kernel& kernel : job_.kernels) {
-      std::deque<launch_site>& twins = sites_[kernel.site.identity()];
+      std::deque<launch_site>& twins = by_identity[kernel.site.identity()];
       if (twins.empty()) {
         report_error(job_.host.getDiagnostics(), kernel.site.location(),
                      "this kernel is not launched where __HCC_ACCELERATOR__ is defined, so it has "
@@ -89,8 +137,9 @@ private:
 
   clang::CompilerInstance& compiler_;
   kernel_job& job_;
+  message_log& log_;
   std::vector<clang::Decl*> declarations_;
-  llvm::StringMap<std::deque<launch_site>> sites_;
+  std::vector<launch_site> sites_;
 };
 
 /// Tells the host pass of each header that this pass reads, so that `-MD` lists it.
@@ -117,7 +166,7 @@ public:
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
-    install_dialect_syntax(compiler);
+    install_dialect_syntax(compiler, job_.settings);
     compiler.getLangOpts().CUDAIsDevice = true;
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<dependency_relay>(job_.host.getPreprocessor()));
@@ -131,6 +180,7 @@ private:
 std::shared_ptr<clang::CompilerInvocation> kernel_invocation(clang::CompilerInstance& host) {
   auto invocation = std::make_shared<clang::CompilerInvocation>(host.getInvocation());
   invocation->getLangOpts().CUDA = invocation->getLangOpts().HIPStdPar = false;
+  invocation->getLangOpts().GPUExcludeWrongSideOverloads = false;
   invocation->getDependencyOutputOpts() = {};
   invocation->getFrontendOpts().DisableFree = false;
   invocation->getFrontendOpts().TimeTracePath.clear();
@@ -146,19 +196,18 @@ std::shared_ptr<clang::CompilerInvocation> kernel_invocation(clang::CompilerInst
   // The host pass has given every warning that is worth giving.
   clang::DiagnosticOptions& diagnostics = invocation->getDiagnosticOpts();
   diagnostics.IgnoreWarnings = true;
+  diagnostics.ErrorLimit = 0;
   diagnostics.VerifyDiagnostics = false;
   diagnostics.DiagnosticSerializationFile.clear();
   diagnostics.DiagnosticLogFile.clear();
   return invocation;
 }
 
-} // namespace
-
-std::unique_ptr<llvm::Module> run_kernel_pass(clang::CompilerInstance& host,
-                                              llvm::MutableArrayRef<host_kernel> kernels,
-                                              const options& settings, llvm::LLVMContext& context) {
+void attempt(kernel_job& job) {
+  clang::CompilerInstance& host = job.host;
   clang::CompilerInstance compiler;
   compiler.setInvocation(kernel_invocation(host));
+  compiler.getFrontendOpts().SkipFunctionBodies = job.skips_library_bodies;
   compiler.createDiagnostics(make_relay_to(host.getDiagnostics()).release());
   compiler.setFileManager(&host.getFileManager());
   compiler.createSourceManager(host.getFileManager());
@@ -174,12 +223,22 @@ std::unique_ptr<llvm::Module> run_kernel_pass(clang::CompilerInstance& host,
     compiler.getSourceManager().overrideFileContents(
         *sources.getFileEntryRefForID(sources.getMainFileID()), text);
 
-  kernel_job job{host, kernels, settings, context, nullptr};
   kernel_action action(job);
   if (action.BeginSourceFile(compiler, input)) {
     llvm::cantFail(action.Execute());
     action.EndSourceFile();
   }
+}
+
+} // namespace
+
+std::unique_ptr<llvm::Module> run_kernel_pass(clang::CompilerInstance& host,
+                                              llvm::MutableArrayRef<host_kernel> kernels,
+                                              const options& settings, llvm::LLVMContext& context) {
+  kernel_job job{host, kernels, settings, context};
+  attempt(job);
+  if (!job.skips_library_bodies)
+    attempt(job);
   return std::move(job.result);
 }
 

@@ -100,6 +100,17 @@ std::optional<launch_site> launch_site::of(clang::TagDecl& declaration) {
   return launch_site(*instance);
 }
 
+bool launch_site::is_entry(const clang::FunctionDecl& function) {
+  const auto* const method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  return method != nullptr && has_annotation(*method->getParent(), annotation::kernel);
+}
+
+bool launch_site::has_sound_object() const {
+  const clang::CXXRecordDecl* const object = object_type()->getAsCXXRecordDecl();
+  return object != nullptr && object->isCompleteDefinition() && !object->isInvalidDecl() &&
+         !object->isDependentContext();
+}
+
 clang::CXXMethodDecl& launch_site::member(llvm::StringRef name) const {
   return *instance_->lookup(&instance_->getASTContext().Idents.get(name))
               .find_first<clang::CXXMethodDecl>();

@@ -13,6 +13,11 @@ class launch_site {
 public:
   static std::optional<launch_site> of(clang::TagDecl& declaration);
 
+  /// Whether the function is some kernel's entry, or the template of those.
+  static bool is_entry(const clang::FunctionDecl& function);
+
+  /// False if an error has left the kernel object without a layout.
+  bool has_sound_object() const;
   clang::QualType object_type() const { return argument(0).getAsType(); }
   unsigned rank() const { return static_cast<unsigned>(integer(2)); }
   /// x first. 0 if untiled, -1 if given at run time.

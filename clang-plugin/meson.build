@@ -46,8 +46,10 @@ front_end_sources = files(
   'kernel_codegen.cpp',
   'kernel_pass.cpp',
   'launch_site.cpp',
+  'message_log.cpp',
   'overloads.cpp',
   'plugin.cpp',
+  'special_members.cpp',
 )
 subdir('checks')
 subdir('syntax')

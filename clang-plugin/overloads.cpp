@@ -1,118 +1,56 @@
 #include "overloads.h"
 
+#include "checks/evaluated_code.h"
 #include "declarations.h"
 
 #include <clang/Sema/Sema.h>
 
 namespace hcamp::compiler {
-namespace {
 
-bool is_amp_only(const clang::Decl& function) {
-  return is_marked_amp(function) && !function.hasAttr<clang::CUDAHostAttr>();
-}
-
-class overload_walker {
-public:
-  explicit overload_walker(clang::Sema& sema) : sema_(sema) {}
-
-  void visit(clang::FunctionDecl* function) {
-    if (function == nullptr || !visited_.insert(function->getCanonicalDecl()).second)
-      return;
-    if (clang::FunctionDecl* const twin = amp_overload_of(*function)) {
-      replaced.insert(function->getCanonicalDecl());
-      sema_.MarkFunctionReferenced(twin->getLocation(), twin);
-      sema_.PerformPendingInstantiations();
-      return visit(twin);
-    }
-    const clang::FunctionDecl* definition = nullptr;
-    visit(function->getBody(definition));
-    if (const auto* const constructor =
-            llvm::dyn_cast_or_null<clang::CXXConstructorDecl>(definition)) {
-      for (const clang::CXXCtorInitializer* initialiser : constructor->inits())
-        visit(initialiser->getInit());
-      visit(constructor->getParent()->getDestructor());
-    }
-  }
-
-  function_set replaced;
-
-private:
-  void visit(clang::Stmt* code) {
-    if (code == nullptr)
-      return;
-    if (auto* const name = llvm::dyn_cast<clang::DeclRefExpr>(code))
-      visit(llvm::dyn_cast<clang::FunctionDecl>(name->getDecl()));
-    else if (auto* const member = llvm::dyn_cast<clang::MemberExpr>(code))
-      visit(llvm::dyn_cast<clang::FunctionDecl>(member->getMemberDecl()));
-    else if (auto* const construction = llvm::dyn_cast<clang::CXXConstructExpr>(code))
-      visit(construction->getConstructor());
-    else if (auto* const inherited = llvm::dyn_cast<clang::CXXInheritedCtorInitExpr>(code))
-      visit(inherited->getConstructor());
-    else if (auto* const argument = llvm::dyn_cast<clang::CXXDefaultArgExpr>(code))
-      visit(argument->getExpr());
-    else if (auto* const initialiser = llvm::dyn_cast<clang::CXXDefaultInitExpr>(code))
-      visit(initialiser->getExpr());
-    else if (auto* const list = llvm::dyn_cast<clang::InitListExpr>(code))
-      visit(list->getArrayFiller());
-    for (clang::Stmt* child : code->children())
-      visit(child);
-  }
-
-  clang::FunctionDecl* amp_overload_of(clang::FunctionDecl& function) {
-    if (function.hasAttr<clang::CUDADeviceAttr>())
-      return nullptr;
-    clang::FunctionTemplateDecl* const pattern = function.getPrimaryTemplate();
-    clang::FunctionDecl& declared = pattern != nullptr ? *pattern->getTemplatedDecl() : function;
-    for (clang::NamedDecl* found :
-         function.getDeclContext()->getRedeclContext()->lookup(declared.getDeclName())) {
-      clang::FunctionDecl* const other = found->getAsFunction();
-      if (other == nullptr || !is_amp_only(*other) ||
-          sema_.IsOverload(other, &declared, /*UseMemberUsingDeclRules=*/false,
-                           /*ConsiderCudaAttrs=*/false))
-        continue;
-      return pattern == nullptr
-                 ? other
-                 : sema_.InstantiateFunctionDeclaration(other->getDescribedFunctionTemplate(),
-                                                        function.getTemplateSpecializationArgs(),
-                                                        function.getLocation());
-    }
+clang::FunctionDecl* amp_overload_of(clang::FunctionDecl& function, clang::Sema& sema) {
+  if (function.hasAttr<clang::CUDADeviceAttr>())
     return nullptr;
+  clang::FunctionTemplateDecl* const pattern = function.getPrimaryTemplate();
+  clang::FunctionDecl& declared = pattern != nullptr ? *pattern->getTemplatedDecl() : function;
+  for (clang::NamedDecl* found :
+       function.getDeclContext()->getRedeclContext()->lookup(declared.getDeclName())) {
+    clang::FunctionDecl* const other = found->getAsFunction();
+    if (other == nullptr || !is_marked_amp(*other) || !is_amp_only(*other) ||
+        sema.IsOverload(other, &declared, /*UseMemberUsingDeclRules=*/false,
+                        /*ConsiderCudaAttrs=*/false))
+      continue;
+    return pattern == nullptr
+               ? other
+               : sema.InstantiateFunctionDeclaration(other->getDescribedFunctionTemplate(),
+                                                     function.getTemplateSpecializationArgs(),
+                                                     function.getLocation());
   }
-
-  clang::Sema& sema_;
-  function_set visited_;
-};
-
-} // namespace
-
-void settle_special_members(clang::Sema& sema, clang::TagDecl& declaration) {
-  auto* const record = llvm::dyn_cast<clang::CXXRecordDecl>(&declaration);
-  if (record == nullptr || record->isDependentContext() || record->isInvalidDecl() ||
-      llvm::none_of(record->methods(), [](const clang::CXXMethodDecl* method) {
-        return is_amp_only(*method) && (llvm::isa<clang::CXXConstructorDecl>(method) ||
-                                        method->getOverloadedOperator() == clang::OO_Equal);
-      }))
-    return;
-  // Clang remembers the first answer to each of these questions, so ask them as the host.
-  auto& language = const_cast<clang::LangOptions&>(sema.getLangOpts());
-  const bool is_kernel_pass = language.CUDAIsDevice;
-  language.CUDAIsDevice = false;
-  const clang::Sema::ContextRAII outside_functions(sema, record);
-  sema.LookupDefaultConstructor(record);
-  for (const unsigned qualifiers : {0U, unsigned{clang::Qualifiers::Const}}) {
-    sema.LookupCopyingConstructor(record, qualifiers);
-    sema.LookupMovingConstructor(record, qualifiers);
-    sema.LookupCopyingAssignment(record, qualifiers, /*RValueThis=*/false, /*ThisQuals=*/0);
-    sema.LookupMovingAssignment(record, qualifiers, /*RValueThis=*/false, /*ThisQuals=*/0);
-  }
-  language.CUDAIsDevice = is_kernel_pass;
+  return nullptr;
 }
 
 function_set substitute_amp_overloads(clang::Sema& sema, llvm::ArrayRef<launch_site> kernels) {
-  overload_walker walker(sema);
+  function_set replaced;
+  function_set visited;
+  std::vector<clang::FunctionDecl*> pending;
   for (const launch_site& kernel : kernels)
-    walker.visit(&kernel.entry());
-  return std::move(walker.replaced);
+    pending.push_back(&kernel.entry());
+  while (!pending.empty()) {
+    clang::FunctionDecl& function = *pending.back();
+    pending.pop_back();
+    if (!visited.insert(function.getCanonicalDecl()).second)
+      continue;
+    if (clang::FunctionDecl* const twin = amp_overload_of(function, sema)) {
+      replaced.insert(function.getCanonicalDecl());
+      sema.MarkFunctionReferenced(twin->getLocation(), twin);
+      sema.PerformPendingInstantiations();
+      pending.push_back(twin);
+      continue;
+    }
+    for_each_callee(function, [&](clang::FunctionDecl& callee, const evaluated_node& /*call*/) {
+      pending.push_back(&callee);
+    });
+  }
+  return replaced;
 }
 
 } // namespace hcamp::compiler

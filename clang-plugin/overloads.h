@@ -15,9 +15,8 @@ namespace hcamp::compiler {
 
 using function_set = llvm::DenseSet<const clang::FunctionDecl*>;
 
-/// Call when a class is complete. If it overloads a special member, the implicit members of the
-/// classes that hold it will count as unannotated, and so stay usable on both sides.
-void settle_special_members(clang::Sema& sema, clang::TagDecl& declaration);
+/// The restrict(amp) function with the signature of this host function, or null.
+clang::FunctionDecl* amp_overload_of(clang::FunctionDecl& function, clang::Sema& sema);
 
 /// Instantiates the amp overload of each host function that a kernel reaches, and gives the
 /// canonical declarations of the host functions that are replaced so.

@@ -22,6 +22,8 @@ __attribute__((visibility("hidden"))) void
 launch_amp(hcamp_queue* queue, const Concurrency::tiled_extent<D0, D1, D2>& domain,
            const Kernel& kernel) {
   using shape = tile_shape<D0, D1, D2>;
+  static_assert(1.0 * shape::x * shape::y * shape::z <= 1.0 * HCAMP_MAX_TILE_THREADS,
+                "a tile has at most 1024 threads");
   const components<shape::rank> sizes = shape::sizes();
   detail::launch_kernel<Concurrency::tiled_index<D0, D1, D2>, shape::rank, shape::x, shape::y,
                         shape::z>(
@@ -51,7 +53,7 @@ parallel_for_each(const accelerator_view& queue, const extent<N>& domain, const 
 }
 
 /// Calls `kernel` with a tiled_index. Also throws invalid_compute_domain if the tile does not
-/// divide the extent or has more than 1024 threads.
+/// divide the extent. A tile of more than 1024 threads does not compile.
 template <int D0, int D1, int D2, class Kernel>
 __attribute__((visibility("hidden"))) void parallel_for_each(const tiled_extent<D0, D1, D2>& domain,
                                                              const Kernel& kernel) {

@@ -19,6 +19,10 @@ clang::SourceLocation place_of(const object_part& part, const launch_site& site)
   return part.field != nullptr ? part.field->getLocation() : site.location();
 }
 
+llvm::StringRef class_name_of(const object_part& part) {
+  return part.type.getNonReferenceType()->getAsCXXRecordDecl()->getName();
+}
+
 /// The size of the elements of a view or an array, or else 0.
 std::uint64_t element_bits(const object_part& part, const clang::ASTContext& context) {
   if (part.kind != part_kind::view && part.kind != part_kind::view_reference &&
@@ -130,16 +134,16 @@ private:
       return;
     report(diagnostics_,
            settings_.is_permissive ? clang::DiagnosticIDs::Warning : clang::DiagnosticIDs::Error,
-           place_of(part, site_), "kernel captures array_view '%0' by reference")
-        << part.name << recapture(part, false);
+           place_of(part, site_), "kernel captures %1 '%0' by reference")
+        << part.name << class_name_of(part) << recapture(part, false);
     remedy(part,
            "'%0' lives on the host; capture it by value, since copies of a view share its data");
   }
 
   void refuse_array_value(const object_part& part) {
-    error(part, "kernel captures array '%0' by value") << recapture(part, true);
-    remedy(part, "a copy of '%0' would hold other data; capture it by reference, or capture an "
-                 "array_view of it");
+    error(part, "kernel captures %1 '%0' by value") << class_name_of(part) << recapture(part, true);
+    remedy(part, "a copy of '%0' would hold other data; capture it by reference, or capture a view "
+                 "of it");
   }
 
   void check_this(const object_part& part) {

@@ -1,6 +1,16 @@
 front_end_sources += files(
+  'amp/barriers.cpp',
+  'amp/bodies.cpp',
+  'amp/calls.cpp',
+  'amp/check.cpp',
+  'amp/declarators.cpp',
+  'amp/referee.cpp',
+  'amp/types.cpp',
   'captures.cpp',
+  'evaluated_code.cpp',
+  'kernel_paths.cpp',
   'object_layout.cpp',
   'reachable_code.cpp',
+  'survey.cpp',
   'tile_static.cpp',
 )

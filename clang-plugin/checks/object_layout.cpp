@@ -9,18 +9,8 @@
 namespace hcamp::compiler {
 namespace {
 
-constexpr llvm::StringLiteral texture_annotation = "hcamp.texture";
-
 /// The rank of the view of bytes that every texture_storage is.
 constexpr std::uint32_t texture_storage_rank = 6;
-
-/// A reference does not instantiate its class, so the template itself is asked.
-bool is_instance_of(clang::QualType type, llvm::StringRef marker) {
-  const auto* const instance =
-      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  return instance != nullptr &&
-         has_annotation(*instance->getSpecializedTemplate()->getTemplatedDecl(), marker);
-}
 
 part_kind kind_of(clang::QualType type) {
   const clang::QualType target = type.getNonReferenceType();
@@ -153,7 +143,7 @@ capture describe_view(const object_part& part, const clang::ASTContext& context)
   const clang::QualType element = arguments[0].getAsType();
   const bool is_array = part.kind == part_kind::array_reference;
   const bool is_read_only = element.isConstQualified() || (is_array && type.isConstQualified());
-  const bool is_texture = is_instance_of(type, texture_annotation);
+  const bool is_texture = is_instance_of(type, annotation::texture);
   const std::uint64_t rank =
       is_texture ? texture_storage_rank : arguments[1].getAsIntegral().getZExtValue();
   const std::int64_t element_bytes =

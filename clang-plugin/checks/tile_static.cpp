@@ -3,48 +3,25 @@
 #include "declarations.h"
 #include "diagnostics.h"
 
-#include <clang/AST/RecursiveASTVisitor.h>
-#include <clang/Basic/SourceManager.h>
-
 namespace hcamp::compiler {
 namespace {
 
-class tile_static_checker : public clang::RecursiveASTVisitor<tile_static_checker> {
+class tile_static_checker {
 public:
-  tile_static_checker(clang::ASTContext& context, const options& settings)
-      : context_(context), settings_(settings) {}
+  tile_static_checker(const options& settings, clang::DiagnosticsEngine& diagnostics)
+      : settings_(settings), diagnostics_(diagnostics) {}
 
-  static bool shouldVisitTemplateInstantiations() { return true; }
-  static bool shouldWalkTypesOfTypeLocs() { return false; }
-
-  bool TraverseDecl(clang::Decl* declaration) {
-    // Most of a file is the standard library.
-    const auto* const scope = llvm::dyn_cast_or_null<clang::NamespaceDecl>(declaration);
-    return (scope != nullptr && scope->isStdNamespace()) ||
-           RecursiveASTVisitor::TraverseDecl(declaration);
-  }
-
-  bool VisitDecl(clang::Decl* declaration) {
-    if (has_annotation(*declaration, annotation::tile_static))
-      check(*declaration);
-    return true;
-  }
-
-  bool VisitLambdaExpr(clang::LambdaExpr* lambda) {
-    for (const clang::LambdaCapture& capture : lambda->captures())
+  void check(const clang::LambdaExpr& lambda) {
+    for (const clang::LambdaCapture& capture : lambda.captures())
       if (capture.getCaptureKind() == clang::LCK_ByCopy &&
           has_annotation(*capture.getCapturedVar(), annotation::tile_static))
         refuse(capture.getLocation(), "lambda copies a tile_static variable, so the tile would "
-                                      "not share it; capture it by reference");
-    // The instances of a generic lambda are not reached otherwise.
-    if (const clang::FunctionTemplateDecl* const generic = lambda->getDependentCallOperator())
-      for (clang::FunctionDecl* instance : generic->specializations())
-        TraverseStmt(instance->getBody());
-    return true;
+                                      "not share it; pass it as an argument, by reference");
   }
 
-private:
   void check(clang::Decl& declaration) {
+    if (declaration.isInvalidDecl())
+      return;
     auto* const variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
     const clang::SourceLocation place = declaration.getLocation();
     if (variable == nullptr || !variable->isLocalVarDecl() || !variable->hasLocalStorage())
@@ -52,7 +29,8 @@ private:
     const auto& function = *llvm::cast<clang::Decl>(variable->getParentFunctionOrMethod());
     if (is_marked_cpu_only(function) || (settings_.is_amp && !is_amp_function(function)))
       return refuse(place, "a tile_static variable belongs in a restrict(amp) function");
-    if (variable->getType()->isReferenceType() || variable->getType()->isVariablyModifiedType())
+    const clang::QualType type = variable->getType();
+    if (type->isReferenceType() || type->isVariablyModifiedType())
       return refuse(place, "a tile_static variable cannot be a reference or have a run-time size");
     if (has_written_initialiser(*variable))
       return refuse(place, "a tile_static variable cannot have an initialiser; assign to it, and "
@@ -65,6 +43,7 @@ private:
     }
   }
 
+private:
   static bool has_written_initialiser(const clang::VarDecl& variable) {
     if (!variable.hasInit())
       return false;
@@ -77,18 +56,22 @@ private:
   /// A template and its instances are at fault in the same place.
   void refuse(clang::SourceLocation place, llvm::StringRef message) {
     if (refused_.insert(place).second)
-      report_error(context_.getDiagnostics(), place, message);
+      report_error(diagnostics_, place, message);
   }
 
-  clang::ASTContext& context_;
   const options& settings_;
+  clang::DiagnosticsEngine& diagnostics_;
   llvm::DenseSet<clang::SourceLocation> refused_;
 };
 
 } // namespace
 
-void check_tile_static_variables(clang::ASTContext& context, const options& settings) {
-  tile_static_checker(context, settings).TraverseAST(context);
+void check_tile_static_variables(const survey& code, const options& settings) {
+  tile_static_checker checker(settings, code.context.getDiagnostics());
+  for (clang::Decl* declaration : code.tile_static_declarations)
+    checker.check(*declaration);
+  for (const clang::LambdaExpr* lambda : code.lambdas)
+    checker.check(*lambda);
 }
 
 } // namespace hcamp::compiler

@@ -1,17 +1,13 @@
 /// \file
-/// The rules for `tile_static` variables.
+/// Where `tile_static` may be written, in both dialects.
 #pragma once
 
+#include "checks/survey.h"
 #include "options.h"
-
-namespace clang {
-class ASTContext;
-} // namespace clang
 
 namespace hcamp::compiler {
 
-/// Reports each one that is no local of kernel code, has an initialiser or is copied by a lambda.
-/// The others lose their constructor and destructor, which every thread of a tile would run.
-void check_tile_static_variables(clang::ASTContext& context, const options& settings);
+/// Also strips each accepted variable of its constructor and destructor, which do not run.
+void check_tile_static_variables(const survey& code, const options& settings);
 
 } // namespace hcamp::compiler

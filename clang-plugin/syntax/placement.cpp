@@ -112,7 +112,7 @@ bool declares_pointer(const token_list& tokens, std::size_t parameters) {
          tokens[opener + 1].isNot(tok::kw_operator);
 }
 
-std::optional<placement> place_after_parameters(const token_list& tokens, std::size_t gap) {
+placement place_after_parameters(const token_list& tokens, std::size_t gap) {
   const std::size_t parameters = opener_of(tokens, gap - 1);
   if (parameters == 0)
     return placement{gap};
@@ -122,8 +122,13 @@ std::optional<placement> place_after_parameters(const token_list& tokens, std::s
     return find_back(tokens, parameters,
                      [&](std::size_t at) { return (tokens[at].is(kinds) || ...); });
   };
-  if (declares_pointer(tokens, parameters) || keyword_before(tok::kw_typedef, tok::kw_using))
-    return std::nullopt;
+  if (declares_pointer(tokens, parameters))
+    return {.target = restriction_target::pointer};
+  if (keyword_before(tok::kw_typedef, tok::kw_using))
+    return {.target = restriction_target::function_type};
+  // An initialiser, as in `S s((int)x)`, or a cast.
+  if (tokens[parameters + 1].is(tok::l_paren) || tokens[parameters + 1].isLiteral())
+    return {.target = restriction_target::nothing};
 
   // An explicit instantiation is matched by the attributes in front of it only.
   if (const auto keyword = keyword_before(tok::kw_template);
@@ -140,7 +145,7 @@ std::optional<placement> place_after_parameters(const token_list& tokens, std::s
     end = skip_suffixes(tokens, std::min(closer_of(tokens, end + 1) + 1, tokens.size() - 1));
   // A function type, as in std::function<int(int) restrict(cpu)>.
   if (tokens[end].isOneOf(tok::greater, tok::greatergreater, tok::r_paren))
-    return std::nullopt;
+    return {.target = restriction_target::function_type};
   return placement{skip_requires_clause(tokens, end)};
 }
 
@@ -165,7 +170,7 @@ bool leads_function(const token_list& tokens, std::size_t gap) {
 
 } // namespace
 
-std::optional<placement> place_restriction(const token_list& tokens, std::size_t gap) {
+std::size_t end_of_parameters(const token_list& tokens, std::size_t gap) {
   std::size_t start = skip_suffixes_back(tokens, gap);
   // The specifier may also follow a trailing return type.
   if (start > 0 && tokens[gap].isOneOf(tok::l_brace, tok::semi))
@@ -179,15 +184,20 @@ std::optional<placement> place_restriction(const token_list& tokens, std::size_t
         arrow && could_end_return_type(tokens, start))
       start = skip_suffixes_back(tokens, *arrow);
 
+  return start;
+}
+
+placement place_restriction(const token_list& tokens, std::size_t gap) {
+  const std::size_t start = end_of_parameters(tokens, gap);
   if (start > 0 && tokens[start - 1].is(tok::r_paren))
     return place_after_parameters(tokens, start);
   if (start > 0 && tokens[start - 1].is(tok::r_square) && ends_lambda_introducer(tokens, start - 1))
     return tokens[gap].is(tok::l_paren)
                ? placement{std::min(closer_of(tokens, gap) + 1, tokens.size() - 1)}
-               : placement{start, true};
+               : placement{.before = start, .needs_parameters = true};
   if (leads_function(tokens, gap))
     return placement{gap};
-  return std::nullopt;
+  return {.target = restriction_target::nothing};
 }
 
 } // namespace hcamp::compiler

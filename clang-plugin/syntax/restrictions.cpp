@@ -2,23 +2,17 @@
 
 #include "annotations.h"
 #include "diagnostics.h"
+#include "syntax/grammar.h"
+#include "syntax/inheritance.h"
 #include "syntax/placement.h"
 
 #include <llvm/ADT/StringSwitch.h>
-
-#include <map>
 
 namespace hcamp::compiler {
 namespace {
 
 namespace tok = clang::tok;
-
-enum meaning : unsigned { other = 0, amp = 1, cpu = 2, tile_static = 4, tuning_hint = 8 };
-
-struct specifier {
-  unsigned meanings = 0;
-  clang::SourceLocation location;
-};
+using enum specifier::meaning;
 
 llvm::StringRef spelling(const clang::Token& token) {
   return token.isOneOf(tok::identifier, tok::kw_auto) ? token.getIdentifierInfo()->getName() : "";
@@ -42,7 +36,7 @@ unsigned attribute_meaning(const clang::Token& token) {
 }
 
 /// Takes the dialect's specifiers out of the tokens, and notes where each stood.
-class extractor {
+class extractor : public marked_tokens {
 public:
   extractor(const token_list& input, clang::DiagnosticsEngine& diagnostics)
       : input_(input), diagnostics_(diagnostics) {
@@ -51,9 +45,6 @@ public:
       if (!take_tile_static() && !take_restrict() && !take_attributes())
         plain.push_back(input_[at_++]);
   }
-
-  token_list plain;
-  std::map<std::size_t, specifier> specifiers; ///< By the token of `plain` that follows.
 
 private:
   bool is_at(std::size_t ahead, tok::TokenKind kind) const {
@@ -110,6 +101,9 @@ private:
       meanings = amp | cpu;
     }
     note(meanings);
+    clang::SourceRange& clauses = specifiers[plain.size()].restrict_clauses;
+    clauses = {clauses.isValid() ? clauses.getBegin() : input_[at_].getLocation(),
+               input_[end].getLocation()};
     at_ = end + 1;
     return true;
   }
@@ -169,22 +163,30 @@ void append_attribute(token_list& tokens, clang::Preprocessor& preprocessor, llv
 
 } // namespace
 
-bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor) {
-  const extractor found(tokens, preprocessor.getDiagnostics());
+bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor,
+                          const options& settings) {
+  extractor found(tokens, preprocessor.getDiagnostics());
   if (found.specifiers.empty())
     return false;
+  check_grammar(found, preprocessor, settings);
+  if (settings.is_amp)
+    add_inherited_restrictions(found, preprocessor.getSourceManager());
 
   std::map<std::size_t, token_list> insertions;
   for (const auto& [gap, written] : found.specifiers) {
     if ((written.meanings& tile_static) != 0)
-      append_attribute(insertions[gap], preprocessor, "annotate", written.location,
-                       annotation::tile_static);
-    const std::optional<placement> place =
-        (written.meanings & (amp | cpu)) != 0 ? place_restriction(found.plain, gap) : std::nullopt;
-    if (!place)
+      append_attribute(insertions[gap], preprocessor, tile_static_attribute_name, written.location);
+    if ((written.meanings & (amp | cpu)) == 0)
       continue;
-    token_list& inserted = insertions[place->before];
-    if (place->needs_parameters && inserted.empty())
+    const placement place = place_restriction(found.plain, gap);
+    if (place.target == restriction_target::nothing && written.restrict_clauses.isInvalid() &&
+        written.restrictions() == amp)
+      append_attribute(insertions[gap], preprocessor, "annotate", written.location,
+                       annotation::accelerator_variable);
+    if (place.target != restriction_target::function)
+      continue;
+    token_list& inserted = insertions[place.before];
+    if (place.needs_parameters && inserted.empty())
       inserted = {make_token(tok::l_paren, written.location),
                   make_token(tok::r_paren, written.location)};
     if ((written.meanings & cpu) != 0)
@@ -194,7 +196,7 @@ bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor)
   }
 
   tokens.clear();
-  const clang::Token* copied = found.plain.data();
+  clang::Token* copied = found.plain.data();
   for (const auto& [before, inserted] : insertions) {
     tokens.insert(tokens.end(), copied, &found.plain[before]);
     tokens.insert(tokens.end(), inserted.begin(), inserted.end());

@@ -3,11 +3,13 @@
 /// attributes that Clang's parser takes, each moved to where that parser expects it.
 #pragma once
 
+#include "options.h"
 #include "syntax/tokens.h"
 
 namespace hcamp::compiler {
 
 /// Gives whether there was anything to rewrite.
-bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor);
+bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor,
+                          const options& settings);
 
 } // namespace hcamp::compiler

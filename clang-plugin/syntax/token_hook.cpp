@@ -3,6 +3,7 @@
 #include "syntax/libc_index.h"
 #include "syntax/restrictions.h"
 
+#include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Sema.h>
 
@@ -43,22 +44,46 @@ private:
   std::vector<clang::Sema::PragmaClangSection> sections_;
 };
 
+/// The kernel pass would take `_mm_getcsr` and its kin, which headers declare for the host, for
+/// restrict(amp) functions.
+void forget_library_builtins(clang::Preprocessor& preprocessor) {
+  for (const clang::Builtin::Info& builtin : preprocessor.getTargetInfo().getTargetBuiltins())
+    if (!builtin.Name.starts_with("__builtin"))
+      preprocessor.getIdentifierInfo(builtin.Name)->clearBuiltinID();
+}
+
 class token_watcher {
 public:
-  explicit token_watcher(clang::CompilerInstance& compiler) : compiler_(&compiler) {}
+  token_watcher(clang::CompilerInstance& compiler, const options& settings)
+      : compiler_(&compiler), settings_(&settings) {}
 
   void operator()(const clang::Token& token) {
     if (!has_started_) {
       has_started_ = true;
       // The watcher is handed the parser's own token, so the first one can be replaced too.
       rewrite_file(const_cast<clang::Token&>(token));
-    } else if (!is_lexing_ && !pragmas_.empty()) {
+    } else if (!is_lexing_) {
       if (const auto due = pragmas_.find(token.getLocation()); due != pragmas_.end())
         due->second.apply(compiler_->getSema());
+      if (settings_->is_amp && token.isOneOf(clang::tok::kw_constexpr, clang::tok::kw_consteval))
+        compiler_->getLangOpts().CUDAHostDeviceConstexpr = serves_both_sides(token);
     }
   }
 
 private:
+  /// Whether the constexpr function that starts here counts as restrict(cpu, amp), if unmarked.
+  bool serves_both_sides(const clang::Token& keyword) const {
+    // It would hide a virtual function, and not override it.
+    const auto* const scope = llvm::dyn_cast<clang::CXXRecordDecl>(compiler_->getSema().CurContext);
+    if (compiler_->getLangOpts().CPlusPlus20 && scope != nullptr && scope->hasDefinition() &&
+        scope->isPolymorphic())
+      return false;
+    // These overloads would win over those of fast_math and precise_math.
+    const clang::SourceManager& sources = compiler_->getSourceManager();
+    const llvm::StringRef file =
+        sources.getFilename(sources.getExpansionLoc(keyword.getLocation()));
+    return !file.ends_with("/cmath") && !file.ends_with("/std_abs.h");
+  }
   token_list lex_file(const clang::Token& first) {
     clang::Sema& sema = compiler_->getSema();
     const eager_pragmas at_start(sema);
@@ -85,15 +110,18 @@ private:
     if (first.is(clang::tok::eof))
       return;
     tokens_ = lex_file(first);
-    if (rewrite_restrictions(tokens_, preprocessor)) {
+    if (rewrite_restrictions(tokens_, preprocessor, *settings_)) {
       hide_libc_index(tokens_, preprocessor);
+      if (language.CUDAIsDevice)
+        forget_library_builtins(preprocessor);
       language.CUDA = true;
-      // Lets a kernel call unannotated functions. Our own checks then judge each call.
-      language.HIPStdPar = true;
+      // Lets hc's kernels call unannotated functions; our own checks then judge each call. C++
+      // AMP's must not even see them, or one would win over a restrict(amp) overload that fits less
+      // well.
+      language.HIPStdPar = !settings_->is_amp;
       // A restrict(cpu, amp) function then never prefers the other pass's overload.
       language.GPUExcludeWrongSideOverloads = true;
-      // As functions of both sides, they would hide a virtual function and not override it.
-      language.CUDAHostDeviceConstexpr = false;
+      language.CUDAHostDeviceConstexpr = settings_->is_amp;
     }
     first = tokens_.front();
     preprocessor.EnterTokenStream(llvm::ArrayRef(tokens_).drop_front(),
@@ -101,6 +129,7 @@ private:
   }
 
   clang::CompilerInstance* compiler_;
+  const options* settings_;
   bool has_started_ = false;
   bool is_lexing_ = false;
   token_list tokens_;
@@ -120,19 +149,19 @@ private:
 
 } // namespace
 
-void install_dialect_syntax(clang::CompilerInstance& compiler) {
+void install_dialect_syntax(clang::CompilerInstance& compiler, const options& settings) {
   // Clang's code generator sets up its host/device support only if this is on from the start.
   compiler.getLangOpts().CUDA = true;
   compiler.getDiagnostics().setSeverityForGroup(clang::diag::Flavor::WarningOrError, "cuda-compat",
                                                 clang::diag::Severity::Ignored);
-  compiler.getPreprocessor().setTokenWatcher(token_watcher(compiler));
+  compiler.getPreprocessor().setTokenWatcher(token_watcher(compiler, settings));
   compiler.getPreprocessor().addPPCallbacks(std::make_unique<mode_reset>(compiler.getLangOpts()));
 }
 
 bool finish_dialect_syntax(clang::CompilerInstance& compiler) {
   // The parser removes its pragma handlers by the options that it added them by.
   compiler.getLangOpts().CUDA = true;
-  return compiler.getLangOpts().HIPStdPar;
+  return compiler.getLangOpts().GPUExcludeWrongSideOverloads;
 }
 
 } // namespace hcamp::compiler

@@ -2,6 +2,8 @@
 /// Puts the dialect's syntax between Clang's preprocessor and its parser.
 #pragma once
 
+#include "options.h"
+
 namespace clang {
 class CompilerInstance;
 } // namespace clang
@@ -10,8 +12,8 @@ namespace hcamp::compiler {
 
 /// On the first token, lexes the whole file, rewrites it and hands it back. Clang's host/device
 /// rules, which give overloading by restriction, are then on if the file uses the dialect.
-/// Call before the AST consumers are initialised.
-void install_dialect_syntax(clang::CompilerInstance& compiler);
+/// Call before the AST consumers are initialised; `settings` must outlive the parse.
+void install_dialect_syntax(clang::CompilerInstance& compiler, const options& settings);
 
 /// Call once the file is parsed. Gives whether it used the dialect.
 bool finish_dialect_syntax(clang::CompilerInstance& compiler);

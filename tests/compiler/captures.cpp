@@ -54,10 +54,10 @@ struct owner {
   }
 };
 
-struct functor {
+struct functor { // expected-note {{in the kernel defined here}}
   // expected-error@+1 {{captures array 'store' by value}} expected-note@+1 {{by reference}}
-  array<int> store;
-  void operator()(index<1>) const restrict(amp) {}
+  array<int> store; // expected-note {{through the member}} expected-note {{reaches arrays and textures by reference}}
+  void operator()(index<1>) const restrict(amp) {} // expected-error {{[amp-array-value]}}
 };
 struct huge { int values[1 << 19]; };
 

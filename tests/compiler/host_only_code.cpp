@@ -1,7 +1,7 @@
 // A kernel that reaches host-only code gets one error at the user's line, and notes up the chain.
 // RUN: $hcc $verify hc.cpp
 // RUN: $hcc $verify -std=c++amp amp.cpp
-// RUN: $hcc $verify -std=c++amp host.cpp
+// RUN: $hcc $verify host.cpp
 
 //--- hc.cpp
 #include <hc.hpp>
@@ -55,23 +55,15 @@ void launch(hc::array_view<int> out, shape* figure) {
 #include <amp.h>
 using namespace concurrency;
 
-int unannotated() { return 1; } // expected-note {{mark it restrict(amp)}}
-int cpu_only() restrict(cpu) { return 1; } // expected-note {{mark it restrict(amp)}}
-int both() restrict(cpu, amp) { return cpu_only(); } // expected-error {{calls 'cpu_only', which runs only on the host}}
-struct host_made { host_made() {} }; // expected-note {{mark it restrict(amp)}}
-struct unmarked { void operator()(index<1>) const {} }; // expected-error {{a kernel must be marked restrict(amp)}}
+int odd(int n) restrict(amp);
+int even(int n) restrict(amp) { return n == 0 || odd(n - 1); } // expected-note {{'odd' is called here}}
+int odd(int n) restrict(amp) { return n != 0 && even(n - 1); } // expected-error {{calls 'even' recursively}}
 
-template <class T> void launch(array_view<T> out) {
-  parallel_for_each(out.extent, [=](index<1> i) restrict(amp) { // expected-note 3 {{in the kernel defined here}}
-    out[i] = unannotated(); // expected-error {{calls 'unannotated', which runs only on the host}}
-    out[i] = both(); // expected-note {{'both' is called here}}
-    host_made local; // expected-error {{calls 'host_made::host_made'}}
+void launch(array_view<int> out) {
+  parallel_for_each(out.extent, [=](index<1> i) restrict(amp) { // expected-note {{in the kernel defined here}}
+    out[i] = even(i[0]); // expected-note {{'even' is called here}}
   });
-  parallel_for_each(out.extent, [=](index<1> i) { out[i] = 1; }); // expected-error {{a kernel must be marked restrict(amp)}}
-  parallel_for_each(out.extent, unmarked());
 }
-template void launch(array_view<int>);
-template void launch(array_view<float>);
 
 //--- host.cpp
 int amp_only() restrict(amp) { return 1; } // expected-note {{call to restrict(amp) function from restrict(cpu) function}} expected-note {{declared here}}

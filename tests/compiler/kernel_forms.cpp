@@ -1,5 +1,5 @@
 // Lambdas and functors become kernels wherever they are written.
-// RUN: $hcc -std=c++amp -Wall -Wextra -Werror main.cpp other.cpp -o program
+// RUN: $hcc -hc -Wall -Wextra -Werror main.cpp other.cpp -o program
 // RUN: on_each_accelerator ./program
 
 //--- shared.h

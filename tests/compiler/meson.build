@@ -1,6 +1,9 @@
 # Tests of hcc and the plugin's front end. The RUN lines of each file say what it checks.
 run_lines = find_program('run-lines')
 foreach name : [
+  'amp_messages',
+  'amp_rules',
+  'amp_valid',
   'captures',
   'driver_arguments',
   'driver_stages',

@@ -1,5 +1,5 @@
-// A restriction is understood wherever programs write it.
-// RUN: $hcc -std=c++amp -std=c++20 -Wall -Wextra -Wno-c++23-extensions -Werror -cpu "$source" -o program
+// A restriction is understood wherever programs write it. C++ AMP alone would refuse some places.
+// RUN: $hcc -hc -std=c++20 -Wall -Wextra -Wno-c++23-extensions -Werror -cpu "$source" -o program
 // RUN: on_each_accelerator ./program
 #include <amp.h>
 #include "expect.h"

@@ -58,13 +58,13 @@ int main() {
   array_view<int> out(16);
   parallel_for_each(out.extent.tile<8>(), [=](tiled_index<8> at) restrict(amp) {
     tile_static point first, second[2];
-    tile_static volatile int third;
+    tile_static int third;
     if (at.local[0] == 0)
       first.x = second[1].x = third = 100 * at.tile[0];
     point own;
     own.x = at.global[0];
     const int opposite = mirrored(own, at).x;
-    out[at] = opposite + [&] { return first.x + second[1].x + third; }();
+    out[at] = opposite + first.x + second[1].x + third;
   });
   for (int at = 0; at < 16; ++at)
     EXPECT(out[at], (at ^ 7) + 300 * (at / 8));

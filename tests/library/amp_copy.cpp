@@ -94,6 +94,17 @@ BOOST_AUTO_TEST_CASE(any_iterator_will_do) {
   CHECK_ELEMENTS(values, {0, 1, 2});
 }
 
+BOOST_AUTO_TEST_CASE(an_iterator_need_not_return_itself_from_a_step) {
+  struct cursor {
+    int value;
+    int operator*() { return value; } // NOLINT(readability-make-member-function-const)
+    void operator++() { value += 2; }
+  };
+  array<int> values(3);
+  copy(cursor{1}, values);
+  CHECK_ELEMENTS(values, {1, 3, 5});
+}
+
 BOOST_AUTO_TEST_CASE(a_copy_takes_no_more_from_a_stream_than_it_needs) {
   std::istringstream text("4 5 6 7");
   array<int> values(3);

@@ -14,6 +14,19 @@ namespace detail {
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wundefined-internal"
 #pragma clang diagnostic ignored "-Wundefined-func-template"
+#pragma clang diagnostic ignored "-Wc++17-extensions"
+
+#ifdef __HCC_AMP__
+constexpr bool may_omit_index = false;
+#else
+constexpr bool may_omit_index = true;
+#endif
+
+template <class Kernel, class Signature, class = void> struct is_kernel_for : std::false_type {};
+template <class Kernel, class... Index>
+struct is_kernel_for<Kernel, void(Index...),
+                     decltype(void(std::declval<Kernel&>()(std::declval<Index&>()...)))>
+    : std::true_type {};
 
 /// Each instantiation is one kernel. TileX is the tile size of the last index; unused axes have 1.
 /// Hidden, like all that names it, or one library's launch could run another library's kernel.
@@ -26,7 +39,22 @@ struct __attribute__((annotate("hcamp.kernel"), visibility("hidden"))) kernel_of
                                                           const hcamp_grid& grid) {
     // A variable, because hc kernels often take their index by non-const reference.
     Index position = thread_index<Index, Rank, TileX, TileY, TileZ>::of(grid);
-    kernel(position);
+    constexpr bool takes_index = is_kernel_for<const Kernel, void(Index)>::value;
+    constexpr bool takes_nothing = may_omit_index && is_kernel_for<const Kernel, void()>::value;
+    constexpr bool is_mutable = is_kernel_for<Kernel, void(Index)>::value;
+    if constexpr (takes_index)
+      kernel(position);
+    else if constexpr (takes_nothing)
+      kernel();
+    else if constexpr (is_mutable) {
+      // Each thread changes a copy of its own. The bytes suffice, as they did to get here.
+      alignas(Kernel) unsigned char own[sizeof(Kernel)];
+      __builtin_memcpy(own, static_cast<const void*>(__builtin_addressof(kernel)), sizeof own);
+      (*reinterpret_cast<Kernel*>(own))(position);
+    } else
+      static_assert(takes_index,
+                    "a kernel needs a public operator() that takes the launch's index: "
+                    "index<N> for an extent<N>, or the tiled_index of a tiled_extent");
   }
 };
 

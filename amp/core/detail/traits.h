@@ -38,7 +38,8 @@ template <class... Values> struct starts_with_integer : std::false_type {};
 template <class First, class... Rest>
 struct starts_with_integer<First, Rest...> : std::is_integral<typename std::decay<First>::type> {};
 
-template <class Iterator, class = decltype(*++std::declval<Iterator&>())>
+template <class Iterator, class = decltype(++std::declval<Iterator&>()),
+          class = decltype(*std::declval<Iterator&>())>
 using if_iterator = only_if<!std::is_same<Iterator, void*>::value>;
 
 /// Whether a view of T can lie over elements of type Stored.

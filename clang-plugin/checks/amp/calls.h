@@ -1,0 +1,25 @@
+/// \file
+/// Calls from one side to a function that only the other has (specification 2.3.2).
+///
+/// Clang refuses most of them itself, but lets a restrict(cpu, amp) function through unless it
+/// emits that function. Either way the user gets the same message.
+#pragma once
+
+#include "checks/amp/function_check.h"
+#include "checks/kernel_paths.h"
+#include "message_log.h"
+
+namespace hcamp::compiler {
+
+/// Each pass binds calls for its own side, and can judge only that.
+void check_calls(const function_check& check, clang::Sema& sema, side own);
+
+/// Replaces Clang's errors about such calls.
+void reword_refused_calls(message_log& log, const survey& code, const kernel_paths& paths,
+                          referee& judge);
+
+/// The edit that adds `restriction` to a function that has none and is declared once.
+std::vector<clang::FixItHint> add_restriction(const clang::FunctionDecl& function,
+                                              llvm::StringRef restriction);
+
+} // namespace hcamp::compiler
