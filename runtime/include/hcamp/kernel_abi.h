@@ -44,7 +44,8 @@ enum hcamp_capture_kind {
 
 enum hcamp_capture_flags {
   HCAMP_CAPTURE_WRITTEN = 1, ///< The kernel may store to the view's elements.
-  HCAMP_CAPTURE_ARRAY = 2
+  HCAMP_CAPTURE_ARRAY = 2,
+  HCAMP_CAPTURE_NEVER_READ = 4 ///< The kernel loads none of the view's elements.
 };
 
 /// A part of the kernel object that the runtime must patch or check before a launch.
