@@ -18,6 +18,13 @@ violation wrong_side_call(side caller, const clang::FunctionDecl& callee,
           .edits = add_restriction(callee, "restrict(cpu, amp)")};
 }
 
+violation unmarked_kernel(const clang::FunctionDecl& kernel) {
+  return {.broken = rule::kernel_restriction,
+          .place = kernel.getLocation(),
+          .edits = add_restriction(kernel, "restrict(amp)"),
+          .edits_are_safe = true};
+}
+
 /// The innermost function around the place. Of a template, an instance that a kernel reaches.
 const clang::FunctionDecl* function_around(clang::SourceLocation place, const survey& code,
                                            const kernel_paths& paths) {
@@ -117,6 +124,13 @@ void check_calls(const function_check& check, clang::Sema& sema, side own) {
   });
 }
 
+void check_kernel_restriction(const launch_site& kernel, referee& judge) {
+  for_each_callee(kernel.entry(), [&](const clang::FunctionDecl& callee, const evaluated_node&) {
+    if (!runs_on(side::amp, callee))
+      judge.refuse(unmarked_kernel(callee));
+  });
+}
+
 void reword_refused_calls(message_log& log, const survey& code, const kernel_paths& paths,
                           referee& judge) {
   for (const refused_call& call : log.take_refused_calls()) {
@@ -125,10 +139,7 @@ void reword_refused_calls(message_log& log, const survey& code, const kernel_pat
     violation found = callee != nullptr ? wrong_side_call(call.caller, *callee, call.place)
                                         : call_of_unlisted(call, code.context);
     if (callee != nullptr && caller != nullptr && launch_site::is_entry(*caller))
-      found = {.broken = rule::kernel_restriction,
-               .place = call.callee_place,
-               .edits = add_restriction(*callee, "restrict(amp)"),
-               .edits_are_safe = true};
+      found = unmarked_kernel(*callee);
     else if (caller != nullptr && !is_library(*caller))
       found.within = caller;
     else

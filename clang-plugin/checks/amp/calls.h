@@ -14,6 +14,8 @@ namespace hcamp::compiler {
 /// Each pass binds calls for its own side, and can judge only that.
 void check_calls(const function_check& check, clang::Sema& sema, side own);
 
+void check_kernel_restriction(const launch_site& kernel, referee& judge);
+
 /// Replaces Clang's errors about such calls.
 void reword_refused_calls(message_log& log, const survey& code, const kernel_paths& paths,
                           referee& judge);

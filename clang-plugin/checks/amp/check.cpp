@@ -84,6 +84,8 @@ llvm::DenseSet<const clang::DeclContext*> closures_of(llvm::ArrayRef<launch_site
 
 void check_amp_side(clang::Sema& sema, const survey& code, llvm::ArrayRef<launch_site> kernels,
                     referee& judge) {
+  for (const launch_site& kernel : kernels)
+    check_kernel_restriction(kernel, judge);
   const auto kernel_closures = closures_of(kernels, code.context);
   for (const clang::FunctionDecl* function : code.functions) {
     if (!is_users_amp_function(function))
