@@ -7,8 +7,8 @@
 
 namespace benchmark {
 
-/// Only kernels count towards the geometric mean.
-enum class category { kernel, overhead };
+/// Each set of kernels has its own geometric mean.
+enum class category { classic, further, overhead };
 
 struct catalogue_entry {
   std::string_view name;

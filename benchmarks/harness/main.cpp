@@ -1,4 +1,5 @@
 #include "harness/catalogue.h"
+#include "harness/chart.h"
 #include "harness/options.h"
 #include "harness/table.h"
 #include "harness/target.h"
@@ -20,16 +21,23 @@ bool is_selected(const catalogue_entry& entry, const options& chosen) {
 int run(const options& chosen) {
   int passed = 0;
   int failed = 0;
-  for (const target& where : choose_targets(chosen.accelerators, chosen.check_only)) {
+  for (target& where : choose_targets(chosen.accelerators, chosen.check_only)) {
+    if (chosen.is_alone)
+      where.peers.clear();
     table results(where);
+    std::vector<chart_row> rows;
     for (const catalogue_entry& entry : catalogue()) {
       if (!is_selected(entry, chosen))
         continue;
       const comparison result = entry.run(where);
       results.print_row(entry, result);
       ++(result.is_correct() ? passed : failed);
+      if (entry.kind != category::overhead)
+        rows.push_back({entry.name, result});
     }
-    results.print_geometric_mean();
+    results.print_geometric_means();
+    if (!chosen.chart.empty())
+      write_chart(chosen.chart, where.peers, rows);
   }
   std::cout << '\n' << passed << " passed, " << failed << " failed\n";
   return failed == 0 ? 0 : exit_failed;

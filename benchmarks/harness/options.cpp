@@ -21,6 +21,10 @@ options parse_options(std::span<char* const> arguments) {
       result.accelerators.push_back(take_value());
     else if (option == "--only")
       result.workloads.push_back(take_value());
+    else if (option == "--chart")
+      result.chart = take_value();
+    else if (option == "--alone")
+      result.is_alone = true;
     else if (option == "--check")
       result.check_only = true;
     else if (option == "--help" || option == "-h")
@@ -36,15 +40,17 @@ options parse_options(std::span<char* const> arguments) {
 }
 
 std::string usage() {
-  std::string text = R"(usage: hcamp-benchmark [--on PATH]... [--only NAME]... [--check]
+  std::string text = R"(usage: hcamp-benchmark [OPTION]...
 
-Runs C++ AMP workloads beside their twins: OpenMP on simd, CUDA on cuda:N.
-Checks every result, and exits with 1 if one is wrong.
+Runs C++ AMP workloads beside their twins: CUDA on cuda:N, and OpenMP on simd, with PoCL and ISPC
+if the build found them. Checks every result, and exits with 1 if one is wrong.
 
-  --on PATH    the accelerator, such as simd, ref or cuda:0
-               (default: simd, and cuda:0 if present)
-  --only NAME  run only this workload
-  --check      run once at small sizes, and only check the results
+  --on PATH     the accelerator, such as simd, ref or cuda:0; may be repeated
+                (default: simd, and cuda:0 if present)
+  --only NAME   run only this workload; may be repeated
+  --alone       leave out the twins
+  --check       run once at small sizes, and only check the results
+  --chart FILE  draw the last accelerator's speed-ups, as SVG
 
 Workloads:
 )";

@@ -9,6 +9,8 @@ namespace benchmark {
 struct options {
   std::vector<std::string> accelerators; ///< Device paths; empty selects the default ones.
   std::vector<std::string> workloads;    ///< Names from the catalogue; empty selects all.
+  std::string chart;                     ///< A file to write, if not empty.
+  bool is_alone = false;
   bool check_only = false;
   bool help = false;
 };

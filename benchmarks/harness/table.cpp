@@ -8,18 +8,6 @@
 namespace benchmark {
 namespace {
 
-std::string name_of(peer_kind peer) {
-  switch (peer) {
-  case peer_kind::openmp:
-    return "OpenMP";
-  case peer_kind::cuda:
-    return "CUDA";
-  case peer_kind::none:
-    break;
-  }
-  return "";
-}
-
 std::string with_unit(double value, int decimals, std::string_view unit) {
   std::ostringstream text;
   text << std::fixed << std::setprecision(decimals) << value << unit;
@@ -32,11 +20,16 @@ std::string time_text(double seconds) {
 
 std::string ratio_text(double ratio) { return with_unit(ratio, 2, "x"); }
 
+/// A time and a speed-up for each peer.
+using peer_cells = std::vector<std::pair<std::string, std::string>>;
+
 void print_line(std::string_view name, std::string_view size, std::string_view hcamp,
-                std::string_view peer, std::string_view speed_up) {
+                const peer_cells& peers) {
   std::ostringstream columns;
   columns << std::left << std::setw(17) << name << std::setw(16) << size << std::right
-          << std::setw(13) << hcamp << std::setw(13) << peer << std::setw(10) << speed_up;
+          << std::setw(11) << hcamp;
+  for (const auto& [time, speed_up] : peers)
+    columns << std::setw(13) << time << std::setw(9) << speed_up;
   std::string line = columns.str();
   line.erase(line.find_last_not_of(' ') + 1);
   std::cout << line << '\n' << std::flush;
@@ -47,41 +40,56 @@ void print_failure(std::string_view side_name, const outcome& side) {
     std::cout << "  " << side_name << ": " << *side.failure << '\n' << std::flush;
 }
 
+double geometric_mean(const std::vector<double>& values) {
+  double sum_of_logs = 0;
+  for (const double value : values)
+    sum_of_logs += std::log(value);
+  return std::exp(sum_of_logs / static_cast<double>(values.size()));
+}
+
 } // namespace
 
-table::table(const target& where) : is_timed(where.is_timed()), peer_name(name_of(where.peer)) {
+table::table(const target& where) : is_timed(where.is_timed()), peers(where.peers) {
   std::cout << '\n' << where.path << ": " << where.description << '\n';
   if (!has_cuda_twins && where.path.starts_with("cuda:"))
     std::cout << "The CUDA twins are left out: this program was built without nvcc.\n";
-  const bool has_ratios = is_timed && where.peer != peer_kind::none;
-  print_line("workload", "size", "hcamp", peer_name, has_ratios ? "speed-up" : "");
+  peer_cells headings;
+  for (const peer_kind peer : peers)
+    headings.emplace_back(name_of(peer), is_timed ? "speed-up" : "");
+  print_line("workload", "size", "hcamp", headings);
 }
 
 void table::print_row(const catalogue_entry& entry, const comparison& result) {
-  std::string speed_up_cell;
-  if (is_timed && result.peer && result.is_correct()) {
-    const double speed_up = result.peer->seconds / result.hcamp.seconds;
-    speed_up_cell = ratio_text(speed_up);
-    if (entry.kind == category::kernel)
-      kernel_speed_ups.push_back(speed_up);
+  peer_cells cells;
+  for (const peer_kind peer : peers) {
+    auto& [time, ratio] = cells.emplace_back();
+    if (result.peers.contains(peer))
+      time = cell_for(result.peers.at(peer));
+    if (const std::optional<double> speed_up = result.speed_up_over(peer); is_timed && speed_up) {
+      ratio = ratio_text(*speed_up);
+      if (entry.kind != category::overhead)
+        speed_ups[entry.kind][peer].push_back(*speed_up);
+    }
   }
-
-  print_line(entry.name, result.size, cell_for(result.hcamp),
-             result.peer ? cell_for(*result.peer) : "", speed_up_cell);
+  print_line(entry.name, result.size, cell_for(result.hcamp), cells);
   print_failure("hcamp", result.hcamp);
-  if (result.peer)
-    print_failure(peer_name, *result.peer);
+  for (const auto& [peer, side] : result.peers)
+    print_failure(name_of(peer), side);
 }
 
-void table::print_geometric_mean() const {
-  if (kernel_speed_ups.empty())
-    return;
-  double sum_of_logs = 0;
-  for (const double speed_up : kernel_speed_ups)
-    sum_of_logs += std::log(speed_up);
-  const std::size_t count = kernel_speed_ups.size();
-  print_line("geometric mean", std::to_string(count) + (count == 1 ? " kernel" : " kernels"), "",
-             "", ratio_text(std::exp(sum_of_logs / static_cast<double>(count))));
+void table::print_geometric_means() const {
+  for (const auto& [kind, by_peer] : speed_ups) {
+    peer_cells cells;
+    for (const peer_kind peer : peers) {
+      auto& [count, mean] = cells.emplace_back();
+      if (const auto found = by_peer.find(peer); found != by_peer.end()) {
+        count = "of " + std::to_string(found->second.size());
+        mean = ratio_text(geometric_mean(found->second));
+      }
+    }
+    print_line("geometric mean", kind == category::classic ? "classic kernels" : "further kernels",
+               "", cells);
+  }
 }
 
 std::string table::cell_for(const outcome& side) const {

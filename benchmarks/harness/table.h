@@ -14,15 +14,15 @@ public:
 
   void print_row(const catalogue_entry& entry, const comparison& result);
 
-  /// Covers the kernels that were right on both sides; prints nothing if there are none.
-  void print_geometric_mean() const;
+  /// One for each set of kernels, over those that were right on every side.
+  void print_geometric_means() const;
 
 private:
   std::string cell_for(const outcome& side) const;
 
   bool is_timed;
-  std::string peer_name;
-  std::vector<double> kernel_speed_ups;
+  std::vector<peer_kind> peers;
+  std::map<category, std::map<peer_kind, std::vector<double>>> speed_ups;
 };
 
 } // namespace benchmark

@@ -26,15 +26,24 @@ target make_target(const std::string& path, bool check_only) {
     result.sizes = path == "simd" || path == "ref" ? scale::cpu : scale::gpu;
 
   if (path == "simd") {
-    result.peer = peer_kind::openmp;
+    result.peers.push_back(peer_kind::openmp);
+    if (has_opencl_twins)
+      result.peers.push_back(peer_kind::pocl);
+    if (has_ispc_twins)
+      result.peers.push_back(peer_kind::ispc);
   } else if (has_cuda_twins && path.starts_with(cuda_prefix)) {
-    result.peer = peer_kind::cuda;
+    result.peers.push_back(peer_kind::cuda);
     result.cuda_device = std::stoi(path.substr(cuda_prefix.size()));
   }
   return result;
 }
 
 } // namespace
+
+std::string name_of(peer_kind peer) {
+  constexpr const char* names[] = {"OpenMP", "PoCL", "ISPC", "CUDA"};
+  return names[static_cast<int>(peer)];
+}
 
 std::vector<target> choose_targets(std::vector<std::string> paths, bool check_only) {
   const std::vector<std::string> known_paths = kernel_accelerator_paths();

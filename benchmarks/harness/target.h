@@ -13,14 +13,28 @@ inline constexpr bool has_cuda_twins = true;
 inline constexpr bool has_cuda_twins = false;
 #endif
 
-enum class peer_kind { none, openmp, cuda };
+#ifdef HCAMP_BENCHMARK_OPENCL
+inline constexpr bool has_opencl_twins = true;
+#else
+inline constexpr bool has_opencl_twins = false;
+#endif
+
+#ifdef HCAMP_BENCHMARK_ISPC
+inline constexpr bool has_ispc_twins = true;
+#else
+inline constexpr bool has_ispc_twins = false;
+#endif
+
+enum class peer_kind { openmp, pocl, ispc, cuda };
+
+std::string name_of(peer_kind peer);
 
 /// An accelerator, and how the workloads run on it.
 struct target {
   std::string path;
   std::string description;
   scale sizes = scale::check;
-  peer_kind peer = peer_kind::none;
+  std::vector<peer_kind> peers{};
   int cuda_device = 0;
 
   bool is_timed() const { return sizes != scale::check; }

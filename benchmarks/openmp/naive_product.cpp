@@ -3,7 +3,7 @@
 namespace benchmark {
 namespace {
 
-void multiply(const float* a, const float* b, float* c, int order) {
+void multiply_by_elements(const float* a, const float* b, float* c, int order) {
 #pragma omp parallel for
   for (int row = 0; row < order; ++row) {
     for (int column = 0; column < order; ++column) {
@@ -19,8 +19,9 @@ void multiply(const float* a, const float* b, float* c, int order) {
 } // namespace
 
 void run_openmp(naive_product& workload, stopwatch& watch) {
-  watch.measure(
-      [&] { multiply(workload.a.data(), workload.b.data(), workload.c.data(), workload.order); });
+  watch.measure([&] {
+    multiply_by_elements(workload.a.data(), workload.b.data(), workload.c.data(), workload.order);
+  });
 }
 
 } // namespace benchmark

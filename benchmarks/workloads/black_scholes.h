@@ -21,6 +21,8 @@ struct black_scholes {
 
 void run_amp(black_scholes& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(black_scholes& workload, stopwatch& watch);
+void run_opencl(black_scholes& workload, stopwatch& watch);
+void run_ispc(black_scholes& workload, int gang, stopwatch& watch);
 void run_cuda(black_scholes& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

@@ -24,6 +24,7 @@ struct histogram {
 
 void run_amp(histogram& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(histogram& workload, stopwatch& watch);
+void run_opencl(histogram& workload, stopwatch& watch);
 void run_cuda(histogram& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

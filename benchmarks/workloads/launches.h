@@ -30,6 +30,7 @@ struct back_to_back : launch_series {
 
 void run_amp(launch_and_wait& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(launch_and_wait& workload, stopwatch& watch);
+void run_opencl(launch_and_wait& workload, stopwatch& watch);
 void run_cuda(launch_and_wait& workload, int device, stopwatch& watch);
 
 void run_amp(back_to_back& workload, const std::string& accelerator_path, stopwatch& watch);

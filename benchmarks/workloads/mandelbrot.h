@@ -23,6 +23,8 @@ struct mandelbrot {
 
 void run_amp(mandelbrot& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(mandelbrot& workload, stopwatch& watch);
+void run_opencl(mandelbrot& workload, stopwatch& watch);
+void run_ispc(mandelbrot& workload, int gang, stopwatch& watch);
 void run_cuda(mandelbrot& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

@@ -29,10 +29,14 @@ struct tiled_product : matrix_product {
 
 void run_amp(naive_product& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(naive_product& workload, stopwatch& watch);
+void run_opencl(naive_product& workload, stopwatch& watch);
+void run_ispc(naive_product& workload, int gang, stopwatch& watch);
 void run_cuda(naive_product& workload, int device, stopwatch& watch);
 
 void run_amp(tiled_product& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(tiled_product& workload, stopwatch& watch);
+void run_opencl(tiled_product& workload, stopwatch& watch);
+void run_ispc(tiled_product& workload, int gang, stopwatch& watch);
 void run_cuda(tiled_product& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

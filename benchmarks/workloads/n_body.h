@@ -30,6 +30,8 @@ struct n_body {
 
 void run_amp(n_body& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(n_body& workload, stopwatch& watch);
+void run_opencl(n_body& workload, stopwatch& watch);
+void run_ispc(n_body& workload, int gang, stopwatch& watch);
 void run_cuda(n_body& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

@@ -22,6 +22,7 @@ struct reduction {
 
 void run_amp(reduction& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(reduction& workload, stopwatch& watch);
+void run_opencl(reduction& workload, stopwatch& watch);
 void run_cuda(reduction& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

@@ -17,6 +17,7 @@ struct stencil {
 
 void run_amp(stencil& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(stencil& workload, stopwatch& watch);
+void run_opencl(stencil& workload, stopwatch& watch);
 void run_cuda(stencil& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

@@ -19,6 +19,7 @@ struct transpose {
 
 void run_amp(transpose& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(transpose& workload, stopwatch& watch);
+void run_opencl(transpose& workload, stopwatch& watch);
 void run_cuda(transpose& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

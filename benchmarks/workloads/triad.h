@@ -18,6 +18,7 @@ struct triad {
 
 void run_amp(triad& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(triad& workload, stopwatch& watch);
+void run_opencl(triad& workload, stopwatch& watch);
 void run_cuda(triad& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

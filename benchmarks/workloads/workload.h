@@ -7,9 +7,10 @@
 ///  - `poison_outputs()`, after which `verify()` fails until a side has computed the result;
 ///  - `verify()`, which throws if the outputs differ from an independent reference.
 ///
-/// Its header also declares the sides: `run_amp`, `run_openmp` and `run_cuda`, defined in the
-/// folders of those names. Each hands its launch to the stopwatch, and leaves its result in the
-/// outputs. hcc and nvcc read these headers too, so they keep to C++11.
+/// Its header also declares the sides that it has: `run_amp`, `run_openmp`, `run_opencl`,
+/// `run_ispc` and `run_cuda`, defined in the folders of those names. Each hands its launch to the
+/// stopwatch, and leaves its result in the outputs. hcc and nvcc read these headers too, so they
+/// keep to C++11.
 
 #pragma once
 
@@ -19,6 +20,9 @@
 #include <vector>
 
 namespace benchmark {
+
+/// ISPC's twins are built for this many gang sizes.
+constexpr int ispc_gangs = 3;
 
 /// `check` sizes are small, and as ragged as the workload's tiles allow.
 enum class scale { check, cpu, gpu };
