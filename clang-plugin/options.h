@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace hcamp::compiler {
 
@@ -12,6 +13,10 @@ struct options {
   bool optimises = true;
   bool emits_ptx = true;
   std::string libdevice; ///< Empty if no CUDA toolkit was found.
+  /// Such as "gfx90a". If there are any, the two paths below are set.
+  std::vector<std::string> amd_processors;
+  std::string ocml;
+  std::string lld;
 };
 
 } // namespace hcamp::compiler

@@ -28,6 +28,12 @@ public:
         settings_.emits_ptx = false;
       else if (argument.consume_front("libdevice="))
         settings_.libdevice = argument;
+      else if (argument.consume_front("amdgpu="))
+        settings_.amd_processors.emplace_back(argument);
+      else if (argument.consume_front("ocml="))
+        settings_.ocml = argument;
+      else if (argument.consume_front("lld="))
+        settings_.lld = argument;
       else
         report_error(compiler.getDiagnostics(), {}, "the hcamp plugin has no argument '%0'")
             << argument;

@@ -64,7 +64,8 @@ enum hcamp_target {
   HCAMP_TARGET_X86_64_V1 = 2,
   HCAMP_TARGET_X86_64_V3 = 3,
   HCAMP_TARGET_X86_64_V4 = 4,
-  HCAMP_TARGET_PTX = 5
+  HCAMP_TARGET_PTX = 5,
+  HCAMP_TARGET_AMDGPU = 6
 };
 
 /// A block of a launch, counted in tiles if it is tiled and in threads if not.
@@ -77,6 +78,9 @@ struct hcamp_box {
 typedef void (*hcamp_cpu_entry)(const void* arguments, const hcamp_box* box, void* scratch);
 
 /// One kernel, compiled for one target.
+///
+/// For AMD GPUs, `lanes` is the processor (0x90a for gfx90a), `code` is a code object of
+/// `scratch_bytes` bytes that a file's kernels share, and `text` is the kernel's symbol in it.
 struct hcamp_image {
   uint32_t target;
   uint32_t lanes;         ///< CPU: the threads that one pass through the code runs.
