@@ -12,6 +12,7 @@ struct options {
   bool is_permissive = false; ///< A view captured by reference is only a warning.
   bool optimises = true;
   bool emits_ptx = true;
+  bool coarsens = true; ///< A GPU's thread may run several of a kernel's.
   std::string libdevice; ///< Empty if no CUDA toolkit was found.
   /// Such as "gfx90a". If there are any, the two paths below are set.
   std::vector<std::string> amd_processors;
