@@ -1,0 +1,115 @@
+#include "targets/amdgpu/compile.h"
+
+#include "lowering/llvm_passes.h"
+#include "lowering/wavefronts.h"
+#include "targets/amdgpu/code_object.h"
+#include "targets/amdgpu/entry.h"
+#include "targets/amdgpu/lanes.h"
+#include "targets/amdgpu/memory.h"
+#include "targets/amdgpu/ocml.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace hcamp::compiler::amdgpu {
+namespace {
+
+/// Every ROCr since 4.1 reads this version, and it needs no hidden arguments on any processor.
+constexpr unsigned code_object_version = 400;
+
+void adopt_target(llvm::Module& module, const llvm::TargetMachine& machine) {
+  module.setTargetTriple(machine.getTargetTriple().str());
+  // The one type that the host aligns otherwise, which would move the members of structures.
+  module.setDataLayout(machine.createDataLayout().getStringRepresentation() + "-i128:128");
+}
+
+bool uses_long_double(const llvm::Function& body) {
+  const auto is_long = [](const llvm::Value* value) {
+    return value->getType()->isX86_FP80Ty() || value->getType()->isFP128Ty();
+  };
+  return llvm::any_of(llvm::instructions(body), [&](const llvm::Instruction& instruction) {
+    return llvm::any_of(instruction.operand_values(), is_long);
+  });
+}
+
+/// Leaves an entry for the processor, or gives the reason and the remedy.
+llvm::Error retarget(kernel_module& kernel, const kernel_interface& interface, const processor& gpu,
+                     const llvm::TargetMachine& machine) {
+  if (uses_long_double(*kernel.body))
+    return llvm::createStringError("it computes with long double. Use double");
+  adopt_target(*kernel.module, machine);
+  lower_lane_exchanges(kernel, interface, gpu);
+  call_ocml(*kernel.body);
+  if (llvm::Error failure = check_memory_limits(kernel))
+    return failure;
+  assign_scopes(*kernel.body, interface);
+  assign_address_spaces(kernel);
+  make_entry(kernel, interface);
+  if (interface.exchanges_in_wavefronts && gpu.defaults_to_32_lanes())
+    kernel.body->addFnAttr("target-features", "+wavefrontsize64");
+  return llvm::Error::success();
+}
+
+/// The runtime writes the argument block and nothing after it.
+void forbid_hidden_arguments(llvm::Module& module) {
+  if (const llvm::Function* const reader = module.getFunction("llvm.amdgcn.implicitarg.ptr");
+      reader != nullptr && !reader->use_empty())
+    llvm::report_fatal_error("an AMD kernel reads hidden arguments; please report this");
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration())
+      function.addFnAttr("amdgpu-no-implicitarg-ptr");
+}
+
+} // namespace
+
+void compiler::add(const kernel_module& kernel, kernel_interface interface) {
+  if (settings_.amd_processors.empty())
+    return;
+  kernel_module copy = kernel.clone();
+  llvm::StripDebugInfo(*copy.module);
+  for (llvm::NamedMDNode& node : llvm::make_early_inc_range(copy.module->named_metadata()))
+    node.eraseFromParent();
+  copy.body->setName("hcamp_kernel_" + llvm::Twine(added_.size()));
+  arrange_in_wavefronts(copy, interface);
+  added_.emplace_back(std::move(copy), std::move(interface));
+}
+
+void compiler::finish(llvm::MutableArrayRef<compiled_kernel> kernels) const {
+  if (!added_.empty())
+    for (const std::string& name : settings_.amd_processors)
+      compile_for(processor(name), kernels);
+}
+
+void compiler::compile_for(const processor& gpu,
+                           llvm::MutableArrayRef<compiled_kernel> kernels) const {
+  // Without features, the code runs under either setting of xnack and sramecc.
+  const auto machine = make_target_machine("amdgcn-amd-amdhsa", gpu.name, "");
+  llvm::Module all("kernels", added_.front().first.module->getContext());
+  adopt_target(all, *machine);
+  all.addModuleFlag(llvm::Module::Error, "amdhsa_code_object_version", code_object_version);
+  llvm::Linker linker(all);
+  const auto code_object = std::make_shared<std::string>();
+  for (const auto& [source, compiled] : llvm::zip_equal(added_, kernels)) {
+    kernel_module kernel = source.first.clone();
+    image& result = compiled.images.emplace_back();
+    result.target = HCAMP_TARGET_AMDGPU;
+    result.lanes = gpu.number();
+    result.entry = kernel.body->getName().str() + ".kd";
+    if (llvm::Error failure = retarget(kernel, source.second, gpu, *machine)) {
+      result.absence = llvm::toString(std::move(failure));
+      continue;
+    }
+    result.code_object = code_object;
+    linker.linkInModule(std::move(kernel.module));
+  }
+  link_ocml(all, gpu, settings_.ocml);
+  // Also under -O0: unoptimised code needs a stack for calls, and asks for hidden arguments.
+  run_passes(all, "always-inline,default<O3>", machine.get());
+  forbid_hidden_arguments(all);
+  *code_object =
+      link_code_object(emit_file(all, *machine, llvm::CodeGenFileType::ObjectFile), settings_.lld);
+}
+
+} // namespace hcamp::compiler::amdgpu

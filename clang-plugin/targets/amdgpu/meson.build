@@ -1,0 +1,8 @@
+lowering_sources += files(
+  'code_object.cpp',
+  'compile.cpp',
+  'entry.cpp',
+  'lanes.cpp',
+  'memory.cpp',
+  'ocml.cpp',
+)
