@@ -145,7 +145,7 @@ llvm::Expected<std::vector<std::string>> joined_code::finish(llvm::raw_ostream& 
       for (const image& code : kernel.images)
         if (!code.absence.empty() && part.settings.emits_ptx)
           warnings << "hcc: warning: the kernel at " << kernel.interface.location
-                   << " will not run on NVIDIA GPUs: " << code.absence << '\n';
+                   << " will not run on " << code.gpus() << ": " << code.absence << '\n';
     objects.push_back(make_object(std::move(kernels), *module_));
   }
   return objects;

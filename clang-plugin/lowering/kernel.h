@@ -4,6 +4,7 @@
 
 #include <hcamp/kernel_abi.h>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 
 #include <array>
@@ -88,12 +89,19 @@ struct kernel_module {
 
 /// One kernel, compiled for one target. See hcamp_image.
 struct image {
+  /// For a warning that there is no code.
+  std::string gpus() const {
+    return target == HCAMP_TARGET_AMDGPU ? "gfx" + llvm::utohexstr(lanes, /*LowerCase=*/true)
+                                         : "NVIDIA GPUs";
+  }
+
   hcamp_target target = HCAMP_TARGET_SCALAR;
   unsigned lanes = 1;
   std::uint64_t scratch_bytes = 0;
   std::string entry;                  ///< The name of the function to call.
   std::unique_ptr<llvm::Module> code; ///< CPU targets: to be linked into the host's module.
   std::string ptx;
+  std::shared_ptr<const std::string> code_object; ///< AMD: holds all the kernels of the file.
   std::string absence; ///< If there is no code: the reason and the remedy.
 };
 

@@ -146,16 +146,21 @@ void rejoin_after_each_iteration(kernel_module& kernel) {
 
 } // namespace
 
+void arrange_in_wavefronts(kernel_module& kernel, kernel_interface& interface) {
+  for (const llvm::StringRef name :
+       {primitive::read_lane, primitive::ballot, primitive::last_sender})
+    interface.exchanges_in_wavefronts |= primitive::first_call_of(*kernel.module, name) != nullptr;
+  if (interface.exchanges_in_wavefronts && !interface.is_tiled())
+    tile_by_wavefronts(kernel, interface);
+}
+
 void lower_wavefronts(kernel_module& kernel, kernel_interface& interface) {
+  arrange_in_wavefronts(kernel, interface);
+  if (!interface.exchanges_in_wavefronts)
+    return;
   const auto reads = primitive::calls_of(*kernel.module, primitive::read_lane);
   const auto ballots = primitive::calls_of(*kernel.module, primitive::ballot);
   const auto sends = primitive::calls_of(*kernel.module, primitive::last_sender);
-  if (reads.empty() && ballots.empty() && sends.empty())
-    return;
-  interface.exchanges_in_wavefronts = true;
-  if (!interface.is_tiled())
-    tile_by_wavefronts(kernel, interface);
-
   exchange_builder builder(kernel, interface);
   for (llvm::CallInst* call : reads)
     builder.lower_read_lane(*call);

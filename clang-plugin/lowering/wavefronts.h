@@ -11,6 +11,9 @@
 
 namespace hcamp::compiler {
 
+/// The first half alone, for a target whose hardware has the exchanges.
+void arrange_in_wavefronts(kernel_module& kernel, kernel_interface& interface);
+
 void lower_wavefronts(kernel_module& kernel, kernel_interface& interface);
 
 } // namespace hcamp::compiler
