@@ -218,9 +218,4 @@ void embedded_code::add_to(llvm::PassBuilder& builder) const {
       });
 }
 
-std::function<void(llvm::PassBuilder&)> make_embedder(std::vector<compiled_kernel> kernels) {
-  return [code = std::make_shared<embedded_code>(embedded_code::contents{std::move(kernels)})](
-             llvm::PassBuilder& builder) { code->add_to(builder); };
-}
-
 } // namespace hcamp::compiler

@@ -15,7 +15,7 @@ namespace hcamp::compiler {
 class embedded_code {
 public:
   struct contents {
-    std::vector<compiled_kernel> kernels;
+    std::vector<compiled_kernel> kernels = {};
     std::vector<variable> accelerator_variables = {};
     linking::packed_code portable = {};
     /// The kernels are launched from another object file, which also holds their variables.
@@ -33,7 +33,5 @@ private:
   contents contents_;
   std::string cpu_bitcode_;
 };
-
-std::function<void(llvm::PassBuilder&)> make_embedder(std::vector<compiled_kernel> kernels);
 
 } // namespace hcamp::compiler

@@ -6,10 +6,13 @@
 #include "diagnostics.h"
 #include "embedding.h"
 #include "kernel_pass.h"
+#include "linking/file_tag.h"
+#include "linking/offered_functions.h"
 #include "message_log.h"
 #include "pipeline.h"
 #include "special_members.h"
 #include "syntax/token_hook.h"
+#include "unmarked/host_calls.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
@@ -33,13 +36,22 @@ public:
     install_dialect_syntax(compiler, settings_);
   }
 
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group)
+      offers_.collect(*declaration);
+    return true;
+  }
+
   void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
     settle_special_members(compiler_.getSema(), *declaration, settings_);
     const std::optional<launch_site> site = launch_site::of(*declaration);
     if (!site)
       return;
     host_kernel& kernel = kernels_.emplace_back(host_kernel{*site, {}, {}});
-    kernel.interface.descriptor_symbol = "hcamp.descriptor." + std::to_string(kernels_.size());
+    if (file_tag_.empty())
+      file_tag_ = linking::file_tag(compiler_.getSourceManager());
+    kernel.interface.descriptor_symbol =
+        "hcamp.descriptor." + file_tag_ + "." + std::to_string(kernels_.size());
     site->descriptor_function().addAttr(clang::AsmLabelAttr::CreateImplicit(
         compiler_.getASTContext(), kernel.interface.descriptor_symbol, /*IsLiteralLabel=*/false));
   }
@@ -52,19 +64,23 @@ public:
     check(code);
     // The kernel pass applies most of C++ AMP's rules, so it runs even for a file that has failed.
     const bool has_failed = diagnostics.hasErrorOccurred();
-    if ((kernels_.empty() || has_failed) && !(settings_.is_amp && has_amp_code(code)))
-      return;
+    const bool has_kernel_code = !kernels_.empty() || !offers_.declarations().empty();
+    const bool needs_kernel_pass =
+        (has_kernel_code && !has_failed) || (settings_.is_amp && has_amp_code(code));
 
     if (!has_failed)
       for (host_kernel& kernel : kernels_)
         describe(kernel, context);
     llvm::LLVMContext kernel_context;
+    linking::host_variables variables(compiler_);
     std::unique_ptr<llvm::Module> module =
-        run_kernel_pass(compiler_, kernels_, settings_, kernel_context);
-    if (settings_.is_amp)
+        needs_kernel_pass
+            ? run_kernel_pass(compiler_, kernels_, variables, settings_, kernel_context)
+            : nullptr;
+    if (settings_.is_amp && needs_kernel_pass)
       log_.drop_errors_that_rules_repeat();
-    if (module != nullptr && emits_code(compiler_.getFrontendOpts().ProgramAction))
-      compile_and_embed(std::move(module));
+    if (!diagnostics.hasErrorOccurred() && emits_code(compiler_.getFrontendOpts().ProgramAction))
+      compile_and_embed(std::move(module), variables.accelerator_variables());
   }
 
 private:
@@ -73,6 +89,12 @@ private:
       std::vector<launch_site> sites;
       llvm::append_range(sites, llvm::map_range(kernels_, std::mem_fn(&host_kernel::site)));
       check_amp_rules(side::cpu, compiler_.getSema(), code, std::move(sites), settings_, log_);
+    } else if (!compiler_.getDiagnostics().hasErrorOccurred()) {
+      std::vector<clang::FunctionDecl*> kernel_side = offers_.declarations();
+      for (const host_kernel& kernel : kernels_)
+        kernel_side.push_back(&kernel.site.entry());
+      compiler_.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+          std::bind_front(drop_from_host, check_host_calls(code, kernel_side)));
     }
     check_tile_static_variables(code, settings_);
     capture_complaints given;
@@ -96,49 +118,67 @@ private:
     describe_arguments(kernel.layout, context, kernel.interface);
   }
 
-  void compile_and_embed(std::unique_ptr<llvm::Module> code) {
+  void compile_and_embed(std::unique_ptr<llvm::Module> code, std::vector<variable> variables) {
     std::vector<kernel_interface> interfaces;
     llvm::append_range(interfaces, llvm::map_range(kernels_, std::mem_fn(&host_kernel::interface)));
     clang::CodeGenOptions& generation = compiler_.getCodeGenOpts();
     const clang::TargetOptions& target = compiler_.getTarget().getTargetOpts();
-    std::vector<compiled_kernel> kernels = compile_kernels(
-        std::move(code), std::move(interfaces), settings_,
-        {.processor = target.CPU,
-         .features = llvm::join(target.Features, ","),
-         .keeps_lines = generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly});
-    warn_of_missing_images(kernels);
+    const host_settings host{.processor = target.CPU,
+                             .features = llvm::join(target.Features, ","),
+                             .keeps_lines =
+                                 generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly};
+    embedded_code::contents contents{.accelerator_variables = std::move(variables)};
+    if (code != nullptr) {
+      code->setSourceFileName(compiler_.getFrontendOpts().Inputs.front().getFile());
+      contents.portable = linking::pack(*code, interfaces, settings_, host);
+    }
+    if (!interfaces.empty())
+      contents.kernels = compile_kernels(std::move(code), std::move(interfaces), settings_, host);
+    warn_of_missing_images(contents.kernels);
 
     // Clang sets up its back end, runs these callbacks and then builds its IR pipeline. Raising
     // the level until then gives kernels a real register allocator in an unoptimised build,
     // while host functions stay `optnone`.
     const unsigned host_level = generation.OptimizationLevel;
-    if (settings_.optimises && host_level == 0)
+    if (settings_.optimises && host_level == 0 && !contents.kernels.empty())
       generation.OptimizationLevel = 2;
     generation.PassBuilderCallbacks.emplace_back(
-        [&generation, host_level,
-         embed = make_embedder(std::move(kernels))](llvm::PassBuilder& passes) {
+        [&generation, host_level, embedded = std::make_shared<embedded_code>(std::move(contents))](
+            llvm::PassBuilder& passes) {
           generation.OptimizationLevel = host_level;
-          embed(passes);
+          embedded->add_to(passes);
         });
   }
 
   /// Once for each reason, which is usually the same for the whole file.
   void warn_of_missing_images(llvm::ArrayRef<compiled_kernel> kernels) {
     llvm::StringSet<> given;
-    for (const auto& [found, compiled] : llvm::zip(kernels_, kernels))
+    for (const compiled_kernel& compiled : kernels)
       for (const image& code : compiled.images)
         if (!code.absence.empty() && settings_.emits_ptx &&
             !compiler_.getDiagnosticOpts().IgnoreWarnings && given.insert(code.absence).second)
-          report(compiler_.getDiagnostics(), clang::DiagnosticIDs::Warning, found.site.location(),
+          report(compiler_.getDiagnostics(), clang::DiagnosticIDs::Warning,
+                 site_of(compiled).location(),
                  "this kernel will not run on NVIDIA GPUs: %0, or pass -cpu to build for the "
                  "CPU alone")
               << code.absence;
+  }
+
+  const launch_site& site_of(const compiled_kernel& compiled) const {
+    return llvm::find_if(kernels_,
+                         [&](const host_kernel& kernel) {
+                           return kernel.interface.descriptor_symbol ==
+                                  compiled.interface.descriptor_symbol;
+                         })
+        ->site;
   }
 
   clang::CompilerInstance& compiler_;
   options settings_;
   message_log& log_;
   std::vector<host_kernel> kernels_;
+  linking::offered_functions offers_;
+  std::string file_tag_;
 };
 
 } // namespace

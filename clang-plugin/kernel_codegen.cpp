@@ -50,6 +50,8 @@ void configure(clang::CompilerInstance& compiler) {
   language.CUDA = language.CUDAIsDevice = false;
   language.Exceptions = language.CXXExceptions = false;
   language.MathErrno = false;
+  // The full rules for infinities need a run-time library.
+  language.setComplexRange(clang::LangOptions::CX_Improved);
   language.OpenMP = 0;
   language.EmitAllDecls = false;
   language.Sanitize.clear();
@@ -71,11 +73,10 @@ void configure(clang::CompilerInstance& compiler) {
 
 } // namespace
 
-std::unique_ptr<clang::CodeGenerator> generate_kernel_ir(clang::CompilerInstance& compiler,
-                                                         llvm::ArrayRef<clang::Decl*> declarations,
-                                                         const function_set& replaced,
-                                                         llvm::ArrayRef<launch_site> kernels,
-                                                         llvm::LLVMContext& context) {
+std::unique_ptr<clang::CodeGenerator>
+generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> declarations,
+                   const function_set& replaced, llvm::ArrayRef<launch_site> kernels,
+                   const linking::offered_functions& offers, llvm::LLVMContext& context) {
   const llvm::SaveAndRestore language_as_parsed(compiler.getLangOpts());
   configure(compiler);
   std::unique_ptr<clang::CodeGenerator> generator(
@@ -93,8 +94,11 @@ std::unique_ptr<clang::CodeGenerator> generate_kernel_ir(clang::CompilerInstance
   llvm::StringSet<> symbols;
   for (auto* const functions : {&offered.amp_functions, &offered.other_functions})
     for (clang::FunctionDecl* function : *functions) {
-      if (!function->getMostRecentDecl()->isUsed(/*CheckUsedAttr=*/false) ||
-          replaced.contains(function->getCanonicalDecl()) ||
+      // One with a label may stand in for a function that only generated code calls.
+      const bool may_be_needed = function->getMostRecentDecl()->isUsed(/*CheckUsedAttr=*/false) ||
+                                 offers.contains(*function) ||
+                                 function->hasAttr<clang::AsmLabelAttr>();
+      if (!may_be_needed || replaced.contains(function->getCanonicalDecl()) ||
           !symbols.insert(generator->GetMangledName(as_global(function))).second)
         continue;
       for (clang::FunctionDecl* redeclaration : function->redecls()) {
@@ -107,6 +111,7 @@ std::unique_ptr<clang::CodeGenerator> generate_kernel_ir(clang::CompilerInstance
     generator->HandleTopLevelDecl(clang::DeclGroupRef(constant));
   for (const launch_site& kernel : kernels)
     generator->GetAddrOfGlobal(&kernel.entry(), /*isForDefinition=*/false);
+  offers.request(*generator);
 
   generator->HandleTranslationUnit(compiler.getASTContext());
   return generator;

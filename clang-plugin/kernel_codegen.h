@@ -1,8 +1,10 @@
 /// \file
-/// Generates IR for the kernels of a parsed file, and for nothing that they do not reach.
+/// Generates IR for the kernels and the offered functions of a parsed file, and for nothing that
+/// they do not reach.
 #pragma once
 
 #include "launch_site.h"
+#include "linking/offered_functions.h"
 #include "overloads.h"
 
 #include <clang/AST/GlobalDecl.h>
@@ -17,10 +19,9 @@ namespace hcamp::compiler {
 /// `declarations` are all that the parser handed to its consumer; `replaced` ones are left out. The
 /// IR is unoptimised, is for the host's triple and has line tables. The AST is fit for nothing else
 /// afterwards.
-std::unique_ptr<clang::CodeGenerator> generate_kernel_ir(clang::CompilerInstance& compiler,
-                                                         llvm::ArrayRef<clang::Decl*> declarations,
-                                                         const function_set& replaced,
-                                                         llvm::ArrayRef<launch_site> kernels,
-                                                         llvm::LLVMContext& context);
+std::unique_ptr<clang::CodeGenerator>
+generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> declarations,
+                   const function_set& replaced, llvm::ArrayRef<launch_site> kernels,
+                   const linking::offered_functions& offers, llvm::LLVMContext& context);
 
 } // namespace hcamp::compiler

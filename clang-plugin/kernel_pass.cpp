@@ -23,6 +23,7 @@ namespace {
 struct kernel_job {
   clang::CompilerInstance& host;
   llvm::MutableArrayRef<host_kernel> kernels;
+  linking::host_variables& variables;
   const options& settings;
   llvm::LLVMContext& context;
   /// Most of the time goes to the standard library's function bodies, which few kernels need. The
@@ -75,22 +76,27 @@ public:
       return;
     if (job_.settings.is_amp && !std::exchange(job_.has_checked_rules, true))
       check_rules(context);
-    if (job_.kernels.empty() || has_failed())
+    linking::offered_functions offers;
+    for (clang::Decl* declaration : declarations_)
+      offers.collect(*declaration);
+    if ((job_.kernels.empty() && offers.declarations().empty()) || has_failed())
       return;
     // A launch in a template that only the standard library instantiates is missing.
     if (sites_.size() != job_.kernels.size() && std::exchange(job_.skips_library_bodies, false))
       return;
     const std::vector<launch_site> sites = match_kernels();
-    const function_set replaced = substitute_amp_overloads(compiler_.getSema(), sites);
+    const function_set replaced =
+        substitute_amp_overloads(compiler_.getSema(), sites, offers.declarations());
     check_tile_static_variables(survey(context), job_.settings);
     if (has_failed())
       return;
     const auto generator =
-        generate_kernel_ir(compiler_, declarations_, replaced, sites, job_.context);
+        generate_kernel_ir(compiler_, declarations_, replaced, sites, offers, job_.context);
     if (has_failed() ||
         (lacks_skipped_body(*generator) && std::exchange(job_.skips_library_bodies, false)))
       return;
-    check_reachable_code(sites, *generator, job_.settings);
+    job_.variables.bind(
+        check_reachable_code(sites, offers.mark(*generator), *generator, context, job_.settings));
     if (has_failed())
       return;
     for (const auto& [kernel, site] : llvm::zip(job_.kernels, sites))
@@ -234,8 +240,9 @@ void attempt(kernel_job& job) {
 
 std::unique_ptr<llvm::Module> run_kernel_pass(clang::CompilerInstance& host,
                                               llvm::MutableArrayRef<host_kernel> kernels,
+                                              linking::host_variables& variables,
                                               const options& settings, llvm::LLVMContext& context) {
-  kernel_job job{host, kernels, settings, context};
+  kernel_job job{host, kernels, variables, settings, context};
   attempt(job);
   if (!job.skips_library_bodies)
     attempt(job);

@@ -5,6 +5,7 @@
 
 #include "checks/object_layout.h"
 #include "launch_site.h"
+#include "linking/host_variables.h"
 #include "options.h"
 
 namespace clang {
@@ -20,10 +21,12 @@ struct host_kernel {
   kernel_interface interface;
 };
 
-/// Gives the kernels' checked, unoptimised IR and completes their interfaces. Gives null after
-/// an error, which it reports through the host's diagnostics.
+/// Gives the checked, unoptimised IR of the kernels and the offered functions, and completes the
+/// kernels' interfaces. Gives null if there are none, and after an error, which it reports through
+/// the host's diagnostics.
 std::unique_ptr<llvm::Module> run_kernel_pass(clang::CompilerInstance& host,
                                               llvm::MutableArrayRef<host_kernel> kernels,
+                                              linking::host_variables& variables,
                                               const options& settings, llvm::LLVMContext& context);
 
 } // namespace hcamp::compiler

@@ -29,7 +29,6 @@ public:
     }
   }
 
-private:
   void write(const clang::NamedDecl& declaration) {
     for (const clang::DeclContext* scope = declaration.getDeclContext(); scope != nullptr;
          scope = scope->getParent())
@@ -44,12 +43,16 @@ private:
     } else if (const auto* const instance =
                    llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration)) {
       write(instance->getTemplateArgs().asArray());
-    } else if (llvm::isa<clang::TagDecl>(declaration) &&
+    } else if (const auto* const variable =
+                   llvm::dyn_cast<clang::VarTemplateSpecializationDecl>(&declaration)) {
+      write(variable->getTemplateArgs().asArray());
+    } else if (llvm::isa<clang::TagDecl, clang::VarDecl>(declaration) &&
                (!declaration.getDeclName() || declaration.getParentFunctionOrMethod())) {
       write(declaration.getLocation());
     }
   }
 
+private:
   void write(llvm::ArrayRef<clang::TemplateArgument> arguments) {
     out_ << '<';
     for (const clang::TemplateArgument& argument : arguments) {
@@ -89,6 +92,12 @@ private:
 std::string identity_of(clang::QualType type, const clang::ASTContext& context) {
   std::string text;
   identity_writer(text, context).write(type);
+  return text;
+}
+
+std::string identity_of(const clang::VarDecl& variable) {
+  std::string text;
+  identity_writer(text, variable.getASTContext()).write(variable);
   return text;
 }
 

@@ -46,5 +46,6 @@ private:
 /// Names a type alike in both passes. A mangled name would not: it numbers lambdas, and one under
 /// `#if !__HCC_ACCELERATOR__` shifts the numbers.
 std::string identity_of(clang::QualType type, const clang::ASTContext& context);
+std::string identity_of(const clang::VarDecl& variable);
 
 } // namespace hcamp::compiler

@@ -53,6 +53,8 @@ front_end_sources = files(
 )
 subdir('checks')
 subdir('syntax')
+subdir('linking')
+subdir('unmarked')
 
 lowering_interface = [include_directories('.'), runtime_interface]
 

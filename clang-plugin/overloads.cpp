@@ -28,10 +28,11 @@ clang::FunctionDecl* amp_overload_of(clang::FunctionDecl& function, clang::Sema&
   return nullptr;
 }
 
-function_set substitute_amp_overloads(clang::Sema& sema, llvm::ArrayRef<launch_site> kernels) {
+function_set substitute_amp_overloads(clang::Sema& sema, llvm::ArrayRef<launch_site> kernels,
+                                      llvm::ArrayRef<clang::FunctionDecl*> offers) {
   function_set replaced;
   function_set visited;
-  std::vector<clang::FunctionDecl*> pending;
+  std::vector<clang::FunctionDecl*> pending = offers;
   for (const launch_site& kernel : kernels)
     pending.push_back(&kernel.entry());
   while (!pending.empty()) {

@@ -18,8 +18,9 @@ using function_set = llvm::DenseSet<const clang::FunctionDecl*>;
 /// The restrict(amp) function with the signature of this host function, or null.
 clang::FunctionDecl* amp_overload_of(clang::FunctionDecl& function, clang::Sema& sema);
 
-/// Instantiates the amp overload of each host function that a kernel reaches, and gives the
-/// canonical declarations of the host functions that are replaced so.
-function_set substitute_amp_overloads(clang::Sema& sema, llvm::ArrayRef<launch_site> kernels);
+/// Instantiates the amp overload of each host function that a kernel or an offer reaches, and gives
+/// the canonical declarations of the host functions that are replaced so.
+function_set substitute_amp_overloads(clang::Sema& sema, llvm::ArrayRef<launch_site> kernels,
+                                      llvm::ArrayRef<clang::FunctionDecl*> offers);
 
 } // namespace hcamp::compiler

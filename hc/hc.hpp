@@ -35,6 +35,7 @@
 #include <hcamp/hc/tiled_index.h>
 
 #include <hcamp/hc/bits.h>
+#include <hcamp/hc/c_library.h>
 #include <hcamp/hc/group_segment.h>
 #include <hcamp/hc/lane_moves.h>
 #include <hcamp/hc/packed_data.h>

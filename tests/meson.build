@@ -58,6 +58,7 @@ foreach program : touring_programs
 endforeach
 
 subdir('compiler')
+subdir('linking')
 subdir('passes')
 subdir('programs')
 subdir('runtime')

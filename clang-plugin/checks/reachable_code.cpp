@@ -2,6 +2,8 @@
 
 #include "declarations.h"
 #include "diagnostics.h"
+#include "linking/offered_functions.h"
+#include "linking/portable_code.h"
 #include "lowering/kernel.h"
 #include "lowering/math_functions.h"
 #include "lowering/primitives.h"
@@ -15,6 +17,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <set>
 
@@ -36,9 +39,33 @@ public:
       report_error(diagnostics_, site.location(),
                    "kernel has %0 bytes of tile_static variables, but the limit is %1")
           << tile_bytes_ << int{HCAMP_MAX_TILE_BYTES};
+    settle_variables();
   }
 
+  /// A fault counts only if the link finds a kernel that reaches the function.
+  void check_offer(llvm::Function& function) {
+    site_ = nullptr;
+    visited_.clear();
+    refusal_.clear();
+    visit(function);
+    if (refusal_.empty())
+      return settle_variables();
+    function.addFnAttr(linking::attribute::refusal, refusal_);
+    new_variables_.clear();
+  }
+
+  linking::variable_uses variables;
+
 private:
+  void settle_variables() {
+    for (const llvm::GlobalVariable* global : std::exchange(new_variables_, {}))
+      variables[generator_.GetModule()->getNamedGlobal(global->getName())] = variable_of(*global);
+  }
+
+  const clang::VarDecl* variable_of(const llvm::GlobalVariable& global) const {
+    return llvm::dyn_cast_or_null<clang::VarDecl>(declaration_of(global));
+  }
+
   const clang::NamedDecl* declaration_of(const llvm::GlobalValue& global) const {
     return llvm::dyn_cast_or_null<clang::NamedDecl>(
         generator_.GetDeclForMangledName(global.getName()));
@@ -89,6 +116,15 @@ private:
     while (depth > 0 && !is_users(*path_[depth]))
       --depth;
     const bool is_indirect = depth + 1 < path_.size();
+    const std::string detour =
+        is_indirect ? "calls " + name_of(*path_[depth + 1]->getFunction()) + ", which " : "";
+    if (site_ == nullptr) {
+      const clang::PresumedLoc line = sources_.getPresumedLoc(place_of(*path_[depth]));
+      if (refusal_.empty())
+        refusal_ = llvm::formatv("the code at {0}:{1} {2}{3}", line.getFilename(), line.getLine(),
+                                 detour, offence);
+      return;
+    }
     // What a constructor cannot do, its destructor cannot undo: that is the same fault.
     if (is_indirect && !refused_lines_.empty() &&
         llvm::isa_and_nonnull<clang::CXXDestructorDecl>(
@@ -98,8 +134,7 @@ private:
     if (!refused_lines_.emplace(sources_.getFileID(place), sources_.getExpansionLineNumber(place))
              .second)
       return;
-    report_error(diagnostics_, place, "kernel code %select{|calls %1, which }0%2")
-        << is_indirect << (is_indirect ? name_of(*path_[depth + 1]->getFunction()) : "") << offence;
+    report_error(diagnostics_, place, "kernel code %0%1") << detour << offence;
     if (subject != nullptr && !is_indirect && !is_library(subject))
       report_note(diagnostics_, subject->getLocation(), "%0") << remedy;
     for (; depth > 1; --depth)
@@ -141,11 +176,11 @@ private:
   }
 
   void require_tile(const std::string& action) {
-    if (site_->tile()[0] == 0)
+    if (site_ != nullptr && site_->tile()[0] == 0)
       refuse(action + ", but the launch is not tiled; launch it over a tiled_extent");
   }
 
-  void check_constant(const llvm::Value& value) {
+  void check_constant(const llvm::Value& value, bool is_in_initialiser = false) {
     if (const auto* const function = llvm::dyn_cast<llvm::Function>(&value))
       return refuse("takes the address of " + name_of(*function));
     const auto* const constant = llvm::dyn_cast<llvm::Constant>(&value);
@@ -161,16 +196,30 @@ private:
     if (variable != nullptr && visited_.contains(variable))
       return;
     if (variable != nullptr && (!variable->isConstant() || !variable->hasInitializer()))
-      return refuse("uses " + name_of(*variable) + ", a variable that lives on the host",
-                    declaration_of(*variable),
-                    "make it a compile-time constant, or capture a local copy or an array_view");
-    if (constant != nullptr && constant->getNumOperands() > 0 && visited_.insert(constant).second)
+      return check_host_variable(*variable, is_in_initialiser);
+    if (constant != nullptr && (variable == nullptr || visited_.insert(constant).second))
       for (const llvm::Value* operand : constant->operands())
-        check_constant(*operand);
+        check_constant(*operand, is_in_initialiser || variable != nullptr);
+  }
+
+  void check_host_variable(const llvm::GlobalVariable& global, bool is_in_initialiser) {
+    const clang::VarDecl* const declaration = variable_of(global);
+    const std::string use = "uses " + name_of(global) + ", ";
+    if (settings_.is_amp || declaration == nullptr)
+      return refuse(use + "a variable that lives on the host", declaration,
+                    "make it a compile-time constant, or capture a local copy or an array_view");
+    const llvm::StringRef obstacle =
+        is_in_initialiser ? "through a constant that holds its address; name the variable itself"
+                          : linking::obstacle_to_sharing(*declaration);
+    if (!obstacle.empty())
+      return refuse(use + obstacle.str(), declaration, "it is declared here");
+    new_variables_.push_back(&global);
   }
 
   void check_callee(const llvm::Function& callee) {
     const llvm::StringRef symbol = callee.getName();
+    if (stops_thread(callee) && !settings_.is_amp)
+      return;
     if (symbol.starts_with("llvm.x86.") || callee.isVarArg())
       return refuse("calls " + name_of(callee) + ", which runs only on the host");
     if (symbol == primitive::dynamic_tile_memory)
@@ -180,27 +229,35 @@ private:
       return;
     if (symbol.starts_with("__cxa_") && (symbol.contains("exception") || symbol.contains("throw")))
       return refuse("throws an exception");
-    if (stops_thread(callee) && !settings_.is_amp)
-      return;
     if (symbol == "__assert_fail")
       return refuse("uses 'assert', which runs only on the host; use direct3d_errorf instead");
 
     const clang::NamedDecl* const declaration = declaration_of(callee);
     if (declaration != nullptr && !is_callable(*declaration, callee))
       return;
-    if (callee.isDeclaration()) {
-      return refuse("calls " + name_of(callee) +
-                        (is_library(declaration) ? ", which runs only on the host"
-                                                 : ", which is not defined in this file"),
-                    declaration, "define it in this file or in a header that this file includes");
-    }
+    if (callee.isDeclaration())
+      return check_undefined(callee, declaration);
     if (llvm::any_of(path_, [&](const auto* step) { return step->getFunction() == &callee; }))
       return refuse("calls " + name_of(callee) + " recursively");
     visit(callee);
   }
 
+  void check_undefined(const llvm::Function& callee, const clang::NamedDecl* declaration) {
+    if (declaration != nullptr && linking::may_be_offered_elsewhere(*declaration))
+      return generator_.GetModule()
+          ->getFunction(callee.getName())
+          ->addFnAttr(linking::attribute::wanted);
+    refuse("calls " + name_of(callee) +
+               (is_library(declaration) ? ", which runs only on the host"
+                                        : ", which is not defined in this file"),
+           declaration,
+           declaration != nullptr && is_marked_amp(*declaration)
+               ? "define it in this file or in a header that this file includes"
+               : "define it in this file, or mark it [[hc]] here and where it is defined");
+  }
+
   bool is_callable(const clang::NamedDecl& declaration, const llvm::Function& callee) {
-    const bool is_kernel = path_.size() == 1;
+    const bool is_kernel = site_ != nullptr && path_.size() == 1;
     if (is_kernel &&
         (is_marked_cpu_only(declaration) || (settings_.is_amp && !is_marked_amp(declaration)))) {
       report_error(diagnostics_, declaration.getLocation(),
@@ -224,7 +281,9 @@ private:
   const clang::SourceManager& sources_;
   clang::DiagnosticsEngine& diagnostics_;
   const options& settings_;
-  const launch_site* site_ = nullptr;
+  const launch_site* site_ = nullptr; ///< Null in an offered function.
+  std::string refusal_;
+  std::vector<const llvm::GlobalVariable*> new_variables_;
   std::vector<const llvm::Instruction*> path_; ///< From the entry's call of the kernel inwards.
   llvm::DenseSet<const llvm::Constant*> visited_;
   std::uint64_t tile_bytes_ = 0;
@@ -233,13 +292,16 @@ private:
 
 } // namespace
 
-void check_reachable_code(llvm::ArrayRef<launch_site> kernels, clang::CodeGenerator& generator,
-                          const options& settings) {
-  if (kernels.empty())
-    return;
-  code_walker walker(generator, kernels.front().entry().getASTContext(), settings);
+linking::variable_uses check_reachable_code(llvm::ArrayRef<launch_site> kernels,
+                                            llvm::ArrayRef<llvm::Function*> offers,
+                                            clang::CodeGenerator& generator,
+                                            clang::ASTContext& context, const options& settings) {
+  code_walker walker(generator, context, settings);
   for (const launch_site& site : kernels)
     walker.check_kernel(site);
+  for (llvm::Function* function : offers)
+    walker.check_offer(*function);
+  return std::move(walker.variables);
 }
 
 } // namespace hcamp::compiler

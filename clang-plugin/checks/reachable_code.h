@@ -1,11 +1,13 @@
 /// \file
 /// Checks that all that a kernel reaches can run on an accelerator.
 ///
-/// It walks unoptimised IR, so it sees implicit calls too, and nothing is left for the linker to
-/// find. The error points at the user's innermost line, and notes climb from there to the kernel.
+/// It walks unoptimised IR, so it sees implicit calls too. Only calls to other files are left for
+/// the link. The error points at the user's innermost line, and notes climb from there to the
+/// kernel.
 #pragma once
 
 #include "launch_site.h"
+#include "linking/host_variables.h"
 #include "options.h"
 
 namespace clang {
@@ -14,8 +16,11 @@ class CodeGenerator;
 
 namespace hcamp::compiler {
 
-/// The module must have line tables.
-void check_reachable_code(llvm::ArrayRef<launch_site> kernels, clang::CodeGenerator& generator,
-                          const options& settings);
+/// The module must have line tables. Marks the functions that other files should define, and the
+/// offered ones that no kernel may call. Gives the host's variables that the rest use.
+linking::variable_uses check_reachable_code(llvm::ArrayRef<launch_site> kernels,
+                                            llvm::ArrayRef<llvm::Function*> offers,
+                                            clang::CodeGenerator& generator,
+                                            clang::ASTContext& context, const options& settings);
 
 } // namespace hcamp::compiler

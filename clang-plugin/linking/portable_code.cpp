@@ -64,7 +64,11 @@ template <> struct MappingTraits<hcamp::compiler::linking::portable_code> {
     io.mapRequired("kernels", code.kernels);
     io.mapRequired("optimises", code.settings.optimises);
     io.mapRequired("emits_ptx", code.settings.emits_ptx);
+    io.mapRequired("coarsens", code.settings.coarsens);
     io.mapRequired("libdevice", code.settings.libdevice);
+    io.mapRequired("amd_processors", code.settings.amd_processors);
+    io.mapRequired("ocml", code.settings.ocml);
+    io.mapRequired("lld", code.settings.lld);
     io.mapRequired("processor", code.host.processor);
     io.mapRequired("features", code.host.features);
     io.mapRequired("keeps_lines", code.host.keeps_lines);
@@ -91,7 +95,8 @@ std::string write_bitcode(portable_code& code) {
   std::string bitcode;
   llvm::raw_string_ostream bytes(bitcode);
   llvm::WriteBitcodeToFile(*code.module, bytes);
-  return bitcode;
+  // The linker puts all files' bitcode end to end.
+  return std::to_string(bitcode.size()) + bitcode;
 }
 
 bool read_description(portable_code& code) {
@@ -113,8 +118,6 @@ void empty_body(llvm::Function& function) {
                             llvm::BasicBlock::Create(function.getContext(), "", &function));
 }
 
-} // namespace
-
 bool needs_other_files(const llvm::Function& entry) {
   llvm::SetVector<const llvm::Function*> reached;
   reached.insert(&entry);
@@ -126,8 +129,15 @@ bool needs_other_files(const llvm::Function& entry) {
                       [](const auto* callee) { return callee->hasFnAttribute(attribute::wanted); });
 }
 
-packed_code pack(const llvm::Module& module, std::vector<kernel_interface> kernels,
+} // namespace
+
+packed_code pack(const llvm::Module& module, std::vector<kernel_interface>& all_kernels,
                  const options& settings, const host_settings& host) {
+  std::vector<kernel_interface> kernels;
+  for (kernel_interface& kernel : std::exchange(all_kernels, {}))
+    (needs_other_files(*module.getFunction(kernel.entry_symbol)) ? kernels : all_kernels)
+        .push_back(std::move(kernel));
+
   packed_code packed;
   for (const llvm::Function& function : module)
     if (function.hasFnAttribute(attribute::offered))
@@ -154,12 +164,12 @@ packed_code pack(const llvm::Module& module, std::vector<kernel_interface> kerne
 
 llvm::Expected<std::vector<portable_code>> unpack(llvm::StringRef section_contents,
                                                   llvm::LLVMContext& context) {
-  auto files = llvm::getBitcodeModuleList({section_contents, section});
-  if (!files)
-    return files.takeError();
   std::vector<portable_code> parts;
-  for (llvm::BitcodeModule& file : *files) {
-    if (llvm::Error failure = file.parseModule(context).moveInto(parts.emplace_back().module))
+  for (std::size_t bytes = 0; !section_contents.consumeInteger(10, bytes);
+       section_contents = section_contents.substr(bytes)) {
+    if (llvm::Error failure =
+            llvm::parseBitcodeFile({section_contents.take_front(bytes), section}, context)
+                .moveInto(parts.emplace_back().module))
       return failure;
     if (!read_description(parts.back()))
       return llvm::createStringError(

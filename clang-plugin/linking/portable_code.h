@@ -19,9 +19,9 @@ constexpr llvm::StringLiteral offer_prefix = "hcamp.offer.";
 
 /// Attributes of functions in the IR.
 namespace attribute {
-/// On a declaration: another file should define it. The value is its name, in quotes.
+/// On a declaration: another file should define it.
 constexpr llvm::StringLiteral wanted = "hcamp.wanted";
-/// On a definition: other files may call it. The value is its name, in quotes.
+/// On a definition: other files may call it.
 constexpr llvm::StringLiteral offered = "hcamp.offered";
 /// On an offered function that no kernel may reach: where and why.
 constexpr llvm::StringLiteral refusal = "hcamp.refusal";
@@ -42,11 +42,9 @@ struct packed_code {
   std::vector<std::string> awaited_descriptors;
 };
 
-/// Whether the function, or any that it calls, calls one of another file.
-bool needs_other_files(const llvm::Function& entry);
-
-/// Copies the kernels and the offered functions out of the kernel pass's module.
-packed_code pack(const llvm::Module& module, std::vector<kernel_interface> kernels,
+/// Copies the offered functions, and the kernels that call into other files, out of the kernel
+/// pass's module. Takes those kernels off the list.
+packed_code pack(const llvm::Module& module, std::vector<kernel_interface>& all_kernels,
                  const options& settings, const host_settings& host);
 
 llvm::Expected<std::vector<portable_code>> unpack(llvm::StringRef section_contents,

@@ -99,11 +99,14 @@ struct access_origins {
         llvm::getUnderlyingObjects(operand, all, nullptr, /*MaxLookup=*/0);
         if (instruction.mayWriteToMemory() && (!is_copy || is_first))
           llvm::getUnderlyingObjects(operand, written, nullptr, /*MaxLookup=*/0);
+        if (instruction.mayReadFromMemory() && (!is_copy || !is_first))
+          llvm::getUnderlyingObjects(operand, read, nullptr, /*MaxLookup=*/0);
       }
     }
   }
 
   llvm::SmallVector<const llvm::Value*> all;
+  llvm::SmallVector<const llvm::Value*> read;
   llvm::SmallVector<const llvm::Value*> written;
 };
 
@@ -171,9 +174,12 @@ void trim_capture_table(const kernel_module& kernel, kernel_interface& interface
     return entry.kind == HCAMP_CAPTURE_POINTER && !may_include(origins.all, block, entry.offset);
   });
   static_assert(offsetof(hcamp_view, data) == 0);
-  for (capture& entry : interface.captures)
+  for (capture& entry : interface.captures) {
     if (!may_include(origins.written, block, entry.view_offset))
       entry.flags &= ~HCAMP_CAPTURE_WRITTEN;
+    if (!may_include(origins.read, block, entry.view_offset))
+      entry.flags |= HCAMP_CAPTURE_NEVER_READ;
+  }
   for (variable& entry : interface.variables) {
     if (!may_include(origins.written, block, entry.offset))
       entry.flags &= ~HCAMP_VARIABLE_WRITTEN;

@@ -39,6 +39,8 @@ llvm::Value* append_pointer(llvm::Function& body, kernel_interface& interface,
 void mark_as_hosts(llvm::GlobalVariable& global, const variable& description) {
   global.setInitializer(nullptr);
   global.setComdat(nullptr);
+  // Two files' static variables may have one name.
+  global.setName(description.address_symbol);
   global.setLinkage(llvm::GlobalValue::ExternalLinkage);
   global.addAttribute(address_key, description.address_symbol);
   global.addAttribute(bytes_key, std::to_string(description.bytes));

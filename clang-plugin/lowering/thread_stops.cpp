@@ -14,12 +14,19 @@ namespace {
 
 constexpr llvm::StringLiteral failed_assertion = "__assert_fail";
 
+/// Such as std::array::at calls.
+bool throws_for_library(const llvm::Function& callee) {
+  return callee.getName().starts_with("_ZSt") && callee.getName().contains("__throw_");
+}
+
 std::string reason_for(const llvm::CallInst& call) {
   llvm::StringRef condition;
   std::string reason = call.getCalledFunction()->getName() == failed_assertion &&
                                llvm::getConstantStringInfo(call.getArgOperand(0), condition)
                            ? "the assertion '" + condition.str() + "' does not hold"
                            : "a thread aborted";
+  if (throws_for_library(*call.getCalledFunction()))
+    reason = "the standard library would have thrown an exception";
   if (const llvm::DILocation* const place = call.getDebugLoc())
     reason += (" at " + place->getFilename() + ":" + llvm::Twine(place->getLine())).str();
   return reason + ".";
@@ -30,7 +37,8 @@ std::string reason_for(const llvm::CallInst& call) {
 bool stops_thread(const llvm::Function& callee) {
   constexpr std::array<llvm::StringRef, 4> names = {"abort", "__hcamp_abort", "llvm.trap",
                                                     failed_assertion};
-  return callee.isDeclaration() && llvm::is_contained(names, callee.getName());
+  return callee.isDeclaration() &&
+         (llvm::is_contained(names, callee.getName()) || throws_for_library(callee));
 }
 
 void name_thread_stops(llvm::Module& module) {

@@ -2,6 +2,7 @@
 
 #include "syntax/libc_index.h"
 #include "syntax/restrictions.h"
+#include "unmarked/lending.h"
 
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -67,6 +68,8 @@ public:
         due->second.apply(compiler_->getSema());
       if (settings_->is_amp && token.isOneOf(clang::tok::kw_constexpr, clang::tok::kw_consteval))
         compiler_->getLangOpts().CUDAHostDeviceConstexpr = serves_both_sides(token);
+      if (lender_ != nullptr)
+        lender_->follow_parser();
     }
   }
 
@@ -122,6 +125,8 @@ private:
       // A restrict(cpu, amp) function then never prefers the other pass's overload.
       language.GPUExcludeWrongSideOverloads = true;
       language.CUDAHostDeviceConstexpr = settings_->is_amp;
+      if (!settings_->is_amp)
+        lender_ = &function_lender::install_in(compiler_->getSema());
     }
     first = tokens_.front();
     preprocessor.EnterTokenStream(llvm::ArrayRef(tokens_).drop_front(),
@@ -130,6 +135,7 @@ private:
 
   clang::CompilerInstance* compiler_;
   const options* settings_;
+  function_lender* lender_ = nullptr;
   bool has_started_ = false;
   bool is_lexing_ = false;
   token_list tokens_;

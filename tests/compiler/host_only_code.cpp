@@ -11,10 +11,10 @@
 #include <vector>
 
 int cpu_only() [[cpu]] { return 1; } // expected-note 2 {{mark it [[hc]] too}}
-int undefined() [[hc]]; // expected-note {{define it in this file}}
-int counter; // expected-note {{make it a compile-time constant}}
-thread_local int per_thread; // expected-note {{make it a compile-time constant}}
-const int computed = std::rand(); // expected-note {{make it a compile-time constant}}
+int undefined(); // expected-note {{define it in this file}}
+extern hc::array_view<int> global_view; // expected-note {{declared here}}
+thread_local int per_thread; // expected-note {{declared here}}
+extern int unsized[]; // expected-note {{declared here}}
 int inner() { return cpu_only(); } // expected-error {{calls 'cpu_only', which runs only on the host}}
 int outer() { return inner(); } // expected-note {{'inner' is called here}}
 int factorial(int n) [[hc]] { return n ? n * factorial(n - 1) : 1; } // expected-error {{calls 'factorial' recursively}}
@@ -34,9 +34,9 @@ void launch(hc::array_view<int> out, shape* figure) {
     out[i] = undefined(); // expected-error {{calls 'undefined', which is not defined in this file}}
     out[i] = factorial(i[0]); // expected-note {{'factorial' is called here}}
     out[i] = next(); // expected-note {{'next' is called here}}
-    ++counter; // expected-error {{uses 'counter', a variable that lives on the host}}
-    ++per_thread; // expected-error {{uses 'per_thread', a variable that lives on the host}}
-    out[i] = computed; // expected-error {{uses 'computed', a variable that lives on the host}}
+    ++global_view[i]; // expected-error {{uses 'global_view', a static variable with an array or array_view}}
+    ++per_thread; // expected-error {{uses 'per_thread', a variable of which each host thread has its own}}
+    out[i] = unsized[0]; // expected-error {{uses 'unsized', whose size is not known here}}
     std::printf("%d", i[0]); // expected-error {{calls 'printf', which runs only on the host}}
     out[i] = *new int(1); // expected-error {{calls 'operator new'}}
     out[i] = figure->sides(); // expected-error {{makes a virtual call}}
@@ -67,7 +67,7 @@ void launch(array_view<int> out) {
 
 //--- host.cpp
 int amp_only() restrict(amp) { return 1; } // expected-note {{call to restrict(amp) function from restrict(cpu) function}} expected-note {{declared here}}
-int from_host() { return amp_only(); } // expected-error {{no matching function}}
+int from_host() restrict(cpu) { return amp_only(); } // expected-error {{no matching function}}
 int from_both() restrict(cpu, amp) { return amp_only(); } // expected-error {{restrict(amp) function 'amp_only' in restrict(cpu, amp) function}}
 void throws() restrict(amp) { throw 1; } // expected-error {{cannot use 'throw' in restrict(amp) function}}
 int unknown() restrict(gpu); // expected-error {{expected the restriction 'amp' or 'cpu'}}

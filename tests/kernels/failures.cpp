@@ -6,6 +6,8 @@
 
 #include <hc_printf.hpp>
 
+#include <array>
+
 BOOST_AUTO_TEST_SUITE(failures)
 
 using namespace hc_test;
@@ -57,7 +59,7 @@ BOOST_AUTO_TEST_CASE(a_buffer_keeps_messages_until_it_is_processed) {
 }
 
 BOOST_DATA_TEST_CASE(abort_and_assert_end_one_thread, kernel_accelerators(), target) {
-  const auto failure_of = [&](int aborting, int asserting) {
+  const auto failure_of = [&](int aborting, int asserting, int overrunning = -1) {
     ints values(threads, -1);
     const hc::array_view<int> out(threads, values);
     std::string message;
@@ -68,18 +70,19 @@ BOOST_DATA_TEST_CASE(abort_and_assert_end_one_thread, kernel_accelerators(), tar
                                 if (i[0] == aborting)
                                   hc::abort();
                                 assert(i[0] != asserting);
-                                out[i] = i[0];
+                                out[i] = std::array<int, 1>{i[0]}.at(i[0] == overrunning);
                               })
             .wait();
       });
     });
     CHECK_ELEMENTS(elements_of(out), tabulate(threads, [&](int i) {
-                     return i == aborting || i == asserting ? -1 : i;
+                     return i == aborting || i == asserting || i == overrunning ? -1 : i;
                    }));
     return message;
   };
   BOOST_TEST(contains(failure_of(5, -1), "a thread aborted at"));
   BOOST_TEST(contains(failure_of(-1, 202), "the assertion 'i[0] != asserting' does not hold"));
+  BOOST_TEST(contains(failure_of(-1, -1, 9), "would have thrown an exception"));
   BOOST_TEST(failure_of(-1, -1).empty());
 }
 

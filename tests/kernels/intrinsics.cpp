@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cmath>
+#include <complex>
+#include <cstring>
 #include <numeric>
 
 BOOST_AUTO_TEST_SUITE(intrinsics)
@@ -58,6 +60,13 @@ int check_standard_library(int one) {
   EXPECT(values[0] == 4 && values[4] == 25);
   EXPECT(std::abs(std::hypot(3.0 * one, 4.0) - std::exp(std::log(5.0F * static_cast<float>(one)))) <
          1e-4);
+  const std::array<int, 5> copy = values;
+  EXPECT(copy == values && values.at(one) == 9);
+  const char word[] = {'a', static_cast<char>('a' + one), '\0'};
+  EXPECT(std::strlen(word) == 2 && std::strcmp(word, "ac") < 0);
+  EXPECT(std::memchr(word, 'b', 2) == word + 1);
+  const std::complex<float> z(3, static_cast<float>(4 * one));
+  EXPECT(std::abs(std::abs(z * z / std::conj(z)) - 5) < 1e-4 && std::arg(z) > 0.92F);
   EXPECT(halved(static_cast<float>(2049 * one)) == 1024);
   return failed_line;
 }

@@ -8,6 +8,7 @@ suites += {
     'data_types',
     'failures',
     'intrinsics',
+    'variables',
     'wavefronts',
   ],
 }

@@ -1,0 +1,23 @@
+/// \file
+/// Tells one object file's generated symbols from those of the others in a link.
+#pragma once
+
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+namespace hcamp::compiler::linking {
+
+/// Depends on the file's name, its macros and all text that it includes, so builds stay
+/// reproducible. The whole file must have been lexed.
+inline std::string file_tag(const clang::SourceManager& sources) {
+  std::uint64_t hash = llvm::xxh3_64bits(
+      sources.getBufferName(sources.getLocForStartOfFile(sources.getMainFileID())));
+  for (unsigned number = 0; number < sources.local_sloc_entry_size(); ++number)
+    if (const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(number); entry.isFile())
+      if (const auto text = entry.getFile().getContentCache().getBufferDataIfLoaded())
+        hash = llvm::rotl(hash, 1) ^ llvm::xxh3_64bits(*text);
+  return llvm::utohexstr(hash, /*LowerCase=*/true);
+}
+
+} // namespace hcamp::compiler::linking

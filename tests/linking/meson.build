@@ -1,0 +1,10 @@
+foreach name : ['faults', 'other_files', 'unloading', 'unmarked_callers']
+  test(
+    'linking ' + name,
+    run_lines,
+    args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files(name + '.cpp')],
+    suite: 'compiler',
+    depends: toolchain,
+    timeout: test_timeout,
+  )
+endforeach
