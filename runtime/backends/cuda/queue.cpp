@@ -1,7 +1,7 @@
 #include "backends/cuda/queue.h"
 
 #include "backends/cuda/address.h"
-#include "backends/cuda/event.h"
+#include "backends/cuda/clock.h"
 #include "backends/cuda/kernel.h"
 #include "error.h"
 
@@ -64,6 +64,9 @@ public:
 
   std::unique_ptr<backend::stopwatch> make_stopwatch() override {
     const context::scope current(gpu_);
+    const std::lock_guard lock(clock_mutex_);
+    if (!clock_ || clock_->is_old())
+      clock_ = std::make_shared<time_base>(gpu_);
     return std::make_unique<stopwatch>(*this);
   }
 
@@ -103,22 +106,16 @@ private:
   class stopwatch final : public backend::stopwatch {
   public:
     explicit stopwatch(queue& timed)
-        : timed_(timed), gpu_(timed.gpu_), begin_(gpu_, event_with_timing),
+        : timed_(timed), gpu_(timed.gpu_), clock_(timed.clock_), begin_(gpu_, event_with_timing),
           end_(gpu_, event_with_timing) {}
 
     void start() override { press(begin_); }
     backend::ticket stop() override { return press(end_); }
 
-    /// The driver only gives differences, so a third event ties them to the host's clock. It goes
-    /// on the default stream, which hcamp leaves idle and which its streams do not hold up.
     backend::interval read() override {
       const context::scope current(gpu_);
-      const event present(gpu_, event_with_timing);
-      present.record(nullptr);
-      gpu_.check(driver().wait_for_event(present.handle()), "read the GPU's clock");
-      const std::uint64_t host_time = backend::now();
-      const std::uint64_t end = host_time - present.nanoseconds_since(end_);
-      return {end - end_.nanoseconds_since(begin_), end};
+      const std::uint64_t begin = clock_->time_of(begin_);
+      return {begin, begin + end_.nanoseconds_since(begin_)};
     }
 
   private:
@@ -130,6 +127,7 @@ private:
 
     queue& timed_;
     context& gpu_;
+    std::shared_ptr<const time_base> clock_;
     event begin_;
     event end_;
   };
@@ -166,6 +164,8 @@ private:
   std::mutex probe_mutex_;
   event_handle probe_ = nullptr;
   backend::ticket probed_ = 0; ///< The work that precedes probe_.
+  std::mutex clock_mutex_;
+  std::shared_ptr<const time_base> clock_;
 };
 
 } // namespace
