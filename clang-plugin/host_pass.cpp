@@ -10,6 +10,7 @@
 #include "linking/offered_functions.h"
 #include "message_log.h"
 #include "pipeline.h"
+#include "remark_relay.h"
 #include "special_members.h"
 #include "syntax/token_hook.h"
 #include "unmarked/host_calls.h"
@@ -123,9 +124,11 @@ private:
     llvm::append_range(interfaces, llvm::map_range(kernels_, std::mem_fn(&host_kernel::interface)));
     clang::CodeGenOptions& generation = compiler_.getCodeGenOpts();
     const clang::TargetOptions& target = compiler_.getTarget().getTargetOpts();
+    const bool gives_remarks = code != nullptr && relay_remarks(code->getContext(), compiler_);
     const host_settings host{.processor = target.CPU,
                              .features = llvm::join(target.Features, ","),
                              .keeps_lines =
+                                 gives_remarks ||
                                  generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly};
     embedded_code::contents contents{.accelerator_variables = std::move(variables)};
     if (code != nullptr) {

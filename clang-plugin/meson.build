@@ -18,21 +18,6 @@ lowering_sources = files(
   'lowering/tile_segment.cpp',
   'lowering/wavefronts.cpp',
   'pipeline.cpp',
-  'targets/cpu/barrier_split.cpp',
-  'targets/cpu/block_schedule.cpp',
-  'targets/cpu/compile.cpp',
-  'targets/cpu/instruction_set.cpp',
-  'targets/cpu/mask_promotion.cpp',
-  'targets/cpu/row_bounds.cpp',
-  'targets/cpu/scratch_memory.cpp',
-  'targets/cpu/thread_function.cpp',
-  'targets/cpu/thread_loops.cpp',
-  'targets/cpu/vector_math.cpp',
-  'targets/cpu/vector_width.cpp',
-  'targets/cpu/wide_builder.cpp',
-  'targets/cpu/widen.cpp',
-  'targets/cpu/widen_instruction.cpp',
-  'targets/cpu/widen_memory.cpp',
   'targets/nvptx/compile.cpp',
   'targets/nvptx/divergent_barriers.cpp',
   'targets/nvptx/entry.cpp',
@@ -49,6 +34,7 @@ front_end_sources = files(
   'message_log.cpp',
   'overloads.cpp',
   'plugin.cpp',
+  'remark_relay.cpp',
   'special_members.cpp',
 )
 subdir('checks')
@@ -57,11 +43,13 @@ subdir('linking')
 subdir('unmarked')
 
 lowering_interface = [include_directories('.'), runtime_interface]
+subdir('targets/cpu')
 
 lowering = static_library(
   'hcamp-lowering',
   lowering_sources,
   include_directories: lowering_interface,
+  link_with: cpu_target,
   dependencies: llvm,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: unity + 'cpp_eh=none',
