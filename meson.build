@@ -3,7 +3,14 @@ project(
   'cpp',
   version: '0.1.0',
   meson_version: '>= 1.0',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2'],
+  default_options: [
+    'cpp_std=c++20',
+    'debug=false',
+    'optimization=2',
+    # A prefix of its own, since bin/clang++ must not hide the system's.
+    'prefix=/opt/hcamp',
+    'warning_level=2',
+  ],
 )
 
 llvm_config = find_program('llvm-config-19')
@@ -17,6 +24,9 @@ llvm = declare_dependency(
   dependencies: cpp.find_library('LLVM', dirs: llvm_lib),
 )
 clang = cpp.find_library('clang-cpp', dirs: llvm_lib)
+
+# For <ppl.h>. hcc links it into the programs that use it.
+dependency('tbb')
 
 # Parsing LLVM's and Boost's headers takes most of the time of both the build and clang-tidy.
 unity = ['unity=on', 'unity_size=9']
@@ -33,9 +43,10 @@ run_command(
 )
 
 # What a target that is built with hcc depends on.
-toolchain = [hcc, plugin, runtime]
+toolchain = [hcc, hcc_config, plugin, runtime]
 alias_target('toolchain', toolchain)
 
+subdir('packaging')
 subdir('benchmarks')
 subdir('tests')
 subdir('examples')

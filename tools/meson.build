@@ -1,4 +1,3 @@
-# hcc looks for it in its own folder.
 hcamp_ld = executable(
   'hcamp-ld',
   'hcamp-ld/main.cpp',
@@ -7,14 +6,28 @@ hcamp_ld = executable(
   dependencies: llvm,
 )
 
+# Loading LLVM's shared libraries would take longer than Clang needs for a small file.
+driver_libraries = []
+foreach name : ['clangDriver', 'LLVMOption', 'LLVMSupport', 'LLVMDemangle']
+  driver_libraries += cpp.find_library(name, dirs: llvm_lib, static: true)
+endforeach
+
 hcc = executable(
   'hcc',
-  files('hcc/clang_command.cpp', 'hcc/command_line.cpp', 'hcc/main.cpp'),
+  files(
+    'hcc/clang_command.cpp',
+    'hcc/command_line.cpp',
+    'hcc/main.cpp',
+    'hcc/old_options.cpp',
+    'hcc/utf16_sources.cpp',
+  ),
   cpp_args: [
     '-DHCAMP_CLANG="@0@"'.format(llvm_bin / 'clang++'),
     '-DHCAMP_VERSION="@0@"'.format(meson.project_version()),
   ],
-  dependencies: [llvm, clang],
+  dependencies: [llvm.partial_dependency(compile_args: true), driver_libraries],
   link_depends: hcamp_ld,
   override_options: unity,
 )
+
+hcc_config = executable('hcc-config', 'hcc-config/main.cpp')

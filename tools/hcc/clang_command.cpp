@@ -1,5 +1,7 @@
 #include "clang_command.h"
 
+#include "utf16_sources.h"
+
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
@@ -8,6 +10,9 @@ namespace hcamp::driver {
 namespace {
 
 using argument_list = std::vector<std::string>;
+
+/// Holds hcamp-ld under the name `ld`, so that `-B` gives it to GCC too.
+constexpr const char* linker_folder = "/libexec/hcamp";
 
 /// Gives an empty path if there is no toolkit in the usual places.
 llvm::Expected<std::string> find_libdevice(const command_line& line) {
@@ -52,10 +57,30 @@ void add_plugin(const command_line& line, const std::string& path, const std::st
                                                    {line.is_permissive, "permissive"},
                                                    {line.forbids_optimisation, "no-optimisation"},
                                                    {line.is_cpu_only, "no-ptx"},
+                                                   {!line.coarsens, "no-coarsening"},
                                                    {!libdevice.empty(), "libdevice=" + libdevice}};
   for (const auto& [applies, setting] : settings)
     if (applies)
       arguments.push_back("-fplugin-arg-hcamp-" + setting);
+}
+
+/// The prelude comes before any `-include` of the user's, and starts the plugin's part.
+void add_msvc_compatibility(const std::string& headers, argument_list& arguments) {
+  arguments.insert(arguments.end(), {"-isystem", headers + "/hcamp/msvc", "-include",
+                                     "hcamp/msvc/detail/prelude.h", "-D_MSC_VER=1916"});
+  // The C and C++ libraries must still see a standard, GNU-like compiler.
+  arguments.insert(arguments.end(), {"-fms-compatibility", "-fms-compatibility-version=19.16",
+                                     "-fgnuc-version=4.2.1", "-fms-define-stdc"});
+  // Visual C++ reads a template's body on use, wraps on overflow and ignores aliasing rules.
+  arguments.insert(arguments.end(),
+                   {"-fdelayed-template-parsing", "-fno-strict-aliasing", "-fwrapv"});
+  for (const char* accepted :
+       {"microsoft", "c++11-narrowing", "address-of-temporary", "writable-strings",
+        "ignored-attributes", "ignored-pragmas", "unknown-pragmas", "extra-tokens",
+        "invalid-token-paste", "reserved-user-defined-literal", "invalid-source-encoding",
+        "nonportable-include-path", "delayed-template-parsing-in-cxx20", "register",
+        "dynamic-exception-spec"})
+    arguments.push_back(std::string("-Wno-") + accepted);
 }
 
 /// Each group applies only to some steps, and Clang would warn of it in the others.
@@ -68,18 +93,26 @@ void add_quietly(argument_list& arguments, const argument_list& group) {
 } // namespace
 
 llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::StringRef program) {
-  const llvm::StringRef tools = llvm::sys::path::parent_path(program);
-  const llvm::StringRef prefix = llvm::sys::path::parent_path(tools);
+  const std::string prefix(llvm::sys::path::parent_path(llvm::sys::path::parent_path(program)));
   llvm::Expected<std::string> libdevice = find_libdevice(line);
   if (!libdevice)
     return libdevice.takeError();
-  const std::string libraries = (prefix + "/lib").str();
+  const std::string headers = prefix + "/include";
+  const std::string libraries = prefix + "/lib";
 
-  argument_list compiling = {"-isystem", (prefix + "/include").str(), "-pthread"};
+  llvm::Expected<argument_list> remappings = remap_utf16_sources(line.input_files);
+  if (!remappings)
+    return remappings.takeError();
+  argument_list compiling = std::move(*remappings);
+  if (line.is_msvc_compatible)
+    add_msvc_compatibility(headers, compiling);
+  compiling.insert(compiling.end(), {"-isystem", headers, "-pthread"});
   add_language(line, compiling);
   add_plugin(line, libraries + "/hcamp-plugin.so", *libdevice, compiling);
 
   argument_list arguments;
+  if (line.is_c_driver)
+    arguments.emplace_back("--driver-mode=gcc");
   add_quietly(arguments, compiling);
   // After `--` everything is a file.
   const auto files_only = std::ranges::find(line.for_clang, "--");
@@ -87,17 +120,20 @@ llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::St
   if (files_only != line.for_clang.end())
     for (const std::string& file : llvm::make_range(files_only + 1, line.for_clang.end()))
       arguments.push_back(file.starts_with('-') ? "./" + file : file);
-  if (line.has_inputs)
+  if (line.has_linker_inputs || !line.input_files.empty())
     add_quietly(arguments,
-                {("--ld-path=" + tools + "/hcamp-ld").str(), "-L" + libraries, "-Xlinker", "-rpath",
-                 "-Xlinker", libraries, "-Wl,--push-state,--as-needed", "-lhcamp", "-lmvec",
-                 "-Wl,--pop-state"});
+                {"--ld-path=" + prefix + linker_folder + "/ld", "-L" + libraries, "-Xlinker",
+                 "-rpath", "-Xlinker", libraries, "-Wl,--push-state,--as-needed", "-lhcamp",
+                 "-lmvec", "-ltbb", "-Wl,--pop-state"});
   return arguments;
 }
 
 std::string real_linker(const command_line& line) {
   const std::string name = line.linker_path.value_or(line.linker);
   llvm::SmallVector<llvm::StringRef> folders(line.tool_folders.begin(), line.tool_folders.end());
+  // hcamp-ld would run itself without end.
+  llvm::erase_if(folders,
+                 [](llvm::StringRef folder) { return folder.rtrim('/').ends_with(linker_folder); });
   folders.push_back(llvm::sys::path::parent_path(HCAMP_CLANG));
   const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(name, folders);
   return path ? *path : name;

@@ -1,9 +1,12 @@
 #include "command_line.h"
 
+#include "old_options.h"
+
 #include <clang/Driver/Options.h>
 #include <llvm/Option/Arg.h>
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Path.h>
 
 namespace hcamp::driver {
 namespace {
@@ -25,6 +28,10 @@ bool take_own_option(llvm::StringRef text, command_line& line, dialect_flags& di
     line.is_permissive = true;
   else if (text == "-cpu")
     line.is_cpu_only = true;
+  else if (text == "-fcoarsen" || text == "-fno-coarsen")
+    line.coarsens = text == "-fcoarsen";
+  else if (text == "--msvc-compat")
+    line.is_msvc_compatible = true;
   else if (text == "--help" || text == "-help")
     line.wants_help = true;
   else if (text.consume_front("--cuda-path="))
@@ -40,18 +47,14 @@ std::string linker_named(llvm::StringRef flavour) {
   return flavour.starts_with('/') ? flavour.str() : "ld." + flavour.str();
 }
 
-/// The original compiler's runtime came in several libraries. libhcamp does all of their work.
-bool names_original_runtime(const llvm::opt::Arg& argument) {
-  constexpr llvm::StringRef libraries[] = {"hc_am", "mcwamp", "mcwamp_atomic"};
-  return argument.getOption().matches(option::OPT_l) &&
-         llvm::is_contained(libraries, argument.getValue());
-}
-
 llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line) {
   const llvm::opt::Option kind = argument.getOption();
-  if (kind.matches(option::OPT_INPUT) || kind.matches(option::OPT__DASH_DASH) ||
-      kind.hasFlag(option::LinkerInput))
-    line.has_inputs = true;
+  if (kind.matches(option::OPT_INPUT) || kind.matches(option::OPT__DASH_DASH))
+    llvm::append_range(line.input_files, argument.getValues());
+  else if (kind.hasFlag(option::LinkerInput))
+    line.has_linker_inputs = true;
+  else if (kind.matches(option::OPT_w))
+    line.wants_warnings = false;
   else if (kind.matches(option::OPT_O_Group))
     line.forbids_optimisation = kind.matches(option::OPT_O0);
   else if (kind.matches(option::OPT_std_EQ) || kind.matches(option::OPT_ansi))
@@ -108,7 +111,7 @@ private:
 
 llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> arguments) {
   llvm::BumpPtrAllocator storage;
-  llvm::SmallVector<const char*> words(arguments);
+  llvm::SmallVector<const char*> words(arguments.drop_front());
   if (llvm::Error failure = llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine)
                                 .expandResponseFiles(words))
     return failure;
@@ -116,6 +119,7 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
   // Clang's own table tells an option from the value of the one before, as in `-o -hc`.
   const llvm::opt::InputArgList list(words.begin(), words.end());
   command_line line;
+  line.is_c_driver = llvm::sys::path::filename(arguments.front()) == "clang";
   dialect_flags dialect;
   c_file_marker c_files(words);
   for (unsigned next = 0; next < words.size();) {
@@ -128,13 +132,19 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
         list, next, llvm::opt::Visibility(option::ClangOption));
     if (argument == nullptr)
       return llvm::createStringError(llvm::Twine("argument to '") + words[first] + "' is missing");
-    if (names_original_runtime(*argument))
+    if (take_old_option(*argument, line.warnings))
       continue;
+    if (argument->getOption().matches(option::OPT_Xclang) &&
+        llvm::StringRef(argument->getValue()) == "-famp") {
+      dialect.has_amp = true;
+      continue;
+    }
     if (llvm::Error failure = note_clang_option(*argument, line))
       return failure;
     c_files.mark(*argument, line.for_clang);
     line.for_clang.insert(line.for_clang.end(), &words[first], words.begin() + next);
   }
+  check_old_variables(line.warnings);
   line.is_amp = dialect.has_amp && !dialect.has_hc;
   return line;
 }

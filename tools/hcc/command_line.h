@@ -14,19 +14,25 @@ struct command_line {
   bool is_amp = false; ///< `-std=c++amp` without `-hc`.
   bool is_permissive = false;
   bool is_cpu_only = false;
+  bool coarsens = true;
+  bool is_msvc_compatible = false;
+  bool is_c_driver = false;          ///< hcc was called by the name `clang`.
   bool forbids_optimisation = false; ///< The last `-O` is `-O0`.
   bool names_standard = false;
-  bool has_inputs = false;
+  bool has_linker_inputs = false; ///< Such as `-l`.
+  bool wants_warnings = true;
   bool wants_help = false;
   bool wants_version = false;
   std::optional<std::string> cuda_path;
   std::string linker = "ld";              ///< A name or a path.
   std::optional<std::string> linker_path; ///< From `--ld-path`, which wins over `-fuse-ld`.
   std::vector<std::string> tool_folders;  ///< From `-B`.
+  std::vector<std::string> input_files;
   std::vector<std::string> for_clang;
+  std::vector<std::string> warnings;
 };
 
-/// Expands response files. `arguments` does not include the program's name.
+/// Expands response files. `arguments` starts with the program's name.
 llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> arguments);
 
 } // namespace hcamp::driver

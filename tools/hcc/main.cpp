@@ -3,12 +3,13 @@
 
 #include "clang_command.h"
 #include "linker_variable.h"
+#include "memory_file.h"
 
+#include <clang/Basic/Version.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/WithColor.h>
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace hcamp::driver {
@@ -20,36 +21,40 @@ Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA GPU
 
   -hc                The hc dialect. This is the default.
   -std=c++amp        C++ AMP with its restrictions, unless -hc is given too.
+  --msvc-compat      Accept what Visual C++ did, with <windows.h> for console programs.
   -fpermissive       Only warn of an array_view that a kernel captures by reference.
   -cpu               Build kernels for the CPU alone.
   -O0                Leave kernels unoptimised and scalar. They are optimised otherwise.
+  -fno-coarsen       Use one GPU thread for each thread of a kernel.
   -march=CPU         Build one vector version of each kernel, not SSE2, AVX2 and AVX-512.
   --cuda-path=DIR    The CUDA toolkit whose libdevice gives math functions on NVIDIA GPUs.
 
 Every other option goes to Clang.
 )";
 
-/// Moves the arguments into a response file that lives in memory and that Clang inherits.
-llvm::Expected<std::string> write_response_file(llvm::ArrayRef<std::string> arguments) {
-  const int file = memfd_create("hcc-arguments", 0);
-  if (file < 0)
-    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-  llvm::raw_fd_ostream out(file, /*shouldClose=*/false);
+/// Build scripts look for "HCC", and take the word after "based on HCC" for the dialect's version.
+constexpr llvm::StringLiteral version =
+    "HCC clang version " CLANG_VERSION_STRING " (based on HCC 3.1.20023-hcamp-" HCAMP_VERSION
+    " )\nhcamp " HCAMP_VERSION "\n";
+
+std::string response_file_text(llvm::ArrayRef<std::string> arguments) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
   for (const std::string& argument : arguments) {
     llvm::sys::printArg(out, argument, /*Quote=*/true);
     out << '\n';
   }
-  return "@/proc/self/fd/" + std::to_string(file);
+  return text;
 }
 
 /// Returns only if Clang cannot be started.
 llvm::Error become_clang(std::vector<std::string> arguments) {
   if (!llvm::sys::commandLineFitsWithinSystemLimits(
           HCAMP_CLANG, llvm::SmallVector<llvm::StringRef>(arguments.begin(), arguments.end()))) {
-    llvm::Expected<std::string> response_file = write_response_file(arguments);
+    llvm::Expected<std::string> response_file = make_memory_file(response_file_text(arguments));
     if (!response_file)
       return response_file.takeError();
-    arguments = {*response_file};
+    arguments = {"@" + *response_file};
   }
   arguments.insert(arguments.begin(), HCAMP_CLANG);
   std::vector<char*> pointers;
@@ -62,7 +67,7 @@ llvm::Error become_clang(std::vector<std::string> arguments) {
 }
 
 llvm::Error run(llvm::ArrayRef<const char*> words) {
-  llvm::Expected<command_line> line = parse_command_line(words.drop_front());
+  llvm::Expected<command_line> line = parse_command_line(words);
   if (!line)
     return line.takeError();
   if (line->wants_help) {
@@ -70,9 +75,12 @@ llvm::Error run(llvm::ArrayRef<const char*> words) {
     return llvm::Error::success();
   }
   if (line->wants_version) {
-    llvm::outs() << "hcamp " HCAMP_VERSION "\n";
+    llvm::outs() << version;
     llvm::outs().flush();
   }
+  if (line->wants_warnings)
+    for (const std::string& warning : line->warnings)
+      llvm::WithColor::warning(llvm::errs(), "hcc") << warning << '\n';
   const std::string program = llvm::sys::fs::getMainExecutable(words.front(), nullptr);
   setenv(linker_variable, real_linker(*line).c_str(), /*replace=*/1);
   llvm::Expected<std::vector<std::string>> arguments = clang_arguments(*line, program);
