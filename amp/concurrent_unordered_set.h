@@ -1,0 +1,11 @@
+/// \file
+/// PPL's concurrent_unordered_set, which has the interface of oneTBB's.
+#pragma once
+
+#include <oneapi/tbb/concurrent_unordered_set.h>
+
+namespace Concurrency {
+using tbb::concurrent_unordered_set;
+} // namespace Concurrency
+
+namespace concurrency = Concurrency;
