@@ -1,0 +1,15 @@
+/// \file
+/// amp.h, with what Microsoft's brought in unasked.
+#pragma once
+
+#include_next <amp.h>
+
+#include <functional>
+#include <map>
+#include <set>
+#include <sstream>
+#include <unordered_map>
+#include <unordered_set>
+
+#include <ppl.h>
+#include <windows.h>

@@ -1,0 +1,53 @@
+/// \file
+/// Microsoft's additions to stdlib.h, malloc.h, float.h and time.h.
+#pragma once
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+
+using errno_t = int;
+using rsize_t = std::size_t;
+
+namespace hcamp {
+namespace msvc {
+
+/// The `_s` functions end the program if a buffer is too small.
+inline void require_room(bool has_room, const char* function) {
+  if (!has_room) {
+    std::fprintf(stderr, "hcamp: the buffer given to %s is too small.\n", function);
+    std::abort();
+  }
+}
+
+} // namespace msvc
+} // namespace hcamp
+
+#define _MAX_PATH 260
+#define _countof(array) (sizeof(array) / sizeof((array)[0]))
+#define __min(a, b) ((a) < (b) ? (a) : (b))
+#define __max(a, b) ((a) > (b) ? (a) : (b))
+
+// Annotations for Microsoft's code analysis. libstdc++ has names of its own like `_In` and `_Out`.
+#define _In_
+#define _In_opt_
+#define _Inout_
+#define _Out_
+#define _Out_opt_
+
+inline void* _aligned_malloc(std::size_t size, std::size_t alignment) {
+  void* memory = nullptr;
+  return ::posix_memalign(&memory, __max(alignment, sizeof memory), size) == 0 ? memory : nullptr;
+}
+inline void _aligned_free(void* memory) { std::free(memory); }
+
+inline int _isnan(double value) { return __builtin_isnan(value); }
+inline int _finite(double value) { return __builtin_isfinite(value); }
+
+inline errno_t localtime_s(std::tm* parts, const std::time_t* time) {
+  return ::localtime_r(time, parts) != nullptr ? 0 : errno;
+}
+inline errno_t gmtime_s(std::tm* parts, const std::time_t* time) {
+  return ::gmtime_r(time, parts) != nullptr ? 0 : errno;
+}

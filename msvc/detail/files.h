@@ -1,0 +1,52 @@
+/// \file
+/// Opens files by paths with backslashes or the wrong letter case.
+#pragma once
+
+#include "c_runtime.h"
+#include "paths.h"
+#include "utf8.h"
+
+#include <cerrno>
+#include <cstdio>
+
+// glibc's other name for its fopen.
+extern "C" std::FILE* _IO_fopen(const char* path, const char* mode);
+
+// These take the place of glibc's functions in the whole program, because file streams call them
+// from inside the C++ library. A path that exists as it is written is left alone.
+extern "C" {
+__attribute__((weak, visibility("default"))) std::FILE* fopen(const char* path, const char* mode) {
+  using namespace hcamp::msvc;
+  return _IO_fopen(exists(path) ? path : native_path("", path).c_str(), mode);
+}
+__attribute__((weak, visibility("default"))) std::FILE* fopen64(const char* path,
+                                                                const char* mode) {
+  return fopen(path, mode);
+}
+}
+
+inline std::FILE* _wfopen(const wchar_t* path, const wchar_t* mode) {
+  return fopen(hcamp::msvc::narrow(path).c_str(), hcamp::msvc::narrow(mode).c_str());
+}
+
+inline errno_t fopen_s(std::FILE** file, const char* path, const char* mode) {
+  *file = fopen(path, mode);
+  return *file != nullptr ? 0 : errno;
+}
+
+inline errno_t _wfopen_s(std::FILE** file, const wchar_t* path, const wchar_t* mode) {
+  *file = _wfopen(path, mode);
+  return *file != nullptr ? 0 : errno;
+}
+
+inline int _fileno(std::FILE* file) { return ::fileno(file); }
+inline long long _ftelli64(std::FILE* file) { return std::ftell(file); }
+inline int _fseeki64(std::FILE* file, long long offset, int origin) {
+  return std::fseek(file, offset, origin);
+}
+
+inline std::size_t fread_s(void* target, std::size_t capacity, std::size_t size, std::size_t count,
+                           std::FILE* file) {
+  hcamp::msvc::require_room(size == 0 || count <= capacity / size, "fread_s");
+  return std::fread(target, size, count, file);
+}

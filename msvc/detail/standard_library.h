@@ -1,0 +1,53 @@
+/// \file
+/// Microsoft's additions to the C++ library.
+#pragma once
+
+#include <cmath>
+#include <exception>
+#include <memory>
+#include <string>
+
+namespace std {
+
+/// What the plugin puts for `exception` where a program constructs it or derives from it.
+class __hcamp_exception : public exception {
+public:
+  __hcamp_exception() noexcept = default;
+  explicit __hcamp_exception(const char* text, int /*is_static*/ = 0)
+      : text_(make_shared<string>(text != nullptr ? text : "")) {}
+  __hcamp_exception(const exception& other) : __hcamp_exception(other.what()) {}
+
+  const char* what() const noexcept override {
+    return text_ ? text_->c_str() : "Unknown exception";
+  }
+
+private:
+  shared_ptr<const string> text_;
+};
+
+// libstdc++ 12 has these only in the global namespace.
+using ::acosf;
+using ::asinf;
+using ::atan2f;
+using ::atanf;
+using ::ceilf;
+using ::cosf;
+using ::coshf;
+using ::expf;
+using ::fabsf;
+using ::floorf;
+using ::fmodf;
+using ::log10f;
+using ::logf;
+using ::powf;
+using ::sinf;
+using ::sinhf;
+using ::sqrtf;
+using ::tanf;
+using ::tanhf;
+
+namespace tr1 {
+using namespace std;
+} // namespace tr1
+
+} // namespace std

@@ -1,0 +1,12 @@
+# Existing projects and their habits. The RUN lines of each file say what it checks.
+foreach name : ['drop_in.cpp', 'installed.test', 'ppl.cpp', 'visual_cpp.cpp', 'visual_cpp_advice.cpp']
+  test(
+    'porting ' + fs.stem(name),
+    find_program('../compiler/run-lines'),
+    args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files(name)],
+    env: {'build': meson.project_build_root()},
+    suite: 'compiler',
+    depends: toolchain,
+    timeout: test_timeout,
+  )
+endforeach
