@@ -8,13 +8,21 @@ hcamp_ld = executable(
 
 # Loading LLVM's shared libraries would take longer than Clang needs for a small file.
 driver_libraries = []
-foreach name : ['clangDriver', 'LLVMOption', 'LLVMSupport', 'LLVMDemangle']
+foreach name : [
+  'clangDriver',
+  'LLVMBitstreamReader',
+  'LLVMOption',
+  'LLVMTargetParser',
+  'LLVMSupport',
+  'LLVMDemangle',
+]
   driver_libraries += cpp.find_library(name, dirs: llvm_lib, static: true)
 endforeach
 
 hcc = executable(
   'hcc',
   files(
+    'hcc/amd_targets.cpp',
     'hcc/clang_command.cpp',
     'hcc/command_line.cpp',
     'hcc/main.cpp',

@@ -1,7 +1,7 @@
 // hcc refuses bad arguments by name, and leaves files without kernels to Clang.
 //
 // RUN: { not $hcc; not $hcc absent.cpp; not $hcc plain.cpp -o; not $hcc --no-such-option plain.cpp
-// RUN:   not $hcc --cuda-path=/absent plain.cpp; not $hcc --offload-arch=gfx900 plain.cpp
+// RUN:   not $hcc --cuda-path=/absent plain.cpp; not $hcc --offload-arch=gfx1 plain.cpp
 // RUN:   not $hcc -save-temps plain.cpp; not $hcc -x c++-header plain.cpp
 // RUN: } 2>&1 | FileCheck "$source"
 // CHECK: error: no input files
@@ -9,7 +9,7 @@
 // CHECK: error: argument to '-o' is missing
 // CHECK: error: unknown argument: '--no-such-option'
 // CHECK: error: '/absent' is no CUDA toolkit
-// CHECK: error: '--offload-arch' is not supported
+// CHECK: error: 'gfx1' is no AMD GPU that hcc can build for
 // CHECK: error: '-save-temps' is not supported
 // CHECK: error: precompiled headers are not supported
 //

@@ -62,6 +62,8 @@ void add_plugin(const command_line& line, const std::string& path, const std::st
   for (const auto& [applies, setting] : settings)
     if (applies)
       arguments.push_back("-fplugin-arg-hcamp-" + setting);
+  for (const std::string& setting : line.amd_settings)
+    arguments.push_back("-fplugin-arg-hcamp-" + setting);
 }
 
 /// The prelude comes before any `-include` of the user's, and starts the plugin's part.

@@ -1,5 +1,6 @@
 #include "command_line.h"
 
+#include "amd_targets.h"
 #include "old_options.h"
 
 #include <clang/Driver/Options.h>
@@ -74,9 +75,6 @@ llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line
   else if (kind.matches(option::OPT_save_temps_EQ))
     return llvm::createStringError("'-save-temps' is not supported: kernels are compiled from the "
                                    "source itself; use -E, -S or -S -emit-llvm to see a stage");
-  else if (kind.matches(option::OPT_offload_arch_EQ))
-    return llvm::createStringError("'--offload-arch' is not supported: programs hold code for the "
-                                   "CPU and for every NVIDIA GPU, and none for AMD GPUs");
   return llvm::Error::success();
 }
 
@@ -121,10 +119,12 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
   command_line line;
   line.is_c_driver = llvm::sys::path::filename(arguments.front()) == "clang";
   dialect_flags dialect;
+  amd_options amd;
   c_file_marker c_files(words);
   for (unsigned next = 0; next < words.size();) {
     const unsigned first = next;
-    if (*words[first] == '\0' || take_own_option(words[first], line, dialect)) {
+    if (*words[first] == '\0' || take_own_option(words[first], line, dialect) ||
+        amd.take(words[first])) {
       ++next;
       continue;
     }
@@ -145,6 +145,9 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
     line.for_clang.insert(line.for_clang.end(), &words[first], words.begin() + next);
   }
   check_old_variables(line.warnings);
+  if (!line.is_cpu_only && !line.input_files.empty())
+    if (llvm::Error failure = amd_plugin_settings(amd, line.warnings).moveInto(line.amd_settings))
+      return failure;
   line.is_amp = dialect.has_amp && !dialect.has_hc;
   return line;
 }

@@ -17,7 +17,7 @@ namespace {
 
 constexpr llvm::StringLiteral help = R"(Usage: hcc [options] file...
 
-Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA GPUs.
+Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA and AMD GPUs.
 
   -hc                The hc dialect. This is the default.
   -std=c++amp        C++ AMP with its restrictions, unless -hc is given too.
@@ -28,6 +28,9 @@ Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA GPU
   -fno-coarsen       Use one GPU thread for each thread of a kernel.
   -march=CPU         Build one vector version of each kernel, not SSE2, AVX2 and AVX-512.
   --cuda-path=DIR    The CUDA toolkit whose libdevice gives math functions on NVIDIA GPUs.
+  --offload-arch=GFX An AMD GPU to build for, such as gfx90a, or none. Also --amdgpu-target.
+                     Repeatable. The default is the AMD GPUs in this machine.
+  --rocm-path=DIR    The ROCm whose device libraries give math functions on AMD GPUs.
 
 Every other option goes to Clang.
 )";
