@@ -16,7 +16,7 @@ constexpr std::size_t most_held = 4096;
 } // namespace
 
 std::shared_ptr<held_work> backlog::add(held_work::kind what,
-                                        std::function<backend::ticket(backend::queue&)> run) {
+                                        std::function<backend::ticket()> run) {
   const std::shared_ptr<held_work> work(new held_work{.what = what, .run = std::move(run)});
   std::unique_lock lock(mutex_);
   has_room_.wait(lock, [this] { return waiting_.size() < most_held; });
@@ -67,7 +67,7 @@ void backlog::release(held_work& work, const std::exception_ptr& death) {
   try {
     work.ticket = owner_.started().last_submitted();
     if (!death)
-      work.ticket = work.run(owner_.started());
+      work.ticket = work.run();
   } catch (const std::exception& cause) {
     work.failure =
         work.what == held_work::kind::host_task

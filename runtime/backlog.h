@@ -21,7 +21,7 @@ struct held_work {
   };
 
   kind what;
-  std::function<backend::ticket(backend::queue&)> run;
+  std::function<backend::ticket()> run;
   std::uint64_t position = 0;
   /// The next two are final once this is set.
   std::atomic<bool> is_released = false;
@@ -40,8 +40,7 @@ public:
   /// Whether work may go straight to the back end.
   bool is_open() const { return is_open_.load(std::memory_order_acquire); }
   /// Throws if the queue is dead.
-  std::shared_ptr<held_work> add(held_work::kind what,
-                                 std::function<backend::ticket(backend::queue&)> run);
+  std::shared_ptr<held_work> add(held_work::kind what, std::function<backend::ticket()> run);
   /// The latest work that is still held or, on a dead queue, that was.
   std::shared_ptr<held_work> last();
   std::size_t size();

@@ -3,6 +3,7 @@
 #include "device_list.h"
 #include "error.h"
 #include "extent_text.h"
+#include "trace/purpose.h"
 
 #include <algorithm>
 
@@ -46,7 +47,8 @@ void publish(std::uint64_t& ticket, std::uint64_t value) {
 buffer::buffer(const hcamp_buffer_info& info)
     : hcamp_buffer{.handles = 1, .host = nullptr, .read_ticket = 1, .write_ticket = 1},
       source_(static_cast<hcamp_source>(info.source)), whole_(byte_range(0, checked_size(info))),
-      home_queue_(home_queue_of(info)), replicas_(whole_.total_bytes(), host) {
+      home_queue_(home_queue_of(info)), replicas_(whole_.total_bytes(), host),
+      travels_(source_ == HCAMP_SOURCE_HOST_MEMORY ? info.memory : nullptr) {
   if (source_ == HCAMP_SOURCE_NEW_ARRAY) {
     replicas_.in(home());
   } else if (source_ != HCAMP_SOURCE_NONE) {
@@ -68,6 +70,8 @@ buffer::~buffer() {
     const std::lock_guard lock(live.mutex);
     live.members.erase(this);
   }
+  if (trace::is_on())
+    travels_.introduce();
   settle_if([](const arrival&) { return true; });
   uses_.quiesce();
   deferring_errors([this] {
@@ -99,6 +103,8 @@ template <typename Predicate> void buffer::settle_if(Predicate is_due) {
 
 std::unique_lock<std::mutex> buffer::enter(const region& part) {
   std::unique_lock lock(mutex_);
+  if (trace::is_on())
+    travels_.introduce();
   if (!arrivals_.empty())
     settle_if([&](const arrival& next) {
       return boost::icl::intersects(next.part.hull(), part.hull()) || next.done.wait_for({});
@@ -111,8 +117,17 @@ memory_space buffer::nearest(const region& part, memory_space destination) {
   return replicas_.nearest(part, destination);
 }
 
+std::vector<shipment> buffer::plan(const region& part, memory_space space) {
+  std::vector<shipment> steps = replicas_.plan(part, space);
+  if (trace::is_on())
+    for (const shipment& step : steps)
+      step.to->space != nullptr ? travels_.note_upload(step.bytes)
+                                : travels_.note_download(step.bytes);
+  return steps;
+}
+
 void buffer::update(memory_space space, const region& part) {
-  const std::vector<shipment> steps = replicas_.plan(part, space);
+  const std::vector<shipment> steps = plan(part, space);
   if (steps.empty())
     return;
   uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_READ, nullptr);
@@ -178,7 +193,7 @@ std::byte* buffer::synchronize(const region& part, memory_space space, hcamp_acc
 milestone buffer::synchronize_async(const region& part, memory_space space, hcamp_access access) {
   const auto lock = enter(part);
   std::vector<milestone> users = uses_.users_of(part.hull());
-  std::vector<shipment> steps = replicas_.plan(part, space);
+  std::vector<shipment> steps = plan(part, space);
   revoke_tickets(HCAMP_ACCESS_WRITE);
   if (steps.empty() && users.size() <= 1) {
     mark(part, space, access);
@@ -190,6 +205,8 @@ milestone buffer::synchronize_async(const region& part, memory_space space, hcam
                   .host()
                   .make_queue(hcamp_queue::role::for_runtime)
                   ->run_on_host([users = std::move(users), steps] {
+                    trace::purpose cause("synchronize_async");
+                    cause.shows_waits = false;
                     std::ranges::for_each(users, &milestone::wait);
                     std::ranges::for_each(steps, &shipment::move);
                   });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "replicas.h"
+#include "trace/waste.h"
 #include "uses.h"
 
 #include <optional>
@@ -63,6 +64,7 @@ private:
   /// Takes the lock, and waits for the arrivals that overlap the region.
   std::unique_lock<std::mutex> enter(const region& part);
   template <typename Predicate> void settle_if(Predicate is_due);
+  std::vector<shipment> plan(const region& part, memory_space space);
   void update(memory_space space, const region& part);
   void mark(const region& part, memory_space space, hcamp_access access);
   void revoke_tickets(hcamp_access conflicting_access);
@@ -73,6 +75,7 @@ private:
   std::mutex mutex_;
   replica_set replicas_;
   use_list uses_;
+  trace::travel_record travels_;
   std::list<arrival> arrivals_;
   std::uint64_t epoch_ = 1;
   std::optional<memory_space> exposed_in_;

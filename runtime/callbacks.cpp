@@ -96,20 +96,9 @@ private:
 
 std::atomic<callback_service*> current_service = nullptr;
 
-void finish_callbacks_at_exit() noexcept {
-  if (current_service == nullptr)
-    return;
-  finish_callbacks();
-  try {
-    throw_deferred_error();
-  } catch (const std::exception& unreported) {
-    std::fprintf(stderr, "hcamp: %s\n", unreported.what());
-  }
-}
-
 /// exit() destroys its thread's objects before any static one, which a callback might be using.
 struct main_thread_exit {
-  ~main_thread_exit() { finish_callbacks_at_exit(); }
+  ~main_thread_exit() { finish_callbacks(); }
 };
 
 [[gnu::constructor]] void watch_for_exit() {
@@ -127,7 +116,7 @@ void call_after(milestone work, std::function<void()> callback) {
     if (current_service.compare_exchange_strong(service, fresh.get())) {
       service = fresh.release();
       // For a program that exits from another thread.
-      std::atexit(finish_callbacks_at_exit);
+      std::atexit(finish_callbacks);
     }
   }
   service->add(std::move(work), std::move(callback));

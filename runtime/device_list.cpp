@@ -5,6 +5,7 @@
 #include "error.h"
 #include "fork.h"
 #include "kernel_registry.h"
+#include "trace/purpose.h"
 
 #include <cstdlib>
 
@@ -22,6 +23,7 @@ device_list* devices_if_started() noexcept { return started_list; }
 device_list::device_list() {
   add(cpu::make_host_device());
   add(cpu::make_simd_device());
+  trace::start();
   hcamp_device& reference = add(cpu::make_reference_device());
 
   // A driver shuts down at exit, before static objects that are older than it are destroyed.
@@ -82,8 +84,12 @@ hcamp_device& device_list::peek_default() {
   if (const std::string_view path = variable("CPPAMP_DEFAULT_ACCELERATOR");
       !path.empty() && path != "default")
     return find_named(path, ", which CPPAMP_DEFAULT_ACCELERATOR names");
-  if (variable("HCC_RUNTIME") == "CPU")
+  const std::string_view kind = variable("HCC_RUNTIME");
+  if (kind == "CPU")
     return simd();
+  if (!kind.empty() && kind != "HSA")
+    throw error(HCAMP_INVALID_ARGUMENT, "HCC_RUNTIME is \"", kind,
+                "\". Set it to CPU or HSA, or unset it.");
   if (const std::optional<unsigned> number = number_in_variable("HCC_DEFAULT_GPU"))
     return numbered(*number);
   return ordered_[1]->is_retired() ? simd() : *ordered_[1];
@@ -114,6 +120,7 @@ void device_list::retire_gpus() noexcept {
   const fork_guard inside;
   if (is_stranded())
     return;
+  const trace::purpose cause("the program's exit");
   drain();
   for (hcamp_device* gpu : gpus_) {
     if (gpu->is_retired())

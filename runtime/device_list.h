@@ -17,6 +17,7 @@ public:
   device_list();
 
   std::span<hcamp_device* const> all() const { return ordered_; }
+  std::span<const std::string> failures() const { return failures_; }
   hcamp_device& host() { return devices_[0]; }
   hcamp_device& simd() { return devices_[1]; }
   /// Throws, listing the known paths, if there is no such device.

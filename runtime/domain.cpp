@@ -23,12 +23,16 @@ void check_tile(const hcamp_launch_info& launch) {
   std::int64_t threads = 1;
   for (std::size_t axis = 0; axis < tile.size(); ++axis) {
     threads *= tile[axis];
-    if (threads < 1 || threads > HCAMP_MAX_TILE_THREADS)
-      refuse(launch, bad_size, "a tile has 1 to ", int{HCAMP_MAX_TILE_THREADS},
-             " threads, but this one is ", extent_text(tile), ". Choose another tile size.");
+    if (threads < 1)
+      refuse(launch, bad_size, "every length of the tile ", extent_text(tile), " must be above 0.");
+    // Programs search these two messages for the phrases on either side of the tile.
+    if (threads > HCAMP_MAX_TILE_THREADS)
+      refuse(launch, bad_size, "The extent of the tile ", extent_text(tile),
+             " exceeds the device limit of ", int{HCAMP_MAX_TILE_THREADS},
+             " threads. Choose a smaller tile.");
     if (is_hc && tile[axis] > launch.extent[axis])
-      refuse(launch, bad_size, "the tile ", extent_text(tile),
-             " is larger than the extent. Choose a smaller tile.");
+      refuse(launch, bad_size, "The extent of the tile ", extent_text(tile),
+             " exceeds the compute grid extent. Choose a smaller tile.");
     if (!is_hc && launch.extent[axis] % tile[axis] != 0)
       refuse(launch, HCAMP_INVALID_DOMAIN, "the tile ", extent_text(tile),
              " does not divide it. Use pad() or truncate() on the tiled_extent.");

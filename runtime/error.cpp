@@ -1,6 +1,7 @@
 #include "error.h"
 
 #include <atomic>
+#include <cstdio>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -39,6 +40,15 @@ void throw_deferred_error() {
   const std::lock_guard lock(deferred.mutex);
   if (deferred.present.exchange(false))
     std::rethrow_exception(std::exchange(deferred.exception, nullptr));
+}
+
+void print_deferred_error() noexcept {
+  try {
+    throw_deferred_error();
+  } catch (const std::exception& unreported) {
+    if (const auto* const own = dynamic_cast<const error*>(&unreported); !own || !own->is_printed)
+      std::fprintf(stderr, "hcamp: %s\n", unreported.what());
+  }
 }
 
 void note_reported(const error& failure) noexcept {

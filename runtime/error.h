@@ -26,6 +26,8 @@ public:
 
   hcamp_status status() const noexcept { return status_; }
 
+  bool is_printed = false; ///< Standard error has been told already.
+
 private:
   hcamp_status status_;
 };
@@ -35,6 +37,9 @@ void defer_current_error() noexcept;
 
 /// Throws, once, the first error that was deferred. Every wait calls this.
 void throw_deferred_error();
+
+/// At exit, for an error that no wait came to throw.
+void print_deferred_error() noexcept;
 
 /// Notes that the program has been told of a lost device or dead queue. The destructors that then
 /// meet the same failure stay quiet, so that waits on healthy accelerators do not repeat it.

@@ -4,6 +4,7 @@
 #include "callbacks.h"
 #include "device_list.h"
 #include "error.h"
+#include "trace/recorder.h"
 
 #include <algorithm>
 #include <array>
@@ -63,6 +64,7 @@ void in_parent() { --forks_under_way; }
 void in_child() {
   forks_under_way = 0;
   forget_callbacks();
+  trace::abandon();
   is_stranded_child = !this_visitor.forks_from_idle;
   if (is_stranded_child)
     return;

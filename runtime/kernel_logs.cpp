@@ -87,7 +87,9 @@ void kernel_logs::report(const pending_log& pending) const {
   // The exception may never be seen: a view's destructor waits too, and cannot throw.
   if (reason != nullptr)
     std::fprintf(stderr, "hcamp: %s%s\n", subject.c_str(), reason);
-  throw error(HCAMP_FAILED, subject, message ? message->c_str() : reason);
+  error failure(HCAMP_FAILED, subject, message ? message->c_str() : reason);
+  failure.is_printed = reason != nullptr;
+  throw failure;
 }
 
 } // namespace hcamp::detail

@@ -2,6 +2,7 @@
 
 #include "device_list.h"
 #include "error.h"
+#include "trace/purpose.h"
 
 #include <algorithm>
 
@@ -33,6 +34,8 @@ backend::kernel& load(const hcamp_kernel& descriptor, hcamp_device& device) {
                 image != nullptr ? image->text : "the program holds no code for it. Rebuild it",
                 ", or choose another accelerator.");
 
+  const trace::purpose cause("first launch, which loads the code", &descriptor);
+  const trace::timed_wait shown(device.info().path);
   const std::size_t device_count = devices().all().size();
   const std::lock_guard lock(immortal<registry>().mutex);
   if (state_of(descriptor) == nullptr)

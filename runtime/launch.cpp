@@ -7,6 +7,7 @@
 #include "kernel_registry.h"
 #include "placement.h"
 #include "raw_memory.h"
+#include "trace/purpose.h"
 #include "variables.h"
 
 #include <cstring>
@@ -68,6 +69,14 @@ view_list find_views(const hcamp_launch_info& info) {
   return views;
 }
 
+/// C++ AMP's launch gives no future, so it must seem synchronous, and no view guards raw memory.
+bool needs_hidden_wait(const hcamp_launch_info& info) {
+  return info.dialect == HCAMP_DIALECT_AMP &&
+         std::ranges::any_of(captures_of(*info.kernel), [](const hcamp_capture& capture) {
+           return capture.kind == HCAMP_CAPTURE_POINTER;
+         });
+}
+
 void check_pointers(const hcamp_launch_info& info, hcamp_device& device) {
   const auto check = [&](const std::byte* pointer, const char* name) {
     if (const std::string reason = why_unreachable(pointer, device); !reason.empty())
@@ -103,7 +112,9 @@ argument_block make_arguments(const hcamp_launch_info& info, const hcamp_grid& g
   return block;
 }
 
-void bind(const captured_view& captured, hcamp_queue& queue, argument_block& block) {
+void bind(const hcamp_kernel& kernel, const captured_view& captured, hcamp_queue& queue,
+          argument_block& block) {
+  const trace::purpose cause("kernel's use of a stale view", &kernel, captured.capture);
   std::byte* const base =
       captured.data->prepare(captured.part, queue.device().memory(), &queue, captured.access());
   const hcamp_view bound{base + captured.view->offset, nullptr, 0, 0};
@@ -121,7 +132,8 @@ milestone submit(const hcamp_kernel& kernel, backend::kernel& code, argument_blo
     const void* const address = log.get();
     std::memcpy(&block[kernel.log_offset], static_cast<const void*>(&address), sizeof address);
   }
-  milestone done = queue.launch(code, {block.data(), block.size()}, kernel.grid_offset);
+  milestone done =
+      queue.launch(code, {block.data(), block.size()}, kernel.grid_offset, kernel.location);
   if (log)
     queue.logs().track(std::move(log), done, kernel);
   return done;
@@ -132,6 +144,7 @@ milestone submit(const hcamp_kernel& kernel, backend::kernel& code, argument_blo
 std::optional<milestone> launch(const hcamp_launch_info& info) {
   const hcamp_kernel& kernel = *info.kernel;
   require_known_format(kernel);
+  const trace::purpose cause("launch", &kernel);
   std::optional<hcamp_grid> grid = checked_grid(info);
   if (!grid)
     return std::nullopt;
@@ -145,13 +158,14 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   if (device.info().runs_kernels == 0)
     throw error(HCAMP_UNSUPPORTED, "cannot launch the kernel at ", kernel.location,
                 " on accelerator \"", device.info().path,
-                "\", which only holds memory. Use \"simd\" for the CPU.");
+                "\", which only holds memory. Launch it, and make its arrays, on another "
+                "accelerator, such as \"simd\" for the CPU.");
   backend::kernel& code = loaded_kernel(kernel, device);
   check_pointers(info, device);
 
   argument_block block = make_arguments(info, *grid);
   for (const captured_view& captured : views)
-    bind(captured, *queue, block);
+    bind(kernel, captured, *queue, block);
   variable_binding variables(variables_of(kernel), *queue, block.data());
   milestone done = submit(kernel, code, block, *queue);
   for (const captured_view& captured : views)
@@ -160,7 +174,7 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
 
   // Nobody could wait for a launch that went to a stand-in queue.
   const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;
-  if (borrows || queue != requested)
+  if (borrows || needs_hidden_wait(info) || queue != requested)
     done.wait();
   return done;
 }

@@ -13,12 +13,6 @@ runtime_sources = files(
   'backends/cpu/kernel_job.cpp',
   'backends/cpu/queue.cpp',
   'backends/cpu/worker_pool.cpp',
-  'backends/cuda/context.cpp',
-  'backends/cuda/device.cpp',
-  'backends/cuda/driver.cpp',
-  'backends/cuda/kernel.cpp',
-  'backends/cuda/queue.cpp',
-  'backends/cuda/staging.cpp',
   'backlog.cpp',
   'buffer.cpp',
   'callbacks.cpp',
@@ -27,6 +21,7 @@ runtime_sources = files(
   'device_list.cpp',
   'domain.cpp',
   'error.cpp',
+  'exit.cpp',
   'fork.cpp',
   'kernel_logs.cpp',
   'kernel_registry.cpp',
@@ -41,9 +36,17 @@ runtime_sources = files(
   'replicas.cpp',
   'settings.cpp',
   'ticks.cpp',
+  'trace/chrome_file.cpp',
+  'trace/output_file.cpp',
+  'trace/purpose.cpp',
+  'trace/recorder.cpp',
+  'trace/summary.cpp',
+  'trace/timeline.cpp',
+  'trace/waste.cpp',
   'uses.cpp',
   'variables.cpp',
 )
+subdir('backends/cuda')
 
 runtime_dependencies = [dependency('boost'), dependency('threads'), dependency('dl')]
 
@@ -57,6 +60,8 @@ runtime_core = static_library(
   override_options: unity,
 )
 
+subdir('backends/hsa')
+
 runtime = shared_library(
   'hcamp',
   'backends/discovery.cpp',
@@ -69,6 +74,6 @@ runtime = shared_library(
     '-Wl,-z,nodelete',
   ],
   link_depends: 'exports.map',
-  link_whole: runtime_core,
+  link_whole: [runtime_core, hsa_backend],
   soversion: 1,
 )

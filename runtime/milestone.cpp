@@ -1,6 +1,7 @@
 #include "milestone.h"
 
 #include "device.h"
+#include "trace/purpose.h"
 
 #include <algorithm>
 #include <thread>
@@ -18,6 +19,7 @@ void milestone::finish() const {
   if (!queue)
     return;
   queue->device().require_not_abandoned();
+  const trace::timed_wait shown(queue->device().info().path, [this] { return wait_for({}); });
   queue->wait_for_ticket(final_ticket());
 }
 

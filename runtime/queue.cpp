@@ -4,6 +4,7 @@
 #include "error.h"
 #include "fork.h"
 #include "ticks.h"
+#include "trace/purpose.h"
 
 #include <boost/range/irange.hpp>
 
@@ -13,11 +14,6 @@
 using namespace hcamp::detail;
 
 namespace {
-
-template <typename Submit>
-backend::ticket submit_timed(backend::queue& target, work_timing* timing, Submit& submit) {
-  return timing != nullptr ? timing->measure(target, submit) : submit(target);
-}
 
 backend::ticket copy_each(backend::queue& target, std::span<const backend::transfer> transfers) {
   backend::ticket last = 0;
@@ -45,9 +41,18 @@ hcamp_queue::~hcamp_queue() {
   const fork_guard inside;
   if (is_stranded())
     return;
+  trace::purpose cause("destruction of an accelerator_view");
+  cause.shows_waits = role_ == role::for_program;
   // The backlog is empty, since its thread keeps the queue alive.
   if (backend::queue* const existing = backend_.load(); existing && !device().is_retired())
-    deferring_errors([&] { wait_for_ticket(existing->last_submitted()); });
+    deferring_errors([&] {
+      const backend::ticket last = existing->last_submitted();
+      const trace::timed_wait shown(device().info().path,
+                                    [&] { return existing->has_finished(last); });
+      wait_for_ticket(last);
+    });
+  if (role_ == role::for_program)
+    deferring_errors([this] { backlog_.report_failure(); });
   {
     const std::lock_guard lock(device().queues_mutex_);
     device().queues_.erase(place_in_device_);
@@ -77,33 +82,46 @@ queue_ref hcamp_queue::working_queue() {
   return devices().simd().default_queue(HCAMP_DIALECT_AMP);
 }
 
-std::shared_ptr<work_timing> hcamp_queue::make_timing() const {
-  return role_ == role::for_program ? work_timing::make_if_wanted() : nullptr;
+std::shared_ptr<work_timing> hcamp_queue::make_timing(const traced& label) const {
+  const bool is_wanted = label || (role_ == role::for_program && is_timing_work());
+  return is_wanted ? std::make_shared<work_timing>() : nullptr;
 }
 
-template <typename Submit> milestone hcamp_queue::submit_now(Submit submit) {
-  milestone done{.queue = this, .timing = make_timing()};
+template <typename Submit>
+backend::ticket hcamp_queue::submit_timed(Submit& submit,
+                                          const std::shared_ptr<work_timing>& timing,
+                                          const traced& label) {
   try {
-    done.ticket = submit_timed(started(), done.timing.get(), submit);
+    backend::queue& target = started();
+    if (!timing)
+      return submit(target);
+    const std::lock_guard lock(timing_mutex_);
+    const backend::ticket work = timing->measure(target, submit);
+    if (label)
+      timeline_.add(target, work, timing, std::move(*label));
+    return work;
   } catch (...) {
     // Part of the work may be under way, and the caller is about to let go of its memory.
     quiesce();
     throw;
   }
+}
+
+template <typename Submit> milestone hcamp_queue::submit_now(const traced& label, Submit submit) {
+  milestone done{.queue = this, .timing = make_timing(label)};
+  const trace::timed_wait shown(device().info().path);
+  done.ticket = submit_timed(submit, done.timing, label);
   return done;
 }
 
-template <typename Submit> milestone hcamp_queue::hold(held_work::kind what, Submit submit) {
-  milestone done{.queue = this, .timing = make_timing()};
-  done.held = backlog_.add(what, [this, timing = done.timing,
-                                  submit = std::move(submit)](backend::queue& target) mutable {
-    try {
-      return submit_timed(target, timing.get(), submit);
-    } catch (...) {
-      quiesce();
-      throw;
-    }
-  });
+template <typename Submit>
+milestone hcamp_queue::hold(held_work::kind what, const traced& label, Submit submit) {
+  milestone done{.queue = this, .timing = make_timing(label)};
+  started(); // If this failed later, nothing would hold up the work that follows.
+  done.held =
+      backlog_.add(what, [this, timing = done.timing, label, submit = std::move(submit)]() mutable {
+        return submit_timed(submit, timing, label);
+      });
   return done;
 }
 
@@ -117,13 +135,15 @@ template <typename Submit> milestone hcamp_queue::serialized(unsigned waits, Sub
 }
 
 milestone hcamp_queue::launch(backend::kernel& code, std::span<std::byte> arguments,
-                              std::size_t grid_offset) {
+                              std::size_t grid_offset, const char* location) {
   return serialized(devices().environment().waits_around_kernels, [&] {
+    const traced label = trace::describe_kernel(location, device().info().path);
     if (backlog_.is_open())
-      return submit_now(
-          [&](backend::queue& target) { return target.launch(code, arguments, grid_offset); });
+      return submit_now(label, [&](backend::queue& target) {
+        return target.launch(code, arguments, grid_offset);
+      });
     return hold(
-        held_work::kind::submission,
+        held_work::kind::submission, label,
         [&code, grid_offset, kept = std::vector(arguments.begin(), arguments.end())](
             backend::queue& target) mutable { return target.launch(code, kept, grid_offset); });
   });
@@ -131,9 +151,11 @@ milestone hcamp_queue::launch(backend::kernel& code, std::span<std::byte> argume
 
 milestone hcamp_queue::copy(std::span<const backend::transfer> transfers) {
   return serialized(devices().environment().waits_around_copies, [&] {
+    const traced label = trace::describe_copy(transfers, device().info().path);
     if (backlog_.is_open())
-      return submit_now([&](backend::queue& target) { return copy_each(target, transfers); });
-    return hold(held_work::kind::submission,
+      return submit_now(label,
+                        [&](backend::queue& target) { return copy_each(target, transfers); });
+    return hold(held_work::kind::submission, label,
                 [kept = std::vector(transfers.begin(), transfers.end())](backend::queue& target) {
                   return copy_each(target, kept);
                 });
@@ -141,12 +163,13 @@ milestone hcamp_queue::copy(std::span<const backend::transfer> transfers) {
 }
 
 milestone hcamp_queue::run_on_host(std::function<void()> task) {
-  return hold(held_work::kind::host_task, [task = std::move(task)](backend::queue& target) {
-    const backend::ticket earlier = target.last_submitted();
-    target.wait(earlier);
-    task();
-    return earlier;
-  });
+  return hold(held_work::kind::host_task, nullptr,
+              [task = std::move(task)](backend::queue& target) {
+                const backend::ticket earlier = target.last_submitted();
+                target.wait(earlier);
+                task();
+                return earlier;
+              });
 }
 
 milestone hcamp_queue::follow(std::span<const milestone> others) {
@@ -168,10 +191,11 @@ milestone hcamp_queue::follow(std::span<const milestone> others) {
       for (const milestone& other : awaited)
         other.wait();
     });
-  if (!make_timing())
+  if (!is_timing_work())
     return mark();
   const auto nothing = [](backend::queue& target) { return target.last_submitted(); };
-  return backlog_.is_open() ? submit_now(nothing) : hold(held_work::kind::submission, nothing);
+  return backlog_.is_open() ? submit_now(nullptr, nothing)
+                            : hold(held_work::kind::submission, nullptr, nothing);
 }
 
 backend::queue& hcamp_queue::flushed() {
@@ -181,9 +205,10 @@ backend::queue& hcamp_queue::flushed() {
 }
 
 milestone
-hcamp_queue::submit_directly(const std::function<backend::ticket(backend::queue&)>& submit) {
+hcamp_queue::submit_directly(const std::function<backend::ticket(backend::queue&)>& submit,
+                             const char* kernel_name) {
   flushed();
-  return submit_now(submit);
+  return submit_now(trace::describe_kernel(kernel_name, device().info().path), submit);
 }
 
 milestone hcamp_queue::mark() {
@@ -202,6 +227,8 @@ void hcamp_queue::wait_for_ticket(backend::ticket work) {
   if (work != 0 && !device().is_retired())
     started().wait(work);
   logs_.collect(work);
+  if (trace::is_on() && !device().is_retired())
+    timeline_.collect(work);
 }
 
 void hcamp_queue::quiesce() noexcept {

@@ -5,6 +5,7 @@
 #include "backlog.h"
 #include "kernel_logs.h"
 #include "milestone.h"
+#include "trace/timeline.h"
 
 #include <functional>
 #include <list>
@@ -16,7 +17,7 @@ public:
 
   enum class role {
     for_program,
-    /// The runtime's own: it is neither listed among a device's views nor timed.
+    /// The runtime's own: it is not listed among a device's views, and gives no ticks.
     for_runtime
   };
 
@@ -37,7 +38,7 @@ public:
   hcamp::detail::queue_ref working_queue();
 
   milestone launch(hcamp::detail::backend::kernel& code, std::span<std::byte> arguments,
-                   std::size_t grid_offset);
+                   std::size_t grid_offset, const char* location);
   milestone copy(std::span<const hcamp::detail::backend::transfer> transfers);
   /// Runs the task on another thread, after earlier work and before later work.
   milestone run_on_host(std::function<void()> task);
@@ -50,7 +51,8 @@ public:
   hcamp::detail::backend::queue& flushed();
   /// For work that cannot be kept until later, so this may wait for what a marker waits for.
   milestone submit_directly(
-      const std::function<hcamp::detail::backend::ticket(hcamp::detail::backend::queue&)>& submit);
+      const std::function<hcamp::detail::backend::ticket(hcamp::detail::backend::queue&)>& submit,
+      const char* kernel_name = "another library's work");
 
   /// The end of the work submitted so far.
   milestone mark();
@@ -63,14 +65,22 @@ private:
   friend milestone;
   friend hcamp_device;
 
+  /// Null for work that is in no trace.
+  using traced = std::shared_ptr<hcamp::detail::trace::event>;
+
   hcamp_queue(const hcamp_queue_info& info, role use, hcamp_dialect dialect);
 
   void wait_for_ticket(hcamp::detail::backend::ticket work);
   /// Waits for what the back end has been given, whether or not that succeeds.
   void quiesce() noexcept;
-  std::shared_ptr<hcamp::detail::work_timing> make_timing() const;
-  template <typename Submit> milestone submit_now(Submit submit);
-  template <typename Submit> milestone hold(hcamp::detail::held_work::kind what, Submit submit);
+  std::shared_ptr<hcamp::detail::work_timing> make_timing(const traced& label) const;
+  template <typename Submit>
+  hcamp::detail::backend::ticket
+  submit_timed(Submit& submit, const std::shared_ptr<hcamp::detail::work_timing>& timing,
+               const traced& label);
+  template <typename Submit> milestone submit_now(const traced& label, Submit submit);
+  template <typename Submit>
+  milestone hold(hcamp::detail::held_work::kind what, const traced& label, Submit submit);
   template <typename Submit> milestone serialized(unsigned waits, Submit submit);
 
   hcamp_queue_info info_;
@@ -79,6 +89,9 @@ private:
   /// Made on first use, so that naming a GPU's view does not start the GPU.
   std::atomic<hcamp::detail::backend::queue*> backend_ = nullptr;
   std::mutex start_mutex_;
+  /// Keeps other threads' work from between the two presses of a stopwatch.
+  std::mutex timing_mutex_;
+  hcamp::detail::trace::timeline timeline_{role_ == role::for_program ? "view" : "transfers"};
   hcamp::detail::kernel_logs logs_{*this};
   hcamp::detail::backlog backlog_{*this};
   std::list<hcamp_queue*>::iterator place_in_device_;

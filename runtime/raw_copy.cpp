@@ -3,6 +3,7 @@
 #include "device_list.h"
 #include "error.h"
 #include "pointer_table.h"
+#include "trace/purpose.h"
 
 namespace hcamp::detail {
 namespace {
@@ -36,6 +37,8 @@ hcamp_device* owner_of(const std::byte* start, std::size_t pitch, const backend:
 
 void copy_through_host(const backend::transfer& what, hcamp_device* from_owner,
                        hcamp_device* to_owner) {
+  trace::purpose cause("accelerator_view::copy of another accelerator's memory");
+  cause.shows_waits = false;
   if (from_owner == nullptr || to_owner == nullptr || from_owner == to_owner) {
     hcamp_device* const device = from_owner != nullptr ? from_owner : to_owner;
     return (device != nullptr ? *device : devices().simd()).copy({&what, 1});

@@ -7,7 +7,7 @@
 
 namespace hcamp::detail {
 
-/// Empty if the variable is not set.
+/// Empty if the variable is not set, or if the program runs with more rights than its user.
 std::string_view variable(const char* name);
 /// Throws if the variable holds anything but a number.
 std::optional<unsigned> number_in_variable(const char* name);

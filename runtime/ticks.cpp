@@ -11,10 +11,7 @@ std::atomic<bool> is_timing_wanted = false;
 
 void start_timing_work() noexcept { is_timing_wanted = true; }
 
-std::shared_ptr<work_timing> work_timing::make_if_wanted() {
-  return is_timing_wanted.load(std::memory_order_relaxed) ? std::make_shared<work_timing>()
-                                                          : nullptr;
-}
+bool is_timing_work() noexcept { return is_timing_wanted.load(std::memory_order_relaxed); }
 
 backend::interval work_timing::read() {
   const std::lock_guard lock(mutex_);

@@ -10,12 +10,10 @@ namespace hcamp::detail {
 
 /// Timing costs as much as a launch, so it is off until the program turns out to ask for ticks.
 void start_timing_work() noexcept;
+bool is_timing_work() noexcept;
 
 class work_timing {
 public:
-  /// Null while timing is off.
-  static std::shared_ptr<work_timing> make_if_wanted();
-
   /// Brackets what `submit` puts on the queue.
   template <typename Submit> backend::ticket measure(backend::queue& queue, Submit& submit) {
     watch_ = queue.make_stopwatch();

@@ -35,9 +35,12 @@ backend::transfer upload(const hcamp_variable& variable, std::byte* copy, hcamp_
 std::byte* copy_on(hcamp_device& device, const hcamp_variable& variable) {
   std::byte*& copy = immortal<variable_table>().copies[bytes_of(variable)][&device];
   if (copy == nullptr) {
-    copy = static_cast<std::byte*>(allocate_raw(device, variable.bytes, false));
-    const backend::transfer initial = upload(variable, copy, device);
+    std::unique_ptr<void, void (*)(void*)> fresh(allocate_raw(device, variable.bytes, false),
+                                                 free_raw);
+    const backend::transfer initial =
+        upload(variable, static_cast<std::byte*>(fresh.get()), device);
     device.copy({&initial, 1});
+    copy = static_cast<std::byte*>(fresh.release());
   }
   return copy;
 }

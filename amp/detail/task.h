@@ -5,6 +5,7 @@
 
 #include <hcamp/core/detail/callbacks.h>
 
+#include <atomic>
 #include <functional>
 #include <future>
 #include <mutex>
@@ -85,6 +86,9 @@ auto continue_from(Body& body, const task<T>& earlier, long) -> decltype(body(ea
   return body(earlier);
 }
 
+template <class T> std::vector<T> as_vector(const T& value) { return {value}; }
+template <class T> std::vector<T> as_vector(const std::vector<T>& values) { return values; }
+
 } // namespace detail
 
 /// A value that another thread is computing. Copies name the same work.
@@ -139,6 +143,18 @@ public:
     return next;
   }
 
+  /// Ends, or fails, as the first of the two does.
+  task operator||(const task& other) const {
+    const task first = started();
+    const auto is_decided = std::make_shared<std::atomic<bool>>(false);
+    for (const task& rival : {*this, other})
+      rival.state().when_done([first, is_decided, rival] {
+        if (!is_decided->exchange(true))
+          first.state_->finish_with([&] { return rival.get(); });
+      });
+    return first;
+  }
+
   friend bool operator==(const task& a, const task& b) { return a.state_ == b.state_; }
   friend bool operator!=(const task& a, const task& b) { return !(a == b); }
 
@@ -159,5 +175,21 @@ private:
 
   std::shared_ptr<detail::task_state<T>> state_;
 };
+
+/// Ends when both have, with their values in one vector.
+template <class A, class B, class Values = decltype(detail::as_vector(std::declval<A>()))>
+task<Values> operator&&(const task<A>& a, const task<B>& b) {
+  return a.then([b](const A& first) {
+    Values all = detail::as_vector(first);
+    const Values rest = detail::as_vector(b.get());
+    all.insert(all.end(), rest.begin(), rest.end());
+    return all;
+  });
+}
+
+template <class Void, class = typename std::enable_if<std::is_void<Void>::value>::type>
+task<Void> operator&&(const task<Void>& a, const task<Void>& b) {
+  return a.then([b] { b.get(); });
+}
 
 } // namespace hcamp

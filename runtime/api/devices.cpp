@@ -10,6 +10,13 @@ hcamp_status hcamp_device_at(size_t position, hcamp_device** device) {
   });
 }
 
+hcamp_status hcamp_device_absence_at(size_t position, const char** reason) {
+  return guarded([&] {
+    const auto all = devices().failures();
+    *reason = position < all.size() ? all[position].c_str() : nullptr;
+  });
+}
+
 hcamp_status hcamp_device_find(const char* path, hcamp_device** device) {
   return guarded([&] { *device = &devices().find(path); });
 }

@@ -1,6 +1,9 @@
 #include "api/status.h"
 #include "callbacks.h"
+#include "device.h"
 #include "ticks.h"
+
+#include <optional>
 
 using namespace hcamp::detail;
 
@@ -15,7 +18,7 @@ void hcamp_event_release(hcamp_event* event) { event->release(); }
 size_t hcamp_event_use_count(const hcamp_event* event) { return event->use_count(); }
 
 hcamp_status hcamp_event_wait(hcamp_event* event) {
-  return guarded([&] {
+  return guarded("completion_future::wait", [&] {
     event->when.wait();
     throw_deferred_error();
   });
@@ -23,8 +26,13 @@ hcamp_status hcamp_event_wait(hcamp_event* event) {
 
 int hcamp_event_wait_for(hcamp_event* event, int64_t nanoseconds) {
   bool has_finished = true;
-  guarded_quietly(
-      [&] { has_finished = event->when.wait_for(std::chrono::nanoseconds(nanoseconds)); });
+  guarded_quietly([&] {
+    const trace::purpose cause("completion_future::wait_for");
+    std::optional<trace::timed_wait> shown;
+    if (nanoseconds > 0 && event->when.queue)
+      shown.emplace(event->when.queue->device().info().path, [] { return false; });
+    has_finished = event->when.wait_for(std::chrono::nanoseconds(nanoseconds));
+  });
   return has_finished ? 1 : 0;
 }
 
@@ -44,7 +52,7 @@ uint64_t hcamp_ticks_now() { return backend::now(); }
 void hcamp_ticks_enable() { start_timing_work(); }
 
 hcamp_status hcamp_event_ticks(hcamp_event* event, uint64_t* begin, uint64_t* end) {
-  return guarded([&] {
+  return guarded("completion_future's ticks", [&] {
     const backend::interval ticks = ticks_of(event->when);
     *begin = ticks.begin;
     *end = ticks.end;

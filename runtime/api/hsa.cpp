@@ -46,13 +46,15 @@ hcamp_status hcamp_hsa_unlock_queue(hcamp_queue* queue) {
 }
 
 hcamp_status hcamp_hsa_dispatch(hcamp_queue* queue, const void* packet, const void* arguments,
-                                size_t argument_bytes, const char* /*name*/, hcamp_event** event) {
+                                size_t argument_bytes, const char* name, hcamp_event** event) {
   return guarded([&] {
     backend::hsa_access& hsa = hsa_of(queue->device());
-    milestone done = queue->resolved()->submit_directly([&](backend::queue& target) {
-      return hsa.dispatch(target, packet,
-                          {static_cast<const std::byte*>(arguments), argument_bytes});
-    });
+    milestone done = queue->resolved()->submit_directly(
+        [&](backend::queue& target) {
+          return hsa.dispatch(target, packet,
+                              {static_cast<const std::byte*>(arguments), argument_bytes});
+        },
+        name != nullptr ? name : "dispatch_hsa_kernel");
     if (event != nullptr)
       *event = make_event(std::move(done));
   });

@@ -27,7 +27,7 @@ void hcamp_unregister_variables(const hcamp_variable* variables, uint32_t count)
 }
 
 hcamp_status hcamp_variable_find(hcamp_device* device, const char* name, void** address) {
-  return guarded([&] { *address = find_variable(*device, name); });
+  return guarded("first use of a variable", [&] { *address = find_variable(*device, name); });
 }
 
 void hcamp_log_print(hcamp_log* log) {

@@ -24,6 +24,7 @@ hcamp_status hcamp_buffer_create(const hcamp_buffer_info* info, hcamp_buffer** c
 }
 
 void hcamp_buffer_destroy(hcamp_buffer* handle) {
+  const trace::purpose cause("destruction of an array or of its data's last view");
   guarded_quietly([&] { delete &buffer::of(handle); });
 }
 
@@ -40,7 +41,9 @@ hcamp_status hcamp_buffer_source_queue(hcamp_buffer* handle, hcamp_queue** queue
 
 hcamp_status hcamp_region_acquire(const hcamp_region* elements, hcamp_access access,
                                   int whole_buffer, uint64_t* ticket) {
-  return guarded([&] {
+  const char* const why = access == HCAMP_ACCESS_READ ? "host read of a stale view"
+                                                      : "host read or write of a stale view";
+  return guarded(why, [&] {
     const auto part = whole_buffer != 0 ? std::nullopt : std::optional(region(*elements));
     *ticket = buffer_of(elements).acquire_on_host(part, access);
     throw_deferred_error();
@@ -49,7 +52,7 @@ hcamp_status hcamp_region_acquire(const hcamp_region* elements, hcamp_access acc
 
 hcamp_status hcamp_region_synchronize(const hcamp_region* elements, hcamp_queue* queue,
                                       hcamp_access access) {
-  return guarded([&] {
+  return guarded("synchronize", [&] {
     buffer& data = buffer_of(elements);
     data.synchronize(region(*elements), space_of(queue, data), access);
     throw_deferred_error();
@@ -58,14 +61,14 @@ hcamp_status hcamp_region_synchronize(const hcamp_region* elements, hcamp_queue*
 
 hcamp_status hcamp_region_synchronize_async(const hcamp_region* elements, hcamp_queue* queue,
                                             hcamp_access access, hcamp_event** event) {
-  return guarded([&] {
+  return guarded("synchronize_async", [&] {
     buffer& data = buffer_of(elements);
     deliver(data.synchronize_async(region(*elements), space_of(queue, data), access), event);
   });
 }
 
 hcamp_status hcamp_region_refresh(const hcamp_region* elements) {
-  return guarded([&] { buffer_of(elements).refresh(region(*elements)); });
+  return guarded("refresh", [&] { buffer_of(elements).refresh(region(*elements)); });
 }
 
 hcamp_status hcamp_region_discard(const hcamp_region* elements) {
@@ -73,7 +76,7 @@ hcamp_status hcamp_region_discard(const hcamp_region* elements) {
 }
 
 hcamp_status hcamp_region_device_address(const hcamp_region* elements, void** address) {
-  return guarded([&] {
+  return guarded("accelerator_pointer", [&] {
     buffer& data = buffer_of(elements);
     const bool stays_home = data.home_queue() || devices().use_default().is_retired();
     const memory_space space = stays_home ? data.home() : devices().use_default().memory();
@@ -83,5 +86,6 @@ hcamp_status hcamp_region_device_address(const hcamp_region* elements, void** ad
 
 hcamp_status hcamp_region_copy(const hcamp_region* from, const hcamp_region* to,
                                hcamp_event** event) {
-  return guarded([&] { deliver(copy_region(*from, *to), event); });
+  return guarded(event != nullptr ? "copy_async" : "copy",
+                 [&] { deliver(copy_region(*from, *to), event); });
 }

@@ -50,7 +50,7 @@ hcamp_status hcamp_memory_allocate_aligned(hcamp_device* device, size_t bytes, i
 }
 
 hcamp_status hcamp_memory_free(void* memory) {
-  return guarded([&] { free_raw(memory); });
+  return guarded("am_free", [&] { free_raw(memory); });
 }
 
 hcamp_status hcamp_memory_lock(hcamp_device* device, void* memory, size_t bytes) {
@@ -58,7 +58,7 @@ hcamp_status hcamp_memory_lock(hcamp_device* device, void* memory, size_t bytes)
 }
 
 hcamp_status hcamp_memory_unlock(void* memory) {
-  return guarded([&] { unlock_raw(memory); });
+  return guarded("am_memory_host_unlock", [&] { unlock_raw(memory); });
 }
 
 hcamp_status hcamp_memory_share(const void* address, hcamp_device* device) {
@@ -73,7 +73,7 @@ hcamp_status hcamp_memory_copy(hcamp_queue* queue, const void* from, void* to, s
 hcamp_status hcamp_memory_copy_rows(hcamp_queue* queue, const void* from, void* to,
                                     size_t row_bytes, size_t rows, size_t from_pitch,
                                     size_t to_pitch, hcamp_event** event) {
-  return guarded([&] {
+  return guarded(event != nullptr ? "accelerator_view::copy_async" : "accelerator_view::copy", [&] {
     deliver(copy_raw(*queue->working_queue(), {.from = static_cast<const std::byte*>(from),
                                                .to = static_cast<std::byte*>(to),
                                                .row_bytes = row_bytes,
@@ -122,7 +122,7 @@ hcamp_status hcamp_pointer_remove(const void* address) {
 }
 
 hcamp_status hcamp_pointer_reset(hcamp_device* device, size_t* count) {
-  return guarded([&] {
+  return guarded("am_memtracker_reset", [&] {
     *count = 0;
     for (const raw_block& block : pointer_table::instance().all())
       if (block.info.device == device) {

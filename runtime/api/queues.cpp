@@ -43,7 +43,7 @@ void hcamp_queue_release(hcamp_queue* queue) { queue->release(); }
 const hcamp_queue_info* hcamp_queue_get_info(const hcamp_queue* queue) { return &queue->info(); }
 
 hcamp_status hcamp_queue_wait(hcamp_queue* queue) {
-  return guarded([&] {
+  return guarded("accelerator_view::wait", [&] {
     queue->resolved()->wait();
     throw_deferred_error();
   });
@@ -69,7 +69,7 @@ hcamp_status hcamp_queue_unfinished(hcamp_queue* queue, size_t* count) {
 
 hcamp_status hcamp_finish_all() {
   finish_callbacks();
-  return guarded([] {
+  return guarded("amp_uninitialize", [] {
     if (const device_list* const list = devices_if_started())
       list->drain();
     throw_deferred_error();

@@ -5,6 +5,7 @@
 #include "error.h"
 #include "fork.h"
 #include "queue.h"
+#include "trace/purpose.h"
 
 namespace hcamp::detail {
 
@@ -20,6 +21,12 @@ template <typename Action> hcamp_status guarded(Action&& action) noexcept {
   } catch (...) {
     return status_of_current_exception();
   }
+}
+
+/// For calls that copy or wait. A trace gives `why` as the reason.
+template <typename Action> hcamp_status guarded(const char* why, Action&& action) noexcept {
+  const trace::purpose cause(why);
+  return guarded(action);
 }
 
 /// For calls that have no status to give.

@@ -1,8 +1,22 @@
+#include "backends/hsa/discovery.h"
 #include "backends/backend.h"
 #include "backends/cuda/device.h"
 
+#include <algorithm>
+
 namespace hcamp::detail::backend {
 
-discovery discover_gpus(void (*on_start)()) { return cuda::discover(on_start); }
+discovery discover_gpus(void (*on_start)()) {
+  discovery all;
+  // Each failure starts with its back end, as a device's path does.
+  const auto add = [&](const std::string& kind, discovery found) {
+    std::ranges::move(found.devices, std::back_inserter(all.devices));
+    for (const std::string& failure : found.failures)
+      all.failures.push_back(failure.starts_with(kind) ? failure : kind + " " + failure);
+  };
+  add("cuda:", cuda::discover(on_start));
+  add("hsa:", hsa::discover(on_start));
+  return all;
+}
 
 } // namespace hcamp::detail::backend

@@ -1,48 +1,10 @@
 #include "backends/cuda/staging.h"
 
-#include "backends/cpu/copy_job.h"
+#include "backends/pieces.h"
 
 #include <algorithm>
 
 namespace hcamp::detail::cuda {
-namespace {
-
-constexpr std::size_t slot_bytes = std::size_t{8} << 20;
-
-/// Pieces that each fit one slot: groups of whole rows, or parts of one long row.
-std::vector<backend::transfer> cut(const backend::transfer& whole) {
-  std::vector<backend::transfer> pieces;
-  const std::size_t rows_a_piece = std::max<std::size_t>(1, slot_bytes / whole.row_bytes);
-  for (std::size_t row = 0; row < whole.rows; row += rows_a_piece) {
-    for (std::size_t column = 0; column < whole.row_bytes; column += slot_bytes) {
-      backend::transfer& piece = pieces.emplace_back(whole);
-      piece.from += row * whole.from_pitch + column;
-      piece.to += row * whole.to_pitch + column;
-      piece.rows = std::min(rows_a_piece, whole.rows - row);
-      piece.row_bytes = std::min(slot_bytes, whole.row_bytes - column);
-    }
-  }
-  return pieces;
-}
-
-backend::transfer into(std::byte* packed, backend::transfer piece) {
-  piece.to = packed;
-  piece.to_pitch = piece.row_bytes;
-  return piece;
-}
-
-backend::transfer out_of(const std::byte* packed, backend::transfer piece) {
-  piece.from = packed;
-  piece.from_pitch = piece.row_bytes;
-  return piece;
-}
-
-void copy_on_host(const backend::transfer& what) {
-  cpu::copy_job work(what);
-  cpu::run_now(work);
-}
-
-} // namespace
 
 void copy_direct(context& gpu, const backend::transfer& what, stream_handle stream) {
   constexpr std::size_t longest_pitch = 0x7fffffff;
@@ -62,7 +24,8 @@ void copy_direct(context& gpu, const backend::transfer& what, stream_handle stre
 staging_ring::slot& staging_ring::idle_slot(std::size_t turn) {
   slot& next = slots_[turn % slots_.size()];
   if (next.memory == nullptr)
-    gpu_.check(driver().allocate_pinned(&next.memory, slot_bytes, host_memory_portable_and_mapped),
+    gpu_.check(driver().allocate_pinned(&next.memory, backend::staging_slot_bytes,
+                                        host_memory_portable_and_mapped),
                "allocate a staging buffer");
   if (next.released == nullptr)
     gpu_.check(driver().create_event(&next.released, event_without_timing), "create an event");

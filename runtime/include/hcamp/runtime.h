@@ -46,6 +46,8 @@ struct hcamp_device_info {
 
 /// Gives null past the last device.
 hcamp_status hcamp_device_at(size_t position, hcamp_device** device);
+/// Why a back end or a device is absent, after its kind or path. Gives null past the last reason.
+hcamp_status hcamp_device_absence_at(size_t position, const char** reason);
 hcamp_status hcamp_device_find(const char* path, hcamp_device** device);
 /// Gives the default device, which stays the default from then on. Finding "default" only looks.
 hcamp_status hcamp_device_use_default(hcamp_device** device);
