@@ -13,31 +13,42 @@ test(
 )
 
 # These run on a runtime of their own, which finds test_devices.cpp's devices in place of GPUs.
-runtime_suites = [
-  'coherence',
-]
-
-runtime_test_objects = []
-foreach name : runtime_suites
-  runtime_test_objects += custom_target(
-    input: name + '.cpp',
-    output: name + '.o',
-    depfile: name + '.d',
-    command: [hcc_for_tests, '-hc', '-cpu', '-c', hcc_step],
-    depends: toolchain,
-  )
-endforeach
-
 runtime_tests = executable(
   'runtime-tests',
   'test_devices.cpp',
-  runtime_test_objects,
+  custom_target(
+    input: 'suites.cpp',
+    output: 'suites.o',
+    depfile: 'suites.d',
+    command: [hcc_for_tests, '-hc', '-std=c++20', '-cpu', '-c', hcc_step],
+    depends: toolchain,
+  ),
   include_directories: ['..', '../../runtime', runtime_interface],
   link_whole: [runtime_core, test_main],
   dependencies: [boost_test, runtime_dependencies],
 )
+test('runtime', runtime_tests, timeout: test_timeout)
 
-# A process for each, since some lose a device and some need a runtime that has not started.
-foreach name : runtime_suites
-  test('runtime ' + name, runtime_tests, args: '--run_test=' + name, timeout: test_timeout)
+at_scale = custom_target(
+  input: 'at_scale.cpp',
+  output: 'at-scale',
+  depfile: 'at-scale.d',
+  command: [hcc_for_tests, '-hc', '-O2', hcc_step],
+  depends: toolchain,
+)
+default_programs += at_scale
+foreach path : gpus + ['simd']
+  test(
+    'runtime at scale on ' + path.replace(':', ' '),
+    run,
+    args: ['CPPAMP_DEFAULT_ACCELERATOR=' + path, at_scale],
+    timeout: test_timeout,
+  )
 endforeach
+
+# Too slow to build for every run of the tests: ninja -C build sanitize-runtime
+run_target(
+  'sanitize-runtime',
+  command: [files('sanitize'), hcc, meson.current_build_dir(), runtime_sources],
+  depends: toolchain,
+)
