@@ -33,7 +33,7 @@ class host_consumer final : public clang::ASTConsumer {
 public:
   host_consumer(clang::CompilerInstance& compiler, options settings)
       : compiler_(compiler), settings_(std::move(settings)),
-        log_(message_log::install_in(compiler.getDiagnostics())) {
+        log_(message_log::install_in(compiler.getPreprocessor())) {
     install_dialect_syntax(compiler, settings_);
   }
 

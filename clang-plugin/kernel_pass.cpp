@@ -45,7 +45,7 @@ bool lacks_skipped_body(clang::CodeGenerator& generator) {
 class kernel_consumer final : public clang::ASTConsumer {
 public:
   kernel_consumer(clang::CompilerInstance& compiler, kernel_job& job)
-      : compiler_(compiler), job_(job), log_(message_log::install_in(compiler.getDiagnostics())) {}
+      : compiler_(compiler), job_(job), log_(message_log::install_in(compiler.getPreprocessor())) {}
 
   bool shouldSkipFunctionBody(clang::Decl* function) override {
     const clang::DeclContext* outermost = function->getDeclContext();

@@ -38,6 +38,7 @@ front_end_sources = files(
   'special_members.cpp',
 )
 subdir('checks')
+subdir('msvc')
 subdir('syntax')
 subdir('linking')
 subdir('unmarked')
@@ -60,7 +61,7 @@ plugin = shared_module(
   front_end_sources,
   name_prefix: '',
   include_directories: lowering_interface,
-  link_with: lowering,
+  link_with: [lowering, visual_cpp],
   dependencies: [llvm, clang],
   override_options: unity + 'cpp_eh=none',
 )

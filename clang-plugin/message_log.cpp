@@ -1,5 +1,7 @@
 #include "message_log.h"
 
+#include "msvc/advice.h"
+
 #include <clang/Basic/Cuda.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <llvm/Support/BuryPointer.h>
@@ -68,17 +70,17 @@ std::optional<side> caller_refused_by(const clang::Diagnostic& message) {
 
 } // namespace
 
-message_log::message_log(clang::DiagnosticsEngine& diagnostics)
-    : diagnostics_(diagnostics), printer_(diagnostics.getClient()),
-      owned_printer_(diagnostics.takeClient()) {
+message_log::message_log(clang::Preprocessor& preprocessor)
+    : preprocessor_(preprocessor), diagnostics_(preprocessor.getDiagnostics()),
+      printer_(diagnostics_.getClient()), owned_printer_(diagnostics_.takeClient()) {
   mirror_counts();
 }
 
-message_log& message_log::install_in(clang::DiagnosticsEngine& diagnostics) {
+message_log& message_log::install_in(clang::Preprocessor& preprocessor) {
   // Not the engine's to own: `-fixit` swaps its consumer while the log is at work.
-  auto* const log = new message_log(diagnostics);
+  auto* const log = new message_log(preprocessor);
   llvm::BuryPointer(log);
-  diagnostics.setClient(log, /*ShouldOwnClient=*/false);
+  preprocessor.getDiagnostics().setClient(log, /*ShouldOwnClient=*/false);
   return *log;
 }
 
@@ -110,6 +112,14 @@ void message_log::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
           ? clang::FullSourceLoc(message.getLocation(), message.getSourceManager())
           : clang::FullSourceLoc(),
       message.getRanges(), message.getFixItHints());
+  if (level >= clang::DiagnosticsEngine::Error)
+    if (const llvm::StringRef advice = visual_cpp_advice(message, preprocessor_); !advice.empty())
+      latest.messages.push_back({clang::DiagnosticsEngine::Note,
+                                 message.getID(),
+                                 advice,
+                                 latest.messages.back().getLocation(),
+                                 {},
+                                 {}});
   if (!latest.refused_caller)
     latest.refused_caller = caller_refused_by(message);
 }

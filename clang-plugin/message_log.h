@@ -21,7 +21,7 @@ struct refused_call {
 class message_log final : public clang::DiagnosticConsumer {
 public:
   /// Takes over from the engine's consumer. The log lives as long as the process.
-  static message_log& install_in(clang::DiagnosticsEngine& diagnostics);
+  static message_log& install_in(clang::Preprocessor& preprocessor);
 
   /// Removes them from the log, for the caller to report again.
   std::vector<refused_call> take_refused_calls();
@@ -47,10 +47,11 @@ private:
     std::optional<std::string> complaint = {}; ///< Of a static_assert in our headers.
   };
 
-  explicit message_log(clang::DiagnosticsEngine& diagnostics);
+  explicit message_log(clang::Preprocessor& preprocessor);
   void move_to_users_line(entry& error) const;
   void mirror_counts();
 
+  const clang::Preprocessor& preprocessor_;
   clang::DiagnosticsEngine& diagnostics_;
   clang::DiagnosticConsumer* printer_;
   std::unique_ptr<clang::DiagnosticConsumer> owned_printer_;

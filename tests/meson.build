@@ -60,6 +60,7 @@ endforeach
 subdir('compiler')
 subdir('linking')
 subdir('passes')
+subdir('porting')
 subdir('programs')
 subdir('runtime')
 

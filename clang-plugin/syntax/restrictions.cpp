@@ -174,8 +174,11 @@ bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor,
 
   std::map<std::size_t, token_list> insertions;
   for (const auto& [gap, written] : found.specifiers) {
-    if ((written.meanings& tile_static) != 0)
+    if ((written.meanings& tile_static) != 0) {
       append_attribute(insertions[gap], preprocessor, tile_static_attribute_name, written.location);
+      // -Wmisleading-indentation would take it for the rest of the line before.
+      insertions[gap].front().setFlag(clang::Token::StartOfLine);
+    }
     if ((written.meanings & (amp | cpu)) == 0)
       continue;
     const placement place = place_restriction(found.plain, gap);

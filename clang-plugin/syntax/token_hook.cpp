@@ -1,5 +1,6 @@
 #include "syntax/token_hook.h"
 
+#include "msvc/mode.h"
 #include "syntax/libc_index.h"
 #include "syntax/restrictions.h"
 #include "unmarked/lending.h"
@@ -113,6 +114,7 @@ private:
     if (first.is(clang::tok::eof))
       return;
     tokens_ = lex_file(first);
+    rewrite_visual_cpp(tokens_, preprocessor);
     if (rewrite_restrictions(tokens_, preprocessor, *settings_)) {
       hide_libc_index(tokens_, preprocessor);
       if (language.CUDAIsDevice)
