@@ -1,0 +1,382 @@
+#include "checker/checks.h"
+
+#include "checker/accesses.h"
+#include "checker/origins.h"
+#include "lowering/control_flow.h"
+#include "lowering/primitives.h"
+#include "lowering/tile_memory.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace hcamp::compiler::checker {
+namespace {
+
+constexpr llvm::StringLiteral users_barrier = "hcamp.users_barrier";
+
+/// Part of the program, so that a debugger knows it before the runtime is loaded.
+llvm::Function* breakpoint_in(llvm::Module& module) {
+  constexpr llvm::StringLiteral name = "hcamp_kernel_fault";
+  if (llvm::Function* const known = module.getFunction(name))
+    return known;
+  llvm::IRBuilder<> builder(module.getContext());
+  auto* const type = llvm::FunctionType::get(builder.getVoidTy(), false);
+  auto* const function =
+      llvm::Function::Create(type, llvm::GlobalValue::WeakAnyLinkage, name, module);
+  function->setVisibility(llvm::GlobalValue::HiddenVisibility);
+  function->setUWTableKind(llvm::UWTableKind::Default);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", function));
+  builder.CreateRetVoid();
+  return function;
+}
+
+/// Writes code before one instruction, at the user's line so that a debugger stops there.
+class check_builder : public llvm::IRBuilder<> {
+public:
+  check_builder(llvm::Instruction& before, const llvm::DILocation* place, const source_map& source,
+                code_description& description)
+      : IRBuilder(&before), before_(before), source_(source), description_(description),
+        place_(source.users_place(place)) {
+    move_to(&before);
+  }
+
+  llvm::Value* thread() const { return before_.getFunction()->getArg(1); }
+
+  llvm::Value* add_site(site details) {
+    details.place = source_.line_of(place_);
+    details.calls = source_.calls_to(place_);
+    return getInt32(description_.add_site(std::move(details)));
+  }
+
+  llvm::Value* as_word(llvm::Value* value) {
+    if (value->getType()->isPointerTy())
+      return CreatePtrToInt(value, getInt64Ty());
+    return CreateZExt(CreateBitCast(value, getIntNTy(value->getType()->getPrimitiveSizeInBits())),
+                      getInt64Ty());
+  }
+
+  llvm::CallInst* call_runtime(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments,
+                               std::optional<std::size_t> fixed_count = std::nullopt) {
+    llvm::SmallVector<llvm::Type*> types;
+    for (const llvm::Value* argument : arguments.take_front(fixed_count.value_or(arguments.size())))
+      types.push_back(argument->getType());
+    llvm::CallInst* const call =
+        CreateCall(before_.getModule()->getOrInsertFunction(
+                       name, llvm::FunctionType::get(getInt32Ty(), types, fixed_count.has_value())),
+                   arguments);
+    call->setMemoryEffects(llvm::MemoryEffects::readOnly() |
+                           llvm::MemoryEffects::inaccessibleMemOnly());
+    call->setCannotMerge();
+    return call;
+  }
+
+  /// Does what the runtime's answer asks for.
+  void obey(llvm::Value* verdict) {
+    llvm::Instruction* const rest = &*GetInsertPoint();
+    llvm::Instruction* const unusual = rarely(CreateIsNotNull(verdict));
+    rarely(CreateIsNotNull(CreateAnd(verdict, HCAMP_CHECK_REPORTED)));
+    CreateCall(breakpoint_in(*before_.getModule()))->setCannotMerge();
+    // The return address must lie within the user's scope.
+    CreateCall(llvm::InlineAsm::get(llvm::FunctionType::get(getVoidTy(), false), "nop", "", true))
+        ->setCannotMerge();
+    move_to(unusual);
+    llvm::Instruction* const end =
+        rarely(CreateIsNotNull(CreateAnd(verdict, HCAMP_CHECK_ENDS_THREAD)));
+    CreateRetVoid();
+    end->eraseFromParent();
+    move_to(rest);
+  }
+
+  void report_if(llvm::Value* is_wrong, site details, llvm::Value* base,
+                 llvm::ArrayRef<llvm::Value*> values) {
+    if (const auto* const known = llvm::dyn_cast<llvm::Constant>(is_wrong);
+        known != nullptr && known->isNullValue())
+      return;
+    const bool is_harmless = details.kind == HCAMP_CHECK_TEXEL;
+    llvm::Instruction* const end = rarely(is_wrong);
+    llvm::SmallVector<llvm::Value*> arguments = {thread(), add_site(std::move(details)),
+                                                 as_word(base)};
+    const std::size_t fixed_count = arguments.size();
+    arguments.append(values.begin(), values.end());
+    llvm::Value* const verdict = call_runtime("hcamp_check_fault", arguments, fixed_count);
+    obey(is_harmless ? CreateAnd(verdict, HCAMP_CHECK_REPORTED)
+                     : CreateOr(verdict, HCAMP_CHECK_ENDS_THREAD));
+    if (!is_harmless) {
+      CreateRetVoid();
+      end->eraseFromParent();
+    }
+    move_to(&before_);
+  }
+
+private:
+  void move_to(llvm::Instruction* next) {
+    SetInsertPoint(next);
+    SetCurrentDebugLocation(place_);
+  }
+
+  /// Goes on in a new block, and gives its terminator.
+  llvm::Instruction* rarely(llvm::Value* condition) {
+    llvm::Instruction* const end = llvm::SplitBlockAndInsertIfThen(
+        condition, GetInsertPoint(), /*Unreachable=*/false,
+        llvm::MDBuilder(getContext()).createUnlikelyBranchWeights());
+    end->setDebugLoc(place_);
+    move_to(end);
+    return end;
+  }
+
+  llvm::Instruction& before_;
+  const source_map& source_;
+  code_description& description_;
+  const llvm::DILocation* place_;
+};
+
+/// Whether any index lies outside its extent or, for a section, any part of it.
+llvm::Value* is_outside(llvm::IRBuilder<>& builder, llvm::ArrayRef<llvm::Value*> values,
+                        unsigned rank) {
+  llvm::Value* result = builder.getFalse();
+  for (unsigned dimension = 0; dimension < rank; ++dimension) {
+    llvm::Value* const index = values[dimension];
+    llvm::Value* const length = values[rank + dimension];
+    llvm::Value* is_wrong = nullptr;
+    if (values.size() == 2 * rank) {
+      is_wrong = builder.CreateICmpUGE(index, length);
+    } else {
+      llvm::Value* const whole = values[2 * rank + dimension];
+      llvm::Value* const starts_outside = builder.CreateICmpUGT(index, whole);
+      is_wrong = builder.CreateOr(starts_outside,
+                                  builder.CreateICmpUGT(length, builder.CreateSub(whole, index)));
+    }
+    result = builder.CreateOr(is_wrong, result);
+  }
+  return result;
+}
+
+/// The texture's `store` and `load` share the function that holds the marker.
+bool is_in_texture_store(const llvm::DILocation* place) {
+  const llvm::DILocation* const caller = place != nullptr ? place->getInlinedAt() : nullptr;
+  return caller != nullptr && caller->getScope()->getSubprogram()->getName() == "store";
+}
+
+class instrumenter {
+public:
+  instrumenter(kernel_module& kernel, const source_map& source, code_description& description)
+      : body_(*kernel.body), layout_(body_.getDataLayout()), source_(source),
+        description_(description), origins_(layout_),
+        tile_variables_(tile_variables(*kernel.module)) {}
+
+  void run() {
+    llvm::Module& module = *body_.getParent();
+    const std::vector<memory_access> accesses = find_accesses(body_);
+    // Before any block is split, and while the addresses are as the source wrote them.
+    std::vector<std::function<void()>> steps;
+    for (const memory_access& access : accesses)
+      plan_choice(access, steps);
+    for (const auto& step : steps)
+      step();
+    for (const memory_access& access : accesses)
+      check_access(access);
+    for (llvm::CallInst* call : primitive::calls_of(module, condition_marker)) {
+      check_condition({call});
+      call->eraseFromParent();
+    }
+    for (llvm::CallInst* call : primitive::calls_of(module, element_marker))
+      primitive::replace(*call, marker{call}.address());
+    for (llvm::Instruction& instruction : llvm::instructions(body_))
+      if (llvm::isa<llvm::FenceInst>(instruction)) {
+        check_builder builder = at(instruction, instruction.getDebugLoc());
+        builder.CreateCall(module.getOrInsertFunction("hcamp_check_fence", builder.getVoidTy(),
+                                                      builder.getPtrTy()),
+                           builder.thread());
+      }
+  }
+
+private:
+  check_builder at(llvm::Instruction& before, const llvm::DILocation* place) {
+    return {before, place, source_, description_};
+  }
+
+  void check_marker(check_builder& builder, const marker& found, hcamp_check_access_kind access,
+                    llvm::Value* base) {
+    const llvm::SmallVector<llvm::Value*> values = found.values();
+    const unsigned rank = values.size() / (found.kind() == HCAMP_CHECK_SECTION ? 3 : 2);
+    builder.report_if(is_outside(builder, values, rank),
+                      {.kind = found.kind(),
+                       .access = access,
+                       .rank = rank,
+                       .name = source_.name_at(found.call->getDebugLoc(), role::indexed)},
+                      base, values);
+  }
+
+  void check_condition(const marker& condition) {
+    const llvm::DILocation* const place = condition.call->getDebugLoc();
+    check_builder builder = at(*condition.call, place);
+    if (condition.kind() < HCAMP_CHECK_DIVISION_BY_ZERO)
+      return check_marker(builder, condition,
+                          is_in_texture_store(place) ? HCAMP_CHECK_WRITE : HCAMP_CHECK_READ,
+                          condition.address());
+    builder.report_if(builder.CreateIsNotNull(condition.values().front()),
+                      {.kind = condition.kind(), .name = source_.name_at(place, role::divisor)},
+                      condition.address(), {});
+  }
+
+  /// Each side of `flag ? a[i] : b[i]` is checked on its way to the access.
+  void plan_choice(const memory_access& access, std::vector<std::function<void()>>& steps) {
+    const std::function<void(llvm::PHINode*, const llvm::BasicBlock*)> plan =
+        [&](llvm::PHINode* choice, const llvm::BasicBlock* user) {
+          if (choice == nullptr || choice->getParent() != user || !choices_.insert(choice).second)
+            return;
+          for (const auto& [value, block] :
+               llvm::zip(choice->incoming_values(), choice->blocks())) {
+            if (block->getSingleSuccessor() == nullptr)
+              continue;
+            const element_path path(value);
+            for (const marker& element : path.elements)
+              steps.emplace_back([this, element, end = block->getTerminator(), kind = access.kind] {
+                check_builder builder = at(*end, element.call->getDebugLoc());
+                check_marker(builder, element, kind, origins_.origin_of(element.call).base);
+              });
+            plan(path.choice, block);
+          }
+        };
+    plan(element_path(access.address).choice, access.instruction->getParent());
+  }
+
+  std::string name_of(const memory_access& access, const element_path& path) const {
+    const llvm::DILocation* const place = access.instruction->getDebugLoc();
+    if (!path.elements.empty())
+      return source_.name_at(path.elements.back().call->getDebugLoc(), role::indexed);
+    if (place == nullptr || !source_.is_users(place->getScope()))
+      return access.instruction->isAtomic() ? source_.name_at(place, role::indexed) : "";
+    return source_.name_at(place,
+                           access.instruction->mayWriteToMemory() && access.kind != HCAMP_CHECK_READ
+                               ? role::written
+                               : role::read);
+  }
+
+  bool is_shared(llvm::Value* root) const {
+    return llvm::is_contained(tile_variables_, root) ||
+           !llvm::isa<llvm::AllocaInst, llvm::GlobalVariable, llvm::Argument>(root);
+  }
+
+  static bool is_exact(const llvm::Value* root) {
+    const auto* const load = llvm::dyn_cast<llvm::LoadInst>(root);
+    return load != nullptr ? load->hasMetadata(llvm::LLVMContext::MD_invariant_load)
+                           : !llvm::isa<llvm::IntToPtrInst, llvm::ExtractValueInst>(root);
+  }
+
+  /// Empty for a temporary, and for the library's own locals.
+  static std::string declared_name(llvm::Value* root) {
+    const auto declares = llvm::findDVRDeclares(root);
+    return declares.empty() ? "" : declares.front()->getVariable()->getName().str();
+  }
+
+  void check_offset(check_builder& builder, const memory_access& access,
+                    const origin_builder::origin& origin, std::string name) {
+    llvm::APInt constant(64, 0);
+    llvm::Value* const offset =
+        access.address->stripAndAccumulateConstantOffsets(layout_, constant, true) == origin.base
+            ? builder.getInt(constant)
+            : builder.CreateSub(builder.as_word(access.address), builder.as_word(origin.base));
+    llvm::Value* const bytes = builder.as_word(access.bytes);
+    llvm::Value* const starts_outside = builder.CreateICmpUGT(offset, origin.bytes);
+    llvm::Value* is_wrong = builder.CreateOr(
+        starts_outside, builder.CreateICmpUGT(bytes, builder.CreateSub(origin.bytes, offset)));
+    if (!llvm::isa<llvm::Constant>(origin.bytes))
+      is_wrong = builder.CreateAnd(is_wrong, builder.CreateIsNotNull(origin.bytes));
+    if (const std::string variable = declared_name(origin.base);
+        llvm::isa<llvm::AllocaInst>(origin.base) && !variable.empty())
+      name = variable;
+    builder.report_if(
+        is_wrong,
+        {.kind = HCAMP_CHECK_OFFSET, .access = access.kind, .rank = 1, .name = std::move(name)},
+        origin.base, {offset, bytes, origin.bytes});
+  }
+
+  void check_access(const memory_access& access) {
+    const auto roots = roots_of(access.address);
+    const element_path path(access.address);
+    const origin_builder::origin origin = origins_.origin_of(access.address);
+    const llvm::DILocation* const place = access.instruction->getDebugLoc();
+    const std::string name = name_of(access, path);
+    for (const marker& element : llvm::reverse(path.elements)) {
+      check_builder builder = at(*access.instruction, element.call->getDebugLoc());
+      check_marker(builder, element, access.kind, origin.base);
+    }
+
+    check_builder builder = at(*access.instruction, place);
+    const bool is_any_shared = llvm::any_of(roots, [&](auto* root) { return is_shared(root); });
+    const bool is_librarys_local = roots.size() == 1 && llvm::isa<llvm::AllocaInst>(roots[0]) &&
+                                   declared_name(roots[0]).empty();
+    if (!is_librarys_local &&
+        llvm::any_of(roots, [&](auto* root) { return variable_bytes(*root, layout_) != 0; }))
+      check_offset(builder, access, origin, name);
+    if (!is_any_shared)
+      return;
+
+    const std::uint32_t flags =
+        access.flags | (llvm::all_of(roots, is_exact) ? HCAMP_CHECK_EXACT_BASE : 0);
+    builder.obey(builder.call_runtime(
+        "hcamp_check_access",
+        {builder.thread(),
+         builder.add_site(
+             {.kind = HCAMP_CHECK_MEMORY, .access = access.kind, .flags = flags, .name = name}),
+         builder.as_word(origin.base), builder.as_word(access.address),
+         builder.as_word(access.bytes),
+         access.value != nullptr ? builder.as_word(access.value) : builder.getInt64(0)}));
+  }
+
+  llvm::Function& body_;
+  const llvm::DataLayout& layout_;
+  const source_map& source_;
+  code_description& description_;
+  origin_builder origins_;
+  llvm::SmallVector<llvm::GlobalVariable*> tile_variables_;
+  llvm::SmallPtrSet<llvm::PHINode*, 4> choices_;
+};
+
+} // namespace
+
+void add_checks(kernel_module& kernel, const source_map& source, code_description& description) {
+  llvm::removeUnreachableBlocks(*kernel.body);
+  instrumenter(kernel, source, description).run();
+  for (llvm::CallInst* barrier : primitive::calls_of(*kernel.module, primitive::barrier))
+    barrier->addFnAttr(llvm::Attribute::get(barrier->getContext(), users_barrier));
+}
+
+void add_pauses(kernel_module& kernel, const source_map& source, code_description& description) {
+  auto barriers = primitive::calls_of(*kernel.module, primitive::barrier);
+  if (llvm::any_of(barriers, [](const auto* call) { return !call->hasFnAttr(users_barrier); })) {
+    const control_flow flow(*kernel.body);
+    llvm::sort(barriers, [&](const llvm::CallInst* first, const llvm::CallInst* second) {
+      return first->getParent() == second->getParent()
+                 ? first->comesBefore(second)
+                 : flow.position(first->getParent()) < flow.position(second->getParent());
+    });
+  } else {
+    std::ranges::reverse(barriers);
+  }
+  for (llvm::CallInst* barrier : barriers) {
+    const bool is_users = barrier->hasFnAttr(users_barrier);
+    check_builder builder(*barrier, barrier->getDebugLoc(), source, description);
+    llvm::Value* const number =
+        builder.add_site({.kind = is_users ? HCAMP_CHECK_BARRIER : HCAMP_CHECK_EXCHANGE});
+    llvm::CallInst* const pause =
+        builder.CreateCall(kernel.module->getOrInsertFunction(pause_primitive, builder.getVoidTy(),
+                                                              builder.getInt32Ty()),
+                           builder.CreateAdd(number, builder.getInt32(1)));
+    pause->setCannotDuplicate();
+    pause->setCannotMerge();
+    pause->setConvergent();
+    if (is_users)
+      builder.obey(builder.CreateLoad(
+          builder.getInt32Ty(), builder.CreateConstGEP1_64(builder.getInt8Ty(), builder.thread(),
+                                                           offsetof(hcamp_check_thread, verdict))));
+    barrier->eraseFromParent();
+  }
+}
+
+} // namespace hcamp::compiler::checker

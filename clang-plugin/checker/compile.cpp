@@ -1,0 +1,126 @@
+#include "checker/compile.h"
+
+#include "checker/checks.h"
+#include "checker/debug_variables.h"
+#include "checker/markers.h"
+#include "checker/resumable.h"
+#include "lowering/argument_block.h"
+#include "lowering/flatten.h"
+#include "lowering/hidden_arguments.h"
+#include "lowering/launch_shape.h"
+#include "lowering/llvm_passes.h"
+#include "lowering/math_functions.h"
+#include "lowering/thread_stops.h"
+#include "lowering/tile_memory.h"
+#include "lowering/tile_segment.h"
+#include "lowering/wavefronts.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace hcamp::compiler::checker {
+namespace {
+
+/// No pass here may copy a pause or move an access ahead of its check.
+constexpr llvm::StringLiteral optimisation =
+    "function(early-cse<memssa>,instcombine,simplifycfg,loop-mssa(loop-rotate,licm),"
+    "loop(loop-unroll-full),sroa,gvn,instcombine,dse,adce,simplifycfg),globaldce";
+
+std::vector<kernel_module> flatten(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels,
+                                   bool optimises) {
+  lower_tile_memory(module);
+  lower_math_primitives(module);
+  return flatten_kernels(module, kernels, optimises);
+}
+
+void bind(kernel_module& kernel, kernel_interface& interface, bool optimises) {
+  interface.stop_reasons = lower_thread_stops(kernel);
+  add_hidden_arguments(kernel, interface);
+  bind_argument_block(kernel, interface, optimises);
+}
+
+/// What an ordinary build finds out about the kernels, so that the same data travels in both.
+std::vector<kernel_interface> unchecked_interfaces(const llvm::Module& module,
+                                                   std::vector<kernel_interface> interfaces,
+                                                   bool optimises) {
+  const std::unique_ptr<llvm::Module> twin = llvm::CloneModule(module);
+  llvm::StripDebugInfo(*twin);
+  std::vector<kernel_module> flat = flatten(*twin, interfaces, optimises);
+  for (auto&& [kernel, interface] : llvm::zip(flat, interfaces)) {
+    bind(kernel, interface, optimises);
+    trim_capture_table(kernel, interface);
+    lay_out_tile_segment(kernel, interface);
+  }
+  return interfaces;
+}
+
+void adopt_uses(const kernel_interface& unchecked, kernel_interface& interface) {
+  interface.captures = unchecked.captures;
+  for (variable& entry : interface.variables) {
+    const auto twin = llvm::find_if(unchecked.variables, [&](const variable& other) {
+      return other.address_symbol == entry.address_symbol;
+    });
+    entry.flags = twin != unchecked.variables.end()
+                      ? twin->flags
+                      : entry.flags & ~(HCAMP_VARIABLE_WRITTEN | HCAMP_VARIABLE_FOLLOWED);
+  }
+}
+
+image compile(kernel_module kernel, kernel_interface& interface, const kernel_interface& unchecked,
+              const source_map& source, bool optimises) {
+  debug_variables variables(*kernel.body);
+  bind(kernel, interface, /*optimises=*/false);
+  adopt_uses(unchecked, interface);
+  lower_launch_queries(kernel, interface);
+
+  code_description description;
+  add_checks(kernel, source, description);
+  variables.detach();
+  const tile_layout tile =
+      lay_out_tile_variables(*kernel.module, variables, unchecked, description);
+  interface.tile_bytes = tile.bytes;
+  // After the checks, which are not for the memory and the barriers that this adds.
+  lower_wavefronts(kernel, interface);
+  add_pauses(kernel, source, description);
+  read_thread_state(kernel, tile, variables, description);
+  if (optimises)
+    run_passes(*kernel.module, optimisation);
+  make_resumable(kernel, variables, description);
+
+  image result;
+  result.target = HCAMP_TARGET_CHECKED;
+  result.entry = description.add_entry(*kernel.body, interface).getName();
+  run_passes(*kernel.module, "globaldce");
+  result.code = std::move(kernel.module);
+  return result;
+}
+
+} // namespace
+
+std::vector<compiled_kernel> compile_kernels(llvm::Module& module,
+                                             std::vector<kernel_interface> interfaces,
+                                             const options& settings) {
+  if (interfaces.empty())
+    return {};
+  const std::vector<kernel_interface> unchecked =
+      unchecked_interfaces(module, interfaces, settings.optimises);
+
+  module.setIsNewDbgInfoFormat(true);
+  const source_map source(module, *module.getFunction(interfaces.front().entry_symbol));
+  add_markers(module, source);
+  pin_variables(module, source);
+  // An optimiser would drop the very accesses that are wrong.
+  run_passes(module, "function(sroa)");
+  std::vector<kernel_module> flat = flatten(module, interfaces, /*optimises=*/false);
+
+  std::vector<compiled_kernel> compiled;
+  for (auto&& [kernel, interface, twin] : llvm::zip(flat, interfaces, unchecked)) {
+    kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
+    std::vector<image> images;
+    images.push_back(compile(std::move(kernel), interface, twin, source, settings.optimises));
+    compiled.push_back({std::move(interface), std::move(images)});
+  }
+  return compiled;
+}
+
+} // namespace hcamp::compiler::checker

@@ -1,0 +1,16 @@
+/// \file
+/// The pipeline of --check-kernels. Each kernel gets one image, which checks it as it runs.
+///
+/// Expects: unoptimised IR with full debug information, in which thread stops are named.
+#pragma once
+
+#include "lowering/kernel.h"
+#include "options.h"
+
+namespace hcamp::compiler::checker {
+
+std::vector<compiled_kernel> compile_kernels(llvm::Module& module,
+                                             std::vector<kernel_interface> interfaces,
+                                             const options& settings);
+
+} // namespace hcamp::compiler::checker

@@ -1,0 +1,16 @@
+checker = static_library(
+  'hcamp-checker',
+  'accesses.cpp',
+  'checks.cpp',
+  'code_description.cpp',
+  'compile.cpp',
+  'debug_variables.cpp',
+  'markers.cpp',
+  'origins.cpp',
+  'resumable.cpp',
+  'source_map.cpp',
+  include_directories: lowering_interface,
+  dependencies: llvm,
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: unity + 'cpp_eh=none',
+)

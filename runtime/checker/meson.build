@@ -1,0 +1,16 @@
+runtime_checker = static_library(
+  'hcamp-checker-runtime',
+  'access_checks.cpp',
+  'buffer_watch.cpp',
+  'checked_launch.cpp',
+  'data_names.cpp',
+  'freed_blocks.cpp',
+  'memory_map.cpp',
+  'reports.cpp',
+  'shadow.cpp',
+  'thread_scheduler.cpp',
+  include_directories: [include_directories('..'), runtime_interface],
+  dependencies: runtime_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  override_options: unity,
+)

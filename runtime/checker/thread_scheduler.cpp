@@ -1,0 +1,162 @@
+#include "checker/thread_scheduler.h"
+
+#include <boost/align/aligned_alloc.hpp>
+
+#include <cstring>
+
+namespace hcamp::detail::checker {
+namespace {
+
+/// In place of a pause, for a thread that is running or has ended.
+constexpr std::uint32_t no_pause = std::numeric_limits<std::uint32_t>::max();
+
+} // namespace
+
+thread_scheduler::thread_scheduler(const hcamp_kernel& kernel, const hcamp_checked_code& code,
+                                   const launch_geometry& geometry, const void* arguments,
+                                   const hcamp_log* log, timeline& time, reporter& reports)
+    : code_(code), geometry_(geometry), arguments_(arguments), log_(log), time_(time),
+      reports_(reports), frame_bytes_(code.frame_bytes * geometry.most_tile_threads()),
+      tile_bytes_(kernel.tile_bytes + geometry.grid.dynamic_tile_bytes),
+      frames_(allocate(frame_bytes_)), tile_memory_(allocate(code.exchange_bytes + tile_bytes_)) {}
+
+thread_scheduler::aligned_memory thread_scheduler::allocate(std::size_t bytes) const {
+  // The spare byte keeps a pointer to the end of one block out of any other.
+  aligned_memory memory(
+      static_cast<std::byte*>(boost::alignment::aligned_alloc(code_.alignment, bytes + 1)));
+  if (memory == nullptr)
+    throw std::bad_alloc();
+  std::memset(memory.get(), 0, bytes);
+  return memory;
+}
+
+void thread_scheduler::run(access_checks& checks) {
+  running_.checks = &checks;
+  running_.frame = frames_.get();
+  running_.tile_memory = tile_memory_.get();
+  if (!geometry_.runs_in_tiles())
+    return run_untiled();
+  const axes tiles = geometry_.tiles();
+  for (std::int32_t z = 0; z < tiles[2]; ++z)
+    for (std::int32_t y = 0; y < tiles[1]; ++y)
+      for (std::int32_t x = 0; x < tiles[0]; ++x)
+        run_tile({x, y, z});
+}
+
+void thread_scheduler::run_untiled() {
+  const auto& extent = geometry_.grid.extent;
+  auto& place = running_.thread;
+  for (place[2] = 0; place[2] < extent[2]; ++place[2])
+    for (place[1] = 0; place[1] < extent[1]; ++place[1])
+      for (place[0] = 0; place[0] < extent[0]; ++place[0]) {
+        time_.begin_untiled_thread();
+        code_.run(arguments_, &running_);
+      }
+}
+
+void thread_scheduler::run_tile(const axes& tile) {
+  std::ranges::copy(tile, running_.tile);
+  if (const axes shape = geometry_.threads_in(tile); shape != tile_shape_) {
+    tile_shape_ = shape;
+    places_.clear();
+    for (int thread = 0; thread < shape[0] * shape[1] * shape[2]; ++thread)
+      places_.push_back(place_in(shape, thread));
+  }
+  pauses_.assign(places_.size(), 0);
+  is_given_up_ = false;
+  time_.begin_tile();
+  for (;;) {
+    begin_phase(pauses_.front());
+    run_rest_of_phase();
+    if (is_given_up_)
+      return;
+    if (!std::equal(pauses_.begin() + 1, pauses_.end(), pauses_.begin()))
+      return report_divergence();
+    if (pauses_.front() == no_pause)
+      return;
+    time_.begin_phase();
+  }
+}
+
+void thread_scheduler::begin_phase(std::uint32_t barrier) {
+  released_ = barrier_ = barrier;
+  next_ = group_begin_ = 0;
+  group_end_ = pauses_.size();
+  if (code_.exchange_bytes != 0)
+    group_end_ = std::min<unsigned>(group_end_, HCAMP_WAVEFRONT_THREADS);
+}
+
+void thread_scheduler::run_rest_of_phase() {
+  do
+    while (next_ < group_end_)
+      if (const unsigned thread = next_++; pauses_[thread] == released_)
+        run_thread(thread);
+  while (code_.exchange_bytes != 0 && begin_next_round());
+}
+
+/// Lanes meet again if the earliest exchange at which any waits goes first.
+bool thread_scheduler::begin_next_round() {
+  released_ = no_pause;
+  for (unsigned thread = group_begin_; thread < group_end_; ++thread)
+    if (const std::uint32_t pause = pauses_[thread];
+        pause < released_ && code_.sites[pause - 1].kind == HCAMP_CHECK_EXCHANGE)
+      released_ = pause;
+  if (released_ != no_pause) {
+    time_.begin_round();
+  } else if (group_end_ < pauses_.size()) {
+    released_ = barrier_;
+    group_begin_ = group_end_;
+    group_end_ = std::min<unsigned>(pauses_.size(), group_end_ + HCAMP_WAVEFRONT_THREADS);
+    time_.begin_group();
+  } else {
+    return false;
+  }
+  next_ = group_begin_;
+  return true;
+}
+
+inline void thread_scheduler::switch_to(unsigned thread) {
+  current_ = thread;
+  std::memcpy(running_.thread, &places_[thread], sizeof running_.thread);
+  running_.frame = frames_.get() + thread * code_.frame_bytes;
+  time_.switch_to(thread);
+}
+
+inline void thread_scheduler::run_thread(unsigned thread) {
+  switch_to(thread);
+  running_.pause = std::exchange(pauses_[thread], no_pause);
+  if (const std::uint32_t pause = code_.run(arguments_, &running_); pause != 0)
+    pauses_[thread] = pause;
+}
+
+void thread_scheduler::let_others_catch_up() {
+  const unsigned thread = current_;
+  run_rest_of_phase();
+  switch_to(thread);
+  // The other lanes have left it behind.
+  if (code_.exchange_bytes != 0)
+    give_up_tile();
+}
+
+void thread_scheduler::report_divergence() {
+  // A thread that has aborted fails the launch with a reason of its own.
+  if (log_ != nullptr && log_->stop_reason != 0)
+    return;
+  const auto waiter = std::ranges::min_element(pauses_);
+  const auto absent = std::ranges::find_if(pauses_, [&](auto pause) { return pause != *waiter; });
+  const auto thread = static_cast<unsigned>(waiter - pauses_.begin());
+  switch_to(thread);
+  const bool is_new = reports_.divergent_barrier(
+      {.site = *waiter - 1,
+       .arrivals = static_cast<unsigned>(std::ranges::count(pauses_, *waiter)),
+       .threads = static_cast<unsigned>(pauses_.size()),
+       .absent_thread = static_cast<unsigned>(absent - pauses_.begin()),
+       .other_site = *absent != no_pause ? std::optional(*absent - 1) : std::nullopt});
+  if (!is_new)
+    return;
+  running_.verdict = HCAMP_CHECK_REPORTED | HCAMP_CHECK_ENDS_THREAD;
+  run_thread(thread);
+  running_.verdict = 0;
+}
+
+} // namespace hcamp::detail::checker
