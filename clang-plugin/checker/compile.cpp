@@ -16,6 +16,7 @@
 #include "lowering/wavefronts.h"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace hcamp::compiler::checker {
@@ -121,6 +122,12 @@ std::vector<compiled_kernel> compile_kernels(llvm::Module& module,
     compiled.push_back({std::move(interface), std::move(images)});
   }
   return compiled;
+}
+
+void drop_debug_variables(llvm::Module& module) {
+  for (llvm::Function& function : module)
+    for (llvm::Instruction& instruction : llvm::instructions(function))
+      instruction.dropDbgRecords();
 }
 
 } // namespace hcamp::compiler::checker

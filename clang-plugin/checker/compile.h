@@ -13,4 +13,7 @@ std::vector<compiled_kernel> compile_kernels(llvm::Module& module,
                                              std::vector<kernel_interface> interfaces,
                                              const options& settings);
 
+/// For an unchecked kernel, which may call functions of a checked file.
+void drop_debug_variables(llvm::Module& module);
+
 } // namespace hcamp::compiler::checker
