@@ -45,7 +45,7 @@ clang::GlobalDecl as_global(const clang::FunctionDecl* function) {
 }
 
 /// Plain, quiet C++ for the baseline processor: every target starts from this.
-void configure(clang::CompilerInstance& compiler) {
+void configure(clang::CompilerInstance& compiler, const options& settings) {
   clang::LangOptions& language = compiler.getLangOpts();
   language.CUDA = language.CUDAIsDevice = false;
   language.Exceptions = language.CXXExceptions = false;
@@ -66,7 +66,10 @@ void configure(clang::CompilerInstance& compiler) {
   code.setInlining(clang::CodeGenOptions::NormalInlining);
   code.DwarfVersion = dwarf_version;
   code.DebugColumnInfo = true;
-  code.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+  // The checker's reports name variables, and a debugger shows them.
+  code.setDebugInfo(settings.checks_kernels ? llvm::codegenoptions::FullDebugInfo
+                                            : llvm::codegenoptions::DebugLineTablesOnly);
+  code.DebugOmitUnreferencedMethods = true;
   // Code written for Visual C++ reads a float through an int pointer and expects it to work.
   code.RelaxedAliasing = true;
 }
@@ -76,9 +79,10 @@ void configure(clang::CompilerInstance& compiler) {
 std::unique_ptr<clang::CodeGenerator>
 generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> declarations,
                    const function_set& replaced, llvm::ArrayRef<launch_site> kernels,
-                   const linking::offered_functions& offers, llvm::LLVMContext& context) {
+                   const linking::offered_functions& offers, const options& settings,
+                   llvm::LLVMContext& context) {
   const llvm::SaveAndRestore language_as_parsed(compiler.getLangOpts());
-  configure(compiler);
+  configure(compiler, settings);
   std::unique_ptr<clang::CodeGenerator> generator(
       clang::CreateLLVMCodeGen(compiler.getDiagnostics(), "kernels",
                                &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),

@@ -5,6 +5,7 @@
 
 #include "launch_site.h"
 #include "linking/offered_functions.h"
+#include "options.h"
 #include "overloads.h"
 
 #include <clang/AST/GlobalDecl.h>
@@ -22,6 +23,7 @@ namespace hcamp::compiler {
 std::unique_ptr<clang::CodeGenerator>
 generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> declarations,
                    const function_set& replaced, llvm::ArrayRef<launch_site> kernels,
-                   const linking::offered_functions& offers, llvm::LLVMContext& context);
+                   const linking::offered_functions& offers, const options& settings,
+                   llvm::LLVMContext& context);
 
 } // namespace hcamp::compiler

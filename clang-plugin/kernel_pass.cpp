@@ -90,8 +90,8 @@ public:
     check_tile_static_variables(survey(context), job_.settings);
     if (has_failed())
       return;
-    const auto generator =
-        generate_kernel_ir(compiler_, declarations_, replaced, sites, offers, job_.context);
+    const auto generator = generate_kernel_ir(compiler_, declarations_, replaced, sites, offers,
+                                              job_.settings, job_.context);
     if (has_failed() ||
         (lacks_skipped_body(*generator) && std::exchange(job_.skips_library_bodies, false)))
       return;

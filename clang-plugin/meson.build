@@ -45,12 +45,13 @@ subdir('unmarked')
 
 lowering_interface = [include_directories('.'), runtime_interface]
 subdir('targets/cpu')
+subdir('checker')
 
 lowering = static_library(
   'hcamp-lowering',
   lowering_sources,
   include_directories: lowering_interface,
-  link_with: cpu_target,
+  link_with: [checker, cpu_target],
   dependencies: llvm,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: unity + 'cpp_eh=none',

@@ -12,8 +12,9 @@ struct options {
   bool is_amp = false;        ///< C++ AMP's restrictions apply; otherwise the dialect is hc.
   bool is_permissive = false; ///< A view captured by reference is only a warning.
   bool optimises = true;
+  bool checks_kernels = false; ///< Kernels get checked code for the CPU, and no other.
   bool emits_ptx = true;
-  bool coarsens = true; ///< A GPU's thread may run several of a kernel's.
+  bool coarsens = true;  ///< A GPU's thread may run several of a kernel's.
   std::string libdevice; ///< Empty if no CUDA toolkit was found.
   /// Such as "gfx90a". If there are any, the two paths below are set.
   std::vector<std::string> amd_processors;

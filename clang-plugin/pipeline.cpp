@@ -1,5 +1,6 @@
 #include "pipeline.h"
 
+#include "checker/compile.h"
 #include "lowering/argument_block.h"
 #include "lowering/flatten.h"
 #include "lowering/hidden_arguments.h"
@@ -25,8 +26,11 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
                      llvm::map_range(interfaces, std::mem_fn(&kernel_interface::entry_symbol)));
   keep_only(*module, entries);
   name_thread_stops(*module);
+  if (settings.checks_kernels)
+    return checker::compile_kernels(*module, std::move(interfaces), settings);
   if (!host.keeps_lines)
     llvm::StripDebugInfo(*module);
+  checker::drop_debug_variables(*module);
   // Before any optimisation, which would take tile memory for a thread's own.
   lower_tile_memory(*module);
   lower_math_primitives(*module);

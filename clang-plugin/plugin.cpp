@@ -26,6 +26,8 @@ public:
         settings_.optimises = false;
       else if (argument == "no-coarsening")
         settings_.coarsens = false;
+      else if (argument == "check-kernels")
+        settings_.checks_kernels = true;
       else if (argument == "no-ptx")
         settings_.emits_ptx = false;
       else if (argument.consume_front("libdevice="))

@@ -58,6 +58,7 @@ foreach program : touring_programs
 endforeach
 
 subdir('compiler')
+subdir('checker')
 subdir('linking')
 subdir('passes')
 subdir('porting')

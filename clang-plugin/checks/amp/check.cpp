@@ -99,7 +99,9 @@ void check_amp_side(clang::Sema& sema, const survey& code, llvm::ArrayRef<launch
       check_lambda_captures(check, kernel_closures.contains(function->getDeclContext()));
     check_body(check);
     check_calls(check, sema, side::amp);
-    check_barriers(check);
+    // The checker finds these as they happen, and says which threads part ways.
+    if (!judge.settings().checks_kernels)
+      check_barriers(check);
   }
 }
 

@@ -53,6 +53,7 @@ public:
   /// Says nothing if the line has been refused for that rule before, as in another instance of
   /// its template.
   void refuse(const violation& found);
+  const options& settings() const { return settings_; }
 
 private:
   clang::DiagnosticsEngine& diagnostics_;

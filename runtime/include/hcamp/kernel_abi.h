@@ -65,7 +65,8 @@ enum hcamp_target {
   HCAMP_TARGET_X86_64_V3 = 3,
   HCAMP_TARGET_X86_64_V4 = 4,
   HCAMP_TARGET_PTX = 5,
-  HCAMP_TARGET_AMDGPU = 6
+  HCAMP_TARGET_AMDGPU = 6,
+  HCAMP_TARGET_CHECKED = 7 ///< A hcamp_cpu_entry that runs a whole launch. See checked_kernel.h.
 };
 
 /// A block of a launch, counted in tiles if it is tiled and in threads if not.
