@@ -7,6 +7,11 @@
 
 #include <hcamp/core/detail/expected_headers.h>
 
+// Programs use these without including them, as the original header allowed.
+#include <map>
+#include <set>
+#include <thread>
+
 #include "hc_defines.h"
 #include "hcc_features.hpp"
 
