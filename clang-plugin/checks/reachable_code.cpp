@@ -2,6 +2,7 @@
 
 #include "declarations.h"
 #include "diagnostics.h"
+#include "linking/function_pointers.h"
 #include "linking/offered_functions.h"
 #include "linking/portable_code.h"
 #include "lowering/kernel.h"
@@ -296,6 +297,8 @@ linking::variable_uses check_reachable_code(llvm::ArrayRef<launch_site> kernels,
                                             llvm::ArrayRef<llvm::Function*> offers,
                                             clang::CodeGenerator& generator,
                                             clang::ASTContext& context, const options& settings) {
+  if (!settings.is_amp)
+    lower_function_pointers(*generator.GetModule());
   code_walker walker(generator, context, settings);
   for (const launch_site& site : kernels)
     walker.check_kernel(site);

@@ -27,6 +27,8 @@ std::string reason_for(const llvm::CallInst& call) {
                            : "a thread aborted";
   if (throws_for_library(*call.getCalledFunction()))
     reason = "the standard library would have thrown an exception";
+  if (call.getCalledFunction()->getName() == stop_at_foreign_pointer)
+    reason = "a thread called through a pointer that no kernel code of its file had made";
   if (const llvm::DILocation* const place = call.getDebugLoc())
     reason += (" at " + place->getFilename() + ":" + llvm::Twine(place->getLine())).str();
   return reason + ".";
@@ -35,8 +37,8 @@ std::string reason_for(const llvm::CallInst& call) {
 } // namespace
 
 bool stops_thread(const llvm::Function& callee) {
-  constexpr std::array<llvm::StringRef, 4> names = {"abort", "__hcamp_abort", "llvm.trap",
-                                                    failed_assertion};
+  constexpr std::array<llvm::StringRef, 5> names = {"abort", "__hcamp_abort", "llvm.trap",
+                                                    stop_at_foreign_pointer, failed_assertion};
   return callee.isDeclaration() &&
          (llvm::is_contained(names, callee.getName()) || throws_for_library(callee));
 }

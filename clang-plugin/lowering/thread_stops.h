@@ -7,6 +7,9 @@
 
 namespace hcamp::compiler {
 
+/// `void ()`: one of the functions that stop a thread.
+constexpr llvm::StringLiteral stop_at_foreign_pointer = "__hcamp_foreign_pointer";
+
 bool stops_thread(const llvm::Function& callee);
 
 /// Expects: unoptimised IR with line tables, in which each assertion still has its own text.

@@ -82,6 +82,18 @@ BOOST_DATA_TEST_CASE(functions_of_values, kernel_accelerators(), target) {
   CHECK_ELEMENTS(run_threads(target, threads, failed_line), ints(threads));
 }
 
+static int doubled(int x) { return 2 * x; }
+static int negated(int x) { return -x; }
+
+BOOST_DATA_TEST_CASE(calls_through_pointers, kernel_accelerators(), target) {
+  check_against_host(target, [](int i) {
+    static constexpr int (*table[])(int) = {doubled, negated, [](int x) { return x + 5; }};
+    int values[] = {i, 1};
+    std::transform(values, values + 2, values, doubled);
+    return table[i % 3](values[0] + values[1]);
+  });
+}
+
 void note_work_item(const array_view<int, 2>& out) {
   for (unsigned axis = 0; axis < 4; ++axis) {
     const unsigned values[] = {hc_get_grid_size(axis),  amp_get_global_id(axis),
