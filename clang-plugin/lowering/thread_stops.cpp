@@ -19,6 +19,14 @@ bool throws_for_library(const llvm::Function& callee) {
   return callee.getName().starts_with("_ZSt") && callee.getName().contains("__throw_");
 }
 
+/// Clang splits off what an absolute path shares with the working directory.
+std::string file_of(const llvm::DILocation& place) {
+  const llvm::StringRef folder = place.getDirectory();
+  return folder.empty() || folder == place.getScope()->getSubprogram()->getUnit()->getDirectory()
+             ? place.getFilename().str()
+             : (folder + "/" + place.getFilename()).str();
+}
+
 std::string reason_for(const llvm::CallInst& call) {
   llvm::StringRef condition;
   std::string reason = call.getCalledFunction()->getName() == failed_assertion &&
@@ -30,7 +38,7 @@ std::string reason_for(const llvm::CallInst& call) {
   if (call.getCalledFunction()->getName() == stop_at_foreign_pointer)
     reason = "a thread called through a pointer that no kernel code of its file had made";
   if (const llvm::DILocation* const place = call.getDebugLoc())
-    reason += (" at " + place->getFilename() + ":" + llvm::Twine(place->getLine())).str();
+    reason += (" at " + file_of(*place) + ":" + llvm::Twine(place->getLine())).str();
   return reason + ".";
 }
 
