@@ -63,6 +63,7 @@ template <> struct MappingTraits<hcamp::compiler::linking::portable_code> {
   static void mapping(IO& io, hcamp::compiler::linking::portable_code& code) {
     io.mapRequired("kernels", code.kernels);
     io.mapRequired("optimises", code.settings.optimises);
+    io.mapRequired("checks_kernels", code.settings.checks_kernels);
     io.mapRequired("emits_ptx", code.settings.emits_ptx);
     io.mapRequired("coarsens", code.settings.coarsens);
     io.mapRequired("libdevice", code.settings.libdevice);
