@@ -13,8 +13,9 @@ namespace HCAMP_DIALECT {
 
 /// Dense N-dimensional data that lives on one accelerator. Kernels capture arrays by reference.
 ///
-/// Copies are deep. The host may index any array, whatever its cpu_access_type: that waits for
-/// kernels and, if the accelerator has its own memory, fetches the whole array.
+/// Copies are deep. The host may index an array: that waits for kernels and, if the accelerator
+/// has its own memory, fetches the whole array. C++ AMP throws instead where the accelerator
+/// shares the host's memory and the program has chosen access_type_none.
 template <class T, int N> class __attribute__((annotate("hcamp.array"))) array {
   static_assert(N > 0, "the rank of an array must be at least 1");
   static_assert(std::is_object<T>::value,
@@ -43,9 +44,11 @@ public:
       : array(hcamp::detail::internal(), shape, home, home, access) {}
 
   /// A staging array: `home` belongs to the "cpu" accelerator, and `associated` is the view that
-  /// the data will be copied to or from.
+  /// the data will be copied to or from. With any other `home`, the array is an ordinary one.
   array(const extent_type& shape, const queue_type& home, const queue_type& associated)
-      : array(hcamp::detail::internal(), shape, home, associated, access_type_auto) {}
+      : array(hcamp::detail::internal(), shape, home,
+              home.get_accelerator().get_device_path() == L"cpu" ? associated : home,
+              access_type_auto) {}
 
   /// Initialised as by copy(first, array). `placement` is what the constructors above take after
   /// the extent.
@@ -107,7 +110,7 @@ public:
   array(array&& other) noexcept
       // NOLINTNEXTLINE(performance-move-constructor-init): `other` keeps its accelerator_view.
       : storage_(other.storage_), home_(other.home_), associated_(other.associated_),
-        access_(other.access_) {
+        access_(other.access_), shares_host_memory_(other.shares_host_memory_) {
     other.drop_data();
   }
 
@@ -124,6 +127,7 @@ public:
       home_ = other.home_;
       associated_ = other.associated_;
       access_ = other.access_;
+      shares_host_memory_ = other.shares_host_memory_;
       other.drop_data();
     }
     return *this;
@@ -150,10 +154,10 @@ public:
 
   /// On the host, the reference is good until a kernel or a copy next uses the array.
   HCAMP_CPU_AMP T& operator[](const index<N>& position) {
-    return hcamp::detail::element_at<T, true>(storage_, internals::values(position));
+    return hcamp::detail::element_at<T, true>(elements(), internals::values(position));
   }
   HCAMP_CPU_AMP const T& operator[](const index<N>& position) const {
-    return hcamp::detail::element_at<const T, false>(storage_, internals::values(position));
+    return hcamp::detail::element_at<const T, false>(elements(), internals::values(position));
   }
 
   HCAMP_CPU_AMP T& operator()(const index<N>& position) { return (*this)[position]; }
@@ -161,10 +165,10 @@ public:
 
   /// The element at rank 1; otherwise the view of rank N - 1 whose first index is `i0`.
   HCAMP_CPU_AMP typename projection::type operator[](int i0) {
-    return projection::template of<true>(storage_, i0);
+    return projection::template of<true>(elements(), i0);
   }
   HCAMP_CPU_AMP typename const_projection::type operator[](int i0) const {
-    return const_projection::template of<false>(storage_, i0);
+    return const_projection::template of<false>(elements(), i0);
   }
 
   HCAMP_CPU_AMP typename projection::type operator()(int i0) { return (*this)[i0]; }
@@ -184,10 +188,13 @@ public:
     return (*this)[hcamp::detail::from_ints<index<M>>(i0, i1, i2)];
   }
 
-  /// On the host, the pointer is good until a kernel or a copy next uses the array.
-  HCAMP_CPU_AMP T* data() { return hcamp::detail::first_element<T, true>(storage_); }
+  /// On the host, the pointer is good until a kernel or a copy next uses the array. It is null
+  /// if the host may not index the array.
+  HCAMP_CPU_AMP T* data() {
+    return is_closed() ? nullptr : hcamp::detail::first_element<T, true>(storage_);
+  }
   HCAMP_CPU_AMP const T* data() const {
-    return hcamp::detail::first_element<const T, false>(storage_);
+    return is_closed() ? nullptr : hcamp::detail::first_element<const T, false>(storage_);
   }
 
 #if HCAMP_IN_HC
@@ -275,6 +282,20 @@ private:
 
   static queue_type default_queue() { return hcamp::detail::view_for_new_data<accelerator>(); }
 
+  HCAMP_AMP bool is_closed() const { return false; }
+  HCAMP_CPU bool is_closed() const {
+    return !HCAMP_IN_HC && access_ == access_type_none && shares_host_memory_;
+  }
+
+  HCAMP_AMP const hcamp::detail::view_storage<N>& elements() const { return storage_; }
+  HCAMP_CPU const hcamp::detail::view_storage<N>& elements() const {
+    if (is_closed())
+      hcamp::detail::throw_invalid_argument(
+          "the host cannot index an array whose cpu_access_type is access_type_none. Copy it, or "
+          "use an array_view of it.");
+    return storage_;
+  }
+
   void drop_data() noexcept {
     storage_ = hcamp::detail::view_storage<N>(hcamp::detail::components<N>());
   }
@@ -283,6 +304,7 @@ private:
   queue_type home_;
   queue_type associated_;
   access_type access_;
+  bool shares_host_memory_ = home_.get_accelerator().get_supports_cpu_shared_memory();
 };
 
 template <class T, int N> const int array<T, N>::rank;

@@ -82,7 +82,7 @@ template <class T> struct launches_when_made {
 };
 
 int main() {
-  array_view<int> out(10);
+  array_view<int> out(11);
   array<int> store(1);
   const refers references{store, out};
   parallel_for_each(extent<1>(1), [=](index<1> i) restrict(amp) {
@@ -106,7 +106,11 @@ int main() {
     cursor = cursor.section(8 + i[0], 1);
     cursor[0] = ++step;
   });
-  for (int check = 0; check < 10; ++check)
+  parallel_for_each(extent<1>(1).tile<1>(), [=](tiled_index<1> t) restrict(cpu, amp) {
+    t.barrier.wait();
+    out[10] = fits(0);
+  });
+  for (int check = 0; check < 11; ++check)
     EXPECT(10 * check + out[check], 10 * check + kernel);
 
   EXPECT(fits(0.0F) | implicit_members() | [] { return fits(0.0F); }(), host);

@@ -133,4 +133,18 @@ BOOST_AUTO_TEST_CASE(the_host_indexes_and_cuts_arrays) {
   BOOST_TEST(read_only.reinterpret_as<unsigned>()[11] == 11U);
 }
 
+BOOST_AUTO_TEST_CASE(a_program_can_close_shared_memory_to_the_host) {
+  array<int> closed(2, counting(2).begin(), accelerator(L"simd").default_view, access_type_none);
+  BOOST_TEST(closed.data() == nullptr);
+  BOOST_CHECK_EXCEPTION(closed[0], runtime_exception, mentions{"access_type_none"});
+  BOOST_TEST(array_view<int>(closed)[1] == 1);
+}
+
+BOOST_AUTO_TEST_CASE(only_an_array_on_the_cpu_is_a_staging_array) {
+  const accelerator_view device = accelerator(L"ref").default_view;
+  const accelerator_view host = accelerator(accelerator::cpu_accelerator).default_view;
+  BOOST_CHECK(array<int>(1, host, device).associated_accelerator_view == device);
+  BOOST_CHECK(array<int>(1, device, host).associated_accelerator_view == device);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -55,7 +55,16 @@ void check_elements(const clang::CXXRecordDecl& record, referee& judge) {
   }
 }
 
-void check_host_side(clang::Sema& sema, const survey& code, referee& judge) {
+/// Programs mark kernel lambdas restrict(cpu, amp) and use barriers in them all the same.
+bool is_kernel_lambda(const clang::FunctionDecl* function, llvm::ArrayRef<launch_site> kernels) {
+  return clang::isLambdaCallOperator(function) &&
+         llvm::any_of(kernels, [&](const launch_site& kernel) {
+           return kernel.object_type()->getAsCXXRecordDecl() == function->getDeclContext();
+         });
+}
+
+void check_host_side(clang::Sema& sema, const survey& code, llvm::ArrayRef<launch_site> kernels,
+                     referee& judge) {
   for (const clang::CXXRecordDecl* record : code.classes) {
     if (record->isDependentContext())
       continue;
@@ -67,7 +76,8 @@ void check_host_side(clang::Sema& sema, const survey& code, referee& judge) {
   for (const clang::FunctionDecl* function : code.functions)
     // Code that is amp by default may well be for kernels alone.
     if (is_users_function(function) && runs_on(side::cpu, *function) &&
-        is_marked_amp(*function) == is_amp_function(*function))
+        is_marked_amp(*function) == is_amp_function(*function) &&
+        !is_kernel_lambda(function, kernels))
       check_calls({*function, judge}, sema, side::cpu);
 }
 
@@ -117,7 +127,7 @@ void check_amp_rules(side pass, clang::Sema& sema, const survey& code,
   referee judge(sema.getDiagnostics(), settings, &paths);
   reword_refused_calls(log, code, paths, judge);
   if (pass == side::cpu)
-    check_host_side(sema, code, judge);
+    check_host_side(sema, code, paths.kernels(), judge);
   else
     check_amp_side(sema, code, paths.kernels(), judge);
   log.drop_errors_that_rules_repeat();
