@@ -50,7 +50,7 @@ if benchmark_nvcc.found()
     '-gencode=arch=compute_90,code=sm_90',
     '-gencode=arch=compute_75,code=compute_75',
   ]
-  foreach name : benchmark_kernels + ['round_trip']
+  foreach name : benchmark_kernels + benchmark_further_kernels + ['round_trip']
     benchmark_objects += custom_target(
       'benchmark-cuda-' + name,
       input: 'cuda' / name + '.cu',

@@ -17,4 +17,13 @@ void run_amp(round_trip& workload, const std::string& accelerator_path, stopwatc
   });
 }
 
+void run_amp(device_copy& workload, const std::string& accelerator_path, stopwatch& watch) {
+  const accelerator_view view = default_view_of(accelerator_path);
+  const array<float> from(workload.count, workload.sent.begin(), view);
+  array<float> to(workload.count, workload.received.begin(), view);
+
+  watch.measure([&] { copy_async(from, to).get(); });
+  concurrency::copy(to, workload.received.begin());
+}
+
 } // namespace benchmark

@@ -15,4 +15,16 @@ void run_cuda(round_trip& workload, int device, stopwatch& watch) {
   });
 }
 
+void run_cuda(device_copy& workload, int device, stopwatch& watch) {
+  check(cudaSetDevice(device));
+  const device_array<float> from(workload.sent), to(workload.received);
+
+  watch.measure([&] {
+    check(cudaMemcpy(to.data(), from.data(), workload.count * sizeof(float),
+                     cudaMemcpyDeviceToDevice));
+    wait_for_device();
+  });
+  to.copy_to(workload.received.data());
+}
+
 } // namespace benchmark

@@ -41,6 +41,7 @@ std::span<const catalogue_entry> catalogue() {
       {"launch_and_wait", category::overhead, compare<launch_and_wait>},
       {"back_to_back", category::overhead, compare<back_to_back>},
       {"round_trip", category::overhead, compare<round_trip>},
+      {"device_copy", category::overhead, compare<device_copy>},
   };
   return entries;
 }

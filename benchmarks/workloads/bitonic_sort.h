@@ -21,5 +21,6 @@ struct bitonic_sort {
 void run_amp(bitonic_sort& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(bitonic_sort& workload, stopwatch& watch);
 void run_opencl(bitonic_sort& workload, stopwatch& watch);
+void run_cuda(bitonic_sort& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

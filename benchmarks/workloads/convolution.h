@@ -20,5 +20,6 @@ struct convolution {
 void run_amp(convolution& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(convolution& workload, stopwatch& watch);
 void run_opencl(convolution& workload, stopwatch& watch);
+void run_cuda(convolution& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

@@ -28,5 +28,6 @@ struct ray_tracer {
 void run_amp(ray_tracer& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(ray_tracer& workload, stopwatch& watch);
 void run_opencl(ray_tracer& workload, stopwatch& watch);
+void run_cuda(ray_tracer& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

@@ -15,6 +15,13 @@ struct round_trip {
   std::vector<float> sent, received;
 };
 
+/// Copies within the accelerator's memory, which shows the bandwidth that a kernel can hope for.
+struct device_copy : round_trip {
+  using round_trip::round_trip;
+};
+
+void run_amp(device_copy& workload, const std::string& accelerator_path, stopwatch& watch);
+void run_cuda(device_copy& workload, int device, stopwatch& watch);
 void run_amp(round_trip& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_cuda(round_trip& workload, int device, stopwatch& watch);
 

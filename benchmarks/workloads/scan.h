@@ -23,5 +23,6 @@ struct scan {
 void run_amp(scan& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(scan& workload, stopwatch& watch);
 void run_opencl(scan& workload, stopwatch& watch);
+void run_cuda(scan& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

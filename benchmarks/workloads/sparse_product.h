@@ -19,5 +19,6 @@ struct sparse_product {
 void run_amp(sparse_product& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(sparse_product& workload, stopwatch& watch);
 void run_opencl(sparse_product& workload, stopwatch& watch);
+void run_cuda(sparse_product& workload, int device, stopwatch& watch);
 
 } // namespace benchmark

@@ -18,5 +18,6 @@ struct stencil_3d {
 void run_amp(stencil_3d& workload, const std::string& accelerator_path, stopwatch& watch);
 void run_openmp(stencil_3d& workload, stopwatch& watch);
 void run_opencl(stencil_3d& workload, stopwatch& watch);
+void run_cuda(stencil_3d& workload, int device, stopwatch& watch);
 
 } // namespace benchmark
