@@ -32,6 +32,7 @@ public:
     const unsigned flags = (interface.is_tiled() ? HCAMP_KERNEL_TILED : 0) |
                            (interface.is_in_wavefronts ? HCAMP_KERNEL_IN_WAVEFRONTS : 0) |
                            (interface.has_one_tile_segment ? HCAMP_KERNEL_ONE_TILE_SEGMENT : 0) |
+                           (interface.has_uneven_work ? HCAMP_KERNEL_UNEVEN : 0) |
                            (interface.borrows ? HCAMP_KERNEL_BORROWS : 0);
     return global(structure({word(HCAMP_IMAGE_FORMAT), word(flags), word(interface.object_bytes),
                              word(interface.grid_offset), word(interface.argument_bytes),

@@ -18,11 +18,6 @@ lowering_sources = files(
   'lowering/tile_segment.cpp',
   'lowering/wavefronts.cpp',
   'pipeline.cpp',
-  'targets/nvptx/compile.cpp',
-  'targets/nvptx/divergent_barriers.cpp',
-  'targets/nvptx/entry.cpp',
-  'targets/nvptx/libdevice.cpp',
-  'targets/nvptx/memory.cpp',
 )
 
 front_end_sources = files(
@@ -46,6 +41,7 @@ subdir('unmarked')
 lowering_interface = [include_directories('.'), runtime_interface]
 subdir('targets/cpu')
 subdir('checker')
+subdir('targets/nvptx')
 
 lowering = static_library(
   'hcamp-lowering',

@@ -52,7 +52,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
     kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
 
     std::vector<image> images = for_cpu.compile(kernel.clone(), interface);
-    images.push_back(for_nvptx.compile(std::move(kernel), interface));
+    std::ranges::move(for_nvptx.compile(std::move(kernel), interface), std::back_inserter(images));
     compiled.push_back({std::move(interface), std::move(images)});
   }
   return compiled;

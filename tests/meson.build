@@ -18,6 +18,7 @@ subdir('graphics')
 subdir('hc')
 subdir('kernels')
 subdir('library')
+subdir('nvidia')
 
 test_main = static_library(
   'test-main',

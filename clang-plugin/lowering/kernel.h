@@ -72,6 +72,7 @@ struct kernel_interface {
   bool has_one_tile_segment = false;
   bool exchanges_in_wavefronts = false;
   bool is_in_wavefronts = false; ///< The launch is untiled; `rank` and `tile` describe its grid.
+  bool has_uneven_work = false;
   bool prints = false;
   std::uint32_t log_offset = 0;
   std::string stop_reasons;

@@ -2,10 +2,12 @@
 
 #include "lowering/llvm_passes.h"
 #include "lowering/tile_memory.h"
+#include "targets/nvptx/coarsening/cost_model.h"
 #include "targets/nvptx/divergent_barriers.h"
 #include "targets/nvptx/entry.h"
 #include "targets/nvptx/libdevice.h"
 #include "targets/nvptx/memory.h"
+#include "targets/nvptx/peepholes.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Target/TargetMachine.h>
@@ -25,35 +27,55 @@ compiler::compiler(const options& settings)
 
 compiler::~compiler() = default;
 
-image compiler::compile(kernel_module kernel, const kernel_interface& interface) {
-  image result;
-  result.target = HCAMP_TARGET_PTX;
-  result.entry = kernel.body->getName();
+std::vector<image> compiler::compile(kernel_module kernel, kernel_interface& interface) {
+  std::vector<image> images(1);
+  images.front().target = HCAMP_TARGET_PTX;
   if (!settings_.emits_ptx) {
-    result.absence = "it was built for the CPU alone. Rebuild it without -cpu";
-    return result;
+    images.front().absence = "it was built for the CPU alone. Rebuild it without -cpu";
+    return images;
   }
   if (interface.exchanges_in_wavefronts)
     schedule_divergent_barriers(kernel);
   if (tile_bytes_of(*kernel.module) > most_static_shared_bytes) {
-    result.absence = "its tile_static variables take more than 48 KiB. Make them smaller";
-    return result;
+    images.front().absence = "its tile_static variables take more than 48 KiB. Make them smaller";
+    return images;
   }
+  llvm::StripDebugInfo(*kernel.module);
+
+  if (settings_.optimises && settings_.coarsens) {
+    kernel_module coarse = kernel.clone();
+    normalise_control_flow(*coarse.module);
+    interface.has_uneven_work = has_uneven_work(axis_analysis(*coarse.body, 0));
+    if (const coarsening plan = coarsen(coarse, interface); plan.factor > 1)
+      images.push_back(emit(std::move(coarse), interface, plan));
+  }
+  images.front() = emit(std::move(kernel), interface, {});
+  return images;
+}
+
+image compiler::emit(kernel_module kernel, const kernel_interface& interface,
+                     const coarsening& plan) {
+  image result;
+  result.target = HCAMP_TARGET_PTX;
+  if (plan.factor > 1)
+    result.target = plan.axis == 0 ? HCAMP_TARGET_PTX_COARSE_X : HCAMP_TARGET_PTX_COARSE_Y;
+  result.lanes = plan.factor;
+  result.entry = kernel.body->getName();
 
   llvm::Module& module = *kernel.module;
-  llvm::StripDebugInfo(module);
   module.setTargetTriple(machine_->getTargetTriple().str());
   module.setDataLayout(machine_->createDataLayout());
+  make_entry(kernel, interface, plan);
   assign_address_spaces(kernel);
   lower_memory_ordering(*kernel.body);
   if (llvm::Error failure = link_math(kernel, settings_.libdevice)) {
     result.absence = llvm::toString(std::move(failure));
     return result;
   }
-  make_entry(kernel, interface);
 
   run_passes(module, settings_.optimises ? "default<O3>" : "function(nvvm-reflect),default<O0>",
              machine_.get());
+  apply_peepholes(*kernel.body);
   result.ptx = emit_file(module, *machine_, llvm::CodeGenFileType::AssemblyFile);
   return result;
 }

@@ -2,8 +2,10 @@
 
 #include "backends/cuda/address.h"
 #include "backends/cuda/kernel.h"
+#include "backends/cuda/memory_pool.h"
 #include "backends/cuda/queue.h"
 #include "error.h"
+#include "settings.h"
 
 #include <set>
 
@@ -42,21 +44,22 @@ class device final : public backend::device {
 public:
   device(int ordinal, int handle, backend::properties properties, void (*on_start)())
       : ordinal_(ordinal), properties_(std::move(properties)),
-        context_(handle, properties_.path, on_start), staging_(context_) {}
+        context_(handle, properties_.path, on_start), pool_(context_, properties_.memory_bytes),
+        staging_(context_) {}
 
   const backend::properties& describe() const noexcept override { return properties_; }
 
-  std::byte* allocate(std::size_t bytes) override {
-    return allocated_by([&](std::byte** memory) {
-      return driver().allocate(memory, std::max<std::size_t>(bytes, 1));
-    });
-  }
+  std::byte* allocate(std::size_t bytes) override { return pool_.allocate(bytes); }
   std::byte* allocate_pinned(std::size_t bytes) override {
-    return allocated_by([&](std::byte** memory) {
-      return driver().allocate_pinned(memory, bytes, host_memory_portable_and_mapped);
-    });
+    const context::scope current(context_);
+    std::byte* memory = nullptr;
+    const result code = driver().allocate_pinned(&memory, bytes, host_memory_portable_and_mapped);
+    if (code == out_of_memory)
+      return nullptr;
+    context_.check(code, "allocate pinned memory");
+    return memory;
   }
-  void deallocate(std::byte* memory) noexcept override { free_with(driver().deallocate, memory); }
+  void deallocate(std::byte* memory) noexcept override { pool_.deallocate(memory); }
   void deallocate_pinned(std::byte* memory) noexcept override {
     free_with(driver().deallocate_pinned, memory);
   }
@@ -109,7 +112,8 @@ public:
   }
   std::unique_ptr<backend::kernel> load(const hcamp_kernel& descriptor,
                                         const hcamp_image& image) override {
-    return std::make_unique<kernel>(context_, descriptor, image);
+    return std::make_unique<kernel>(context_, descriptor, image,
+                                    always_coarsens_ ? 0 : properties_.compute_units);
   }
   std::unique_ptr<backend::queue> make_queue() override {
     return cuda::make_queue(context_, staging_);
@@ -118,16 +122,6 @@ public:
 private:
   bool is_own(const address_info& info) const {
     return info.type == memory_type::device && info.device_ordinal == ordinal_;
-  }
-
-  template <typename Call> std::byte* allocated_by(Call call) {
-    const context::scope current(context_);
-    std::byte* memory = nullptr;
-    const result code = call(&memory);
-    if (code == out_of_memory)
-      return nullptr;
-    context_.check(code, "allocate memory");
-    return memory;
   }
 
   /// Freeing fails only on a lost device, which has been reported already.
@@ -140,7 +134,10 @@ private:
 
   int ordinal_;
   backend::properties properties_;
+  /// For tests, whose launches are too small to get coarse code otherwise.
+  bool always_coarsens_ = variable("HCAMP_COARSEN") == "always";
   context context_;
+  memory_pool pool_;
   staging_ring staging_;
   std::mutex mutex_;
   std::set<std::byte*> pinned_;

@@ -1,77 +1,35 @@
 #include "backends/cuda/kernel.h"
 
+#include "backends/cuda/block_shape.h"
 #include "error.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cstring>
 
 namespace hcamp::detail::cuda {
-namespace {
 
-using axes = std::array<unsigned, HCAMP_AXES>;
-
-/// The most blocks in one launch. A larger domain is launched in pieces.
-constexpr axes most_blocks = {0x7fffffff, 65535, 65535};
-
-/// A warp along x keeps accesses coalesced, and several rows let a block share cache lines.
-axes untiled_block(const hcamp_grid& grid) {
-  constexpr unsigned most_rows = 8;
-  constexpr unsigned most_layers = 64;
-  const auto fit = [&](int axis, unsigned room) {
-    return std::min(std::bit_ceil(static_cast<unsigned>(grid.extent[axis])), room);
-  };
-  const unsigned x = fit(0, HCAMP_UNTILED_BLOCK_THREADS / fit(1, most_rows));
-  const unsigned y = fit(1, HCAMP_UNTILED_BLOCK_THREADS / x);
-  return {x, y, fit(2, std::min(most_layers, HCAMP_UNTILED_BLOCK_THREADS / (x * y)))};
-}
-
-} // namespace
-
-kernel::kernel(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& image)
-    : gpu_(gpu), location_(descriptor.location),
-      is_tiled_((descriptor.flags & HCAMP_KERNEL_TILED) != 0),
-      leading_tile_bytes_(
-          (descriptor.flags & HCAMP_KERNEL_ONE_TILE_SEGMENT) != 0 ? descriptor.tile_bytes : 0) {
-  const context::scope current(gpu);
-  std::array<char, 512> log{};
-  std::array options = {jit_option::error_log, jit_option::error_log_bytes};
-  std::array values = {static_cast<void*>(log.data()), std::bit_cast<void*>(log.size())};
-  if (const result code =
-          driver().load_module(&module_, image.code, options.size(), options.data(), values.data());
-      code != success)
-    gpu.check(code,
-              concat("load the kernel at ", location_, " (",
-                     code == unsupported_ptx_version ? "install a newer driver" : log.data(), ")"));
-  gpu.check(driver().find_function(&function_, module_, image.text), "find a kernel's entry");
-  // Older GPUs refuse this. Their launches then fail only if they need more than the default.
-  driver().set_function_attribute(
-      function_, function_attribute::max_dynamic_shared_bytes,
-      static_cast<int>(HCAMP_MAX_TILE_BYTES - descriptor.tile_bytes + leading_tile_bytes_));
-}
-
-kernel::~kernel() {
-  gpu_.forget(location_);
-  deferring_errors([this] {
-    const context::scope current(gpu_);
-    driver().unload_module(module_);
-  });
+kernel::kernel(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& image,
+               unsigned multiprocessors)
+    : gpu_(gpu), descriptor_(descriptor), location_(descriptor.location),
+      multiprocessors_(multiprocessors), plain_(gpu, descriptor, image) {
+  for (const hcamp_target target : {HCAMP_TARGET_PTX_COARSE_X, HCAMP_TARGET_PTX_COARSE_Y})
+    if (const hcamp_image* const coarse = backend::find_image(descriptor, target))
+      coarse_.emplace(gpu, descriptor, *coarse);
 }
 
 void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::size_t grid_offset,
-                    std::byte* spill) const {
+                    std::byte* spill) {
+  // The most blocks in one launch. A larger domain is launched in pieces.
+  constexpr axes most_blocks = {0x7fffffff, 65535, 65535};
   hcamp_grid grid;
   std::memcpy(&grid, &arguments[grid_offset], sizeof grid);
-  axes block;
-  std::ranges::copy(grid.tile, block.begin());
-  if (!is_tiled_)
-    block = untiled_block(grid);
-  axes blocks;
-  for (int axis = 0; axis < HCAMP_AXES; ++axis)
-    blocks[axis] = (static_cast<unsigned>(grid.extent[axis]) + block[axis] - 1) / block[axis];
+  const std::optional<block_shape> coarse =
+      coarse_ ? coarse_shape(grid, descriptor_.flags, coarse_->image(), multiprocessors_)
+              : std::nullopt;
+  function_handle entry = coarse ? coarse_->entry() : plain_.entry();
+  auto [block, blocks] = coarse ? *coarse : plain_shape(grid, descriptor_.flags);
   // A tile may be deeper than the 64 layers that a block can have, so its layers go into y.
-  if (is_tiled_)
+  if ((descriptor_.flags & HCAMP_KERNEL_TILED) != 0)
     block = {block[0], block[1] * block[2], 1};
 
   gpu_.note_launch(location_);
@@ -85,9 +43,9 @@ void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::s
         gpu_.check(driver().copy(spill, arguments.data(), arguments.size(), stream),
                    "send a kernel's arguments");
       const result code = driver().launch(
-          function_, blocks[0], std::min(blocks[1] - y, most_blocks[1]),
+          entry, blocks[0], std::min(blocks[1] - y, most_blocks[1]),
           std::min(blocks[2] - z, most_blocks[2]), block[0], block[1], block[2],
-          leading_tile_bytes_ + grid.dynamic_tile_bytes, stream, &parameter, nullptr);
+          leading_tile_bytes(descriptor_) + grid.dynamic_tile_bytes, stream, &parameter, nullptr);
       if (code != success)
         gpu_.check(code, concat("launch the kernel at ", location_));
     }

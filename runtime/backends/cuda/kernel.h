@@ -1,30 +1,34 @@
 /// \file
-/// A kernel's PTX, compiled by the driver, and the mapping of a launch onto blocks.
+/// A kernel on one GPU: the choice between its images, and its launch.
 #pragma once
 
 #include "backends/backend.h"
-#include "backends/cuda/context.h"
+#include "backends/cuda/module.h"
+
+#include <optional>
 
 namespace hcamp::detail::cuda {
 
 class kernel final : public backend::kernel {
 public:
-  kernel(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& image);
+  /// Coarse code runs the launches that still fill this many multiprocessors.
+  kernel(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& image,
+         unsigned multiprocessors);
   kernel(const kernel&) = delete;
   kernel& operator=(const kernel&) = delete;
-  ~kernel() override;
+  ~kernel() override { gpu_.forget(location_); }
 
   /// `spill` is device memory for an argument block too large to be a parameter.
   void launch(stream_handle stream, std::span<std::byte> arguments, std::size_t grid_offset,
-              std::byte* spill) const;
+              std::byte* spill);
 
 private:
   context& gpu_;
+  const hcamp_kernel& descriptor_;
   std::string location_;
-  bool is_tiled_;
-  std::uint32_t leading_tile_bytes_; ///< Of the dynamic shared memory, for tile_static variables.
-  module_handle module_ = nullptr;
-  function_handle function_ = nullptr;
+  unsigned multiprocessors_;
+  ptx_module plain_;
+  std::optional<ptx_module> coarse_;
 };
 
 } // namespace hcamp::detail::cuda

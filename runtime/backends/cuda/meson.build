@@ -1,8 +1,12 @@
 runtime_sources += files(
+  'block_shape.cpp',
   'context.cpp',
   'device.cpp',
   'driver.cpp',
+  '../../api/cuda.cpp',
   'kernel.cpp',
+  'memory_pool.cpp',
+  'module.cpp',
   'queue.cpp',
   'staging.cpp',
 )

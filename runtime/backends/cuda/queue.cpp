@@ -62,6 +62,12 @@ public:
     return true;
   }
 
+  backend::ticket lend(const std::function<void(stream_handle)>& use) {
+    const context::scope current(gpu_);
+    use(stream_);
+    return ++submitted_;
+  }
+
   std::unique_ptr<backend::stopwatch> make_stopwatch() override {
     const context::scope current(gpu_);
     const std::lock_guard lock(clock_mutex_);
@@ -172,6 +178,14 @@ private:
 
 std::unique_ptr<backend::queue> make_queue(context& gpu, staging_ring& staging) {
   return std::make_unique<queue>(gpu, staging);
+}
+
+backend::ticket lend_stream(backend::queue& lender, const std::function<void(stream_handle)>& use) {
+  auto* const own = dynamic_cast<queue*>(&lender);
+  if (own == nullptr)
+    throw error(HCAMP_UNSUPPORTED, "only a view of an NVIDIA GPU has a CUDA stream. Choose an "
+                                   "accelerator whose path starts with \"cuda:\".");
+  return own->lend(use);
 }
 
 } // namespace hcamp::detail::cuda

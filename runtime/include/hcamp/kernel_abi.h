@@ -66,7 +66,12 @@ enum hcamp_target {
   HCAMP_TARGET_X86_64_V4 = 4,
   HCAMP_TARGET_PTX = 5,
   HCAMP_TARGET_AMDGPU = 6,
-  HCAMP_TARGET_CHECKED = 7 ///< A hcamp_cpu_entry that runs a whole launch. See checked_kernel.h.
+  HCAMP_TARGET_CHECKED = 7, ///< A hcamp_cpu_entry that runs a whole launch. See checked_kernel.h.
+  /// Beside plain PTX: each hardware thread runs `lanes` threads of the named axis. If the launch
+  /// is tiled, they must divide the tile, and the tile the extent. If it is not, a block of the
+  /// first kind is one row of HCAMP_UNTILED_BLOCK_THREADS.
+  HCAMP_TARGET_PTX_COARSE_X = 8,
+  HCAMP_TARGET_PTX_COARSE_Y = 9
 };
 
 /// A block of a launch, counted in tiles if it is tiled and in threads if not.
@@ -84,7 +89,7 @@ typedef void (*hcamp_cpu_entry)(const void* arguments, const hcamp_box* box, voi
 /// `scratch_bytes` bytes that a file's kernels share, and `text` is the kernel's symbol in it.
 struct hcamp_image {
   uint32_t target;
-  uint32_t lanes;         ///< CPU: the threads that one pass through the code runs.
+  uint32_t lanes;         ///< The threads that one pass through the code runs.
   uint64_t scratch_bytes; ///< CPU: tile memory and the state of a tile's threads.
   const void* code;       ///< A hcamp_cpu_entry or PTX text. Null if the target has no code.
   const char* text;       ///< The PTX entry's name or, without code, the reason and the remedy.
@@ -97,7 +102,9 @@ enum hcamp_kernel_flags {
   /// The launch is untiled, but the code expects a grid of rank 1 that is tiled by wavefronts.
   HCAMP_KERNEL_IN_WAVEFRONTS = 4,
   /// The tile_static variables start the dynamic tile memory, so a GPU's launch must add them.
-  HCAMP_KERNEL_ONE_TILE_SEGMENT = 8
+  HCAMP_KERNEL_ONE_TILE_SEGMENT = 8,
+  /// Threads spend different times in a loop, so a GPU's warps should be patches and not rows.
+  HCAMP_KERNEL_UNEVEN = 16
 };
 
 enum { HCAMP_WAVEFRONT_THREADS = 64 };

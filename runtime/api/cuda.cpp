@@ -1,0 +1,16 @@
+#include "api/status.h"
+#include "backends/cuda/queue.h"
+#include "device.h"
+#include "queue.h"
+
+#include <hcamp/cuda.h>
+
+hcamp_status hcamp_cuda_use_stream(hcamp_queue* queue, hcamp_stream_user use, void* context) {
+  using namespace hcamp::detail;
+  return guarded([&] {
+    queue->device().require_working();
+    queue->resolved()->submit_directly([&](backend::queue& target) {
+      return cuda::lend_stream(target, [&](cuda::stream_handle stream) { use(stream, context); });
+    });
+  });
+}
