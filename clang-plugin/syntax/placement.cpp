@@ -191,6 +191,9 @@ placement place_restriction(const token_list& tokens, std::size_t gap) {
   const std::size_t start = end_of_parameters(tokens, gap);
   if (start > 0 && tokens[start - 1].is(tok::r_paren))
     return place_after_parameters(tokens, start);
+  // In front of a lambda.
+  if (tokens[gap].is(tok::l_square) && ends_lambda_introducer(tokens, closer_of(tokens, gap)))
+    return place_restriction(tokens, closer_of(tokens, gap) + 1);
   if (start > 0 && tokens[start - 1].is(tok::r_square) && ends_lambda_introducer(tokens, start - 1))
     return tokens[gap].is(tok::l_paren)
                ? placement{std::min(closer_of(tokens, gap) + 1, tokens.size() - 1)}

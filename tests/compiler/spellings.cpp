@@ -112,6 +112,7 @@ int main() {
              [zero] mutable restrict(amp) { return ++zero; }() &
              [] [[hc]] (int x) { return x; }(1) &
              []() [[hc]] [[cpu]] { return 1; }() &
+             __attribute__((hc)) [](int x) { return x; }(1) &
              []() __attribute__((hc)) { return 1; }() &
              []<class T>(T x) restrict(amp) { return x; }(1);
   });
