@@ -8,7 +8,7 @@ namespace hcamp::compiler {
 
 shape_analysis::shape_analysis(const control_flow& flow,
                                llvm::DenseMap<const llvm::Value*, shape> inputs)
-    : flow_(flow), shapes_(std::move(inputs)) {
+    : flow_(flow), inputs_(std::move(inputs)), shapes_(inputs_) {
   // Shapes start unknown and only ever get worse, so this ends.
   for (bool changed = true; changed;) {
     changed = false;
@@ -35,6 +35,8 @@ bool shape_analysis::update(const llvm::Instruction& instruction) {
                flow_.loop_of(branch->getParent()));
     return true;
   }
+  if (inputs_.contains(&instruction))
+    return false;
   const auto* const phi = llvm::dyn_cast<llvm::PHINode>(&instruction);
   const shape found =
       phi != nullptr ? phi_shape(*phi)

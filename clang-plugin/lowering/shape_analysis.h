@@ -11,7 +11,7 @@ namespace hcamp::compiler {
 
 class shape_analysis {
 public:
-  /// Parameters not named in `inputs` are uniform.
+  /// `inputs` may name instructions too. Parameters that it does not name are uniform.
   shape_analysis(const control_flow& flow, llvm::DenseMap<const llvm::Value*, shape> inputs);
 
   shape of(const llvm::Value* value) const;
@@ -28,6 +28,7 @@ private:
   void find_joins(llvm::ArrayRef<llvm::BasicBlock*> paths, const llvm::Loop* loop);
 
   const control_flow& flow_;
+  llvm::DenseMap<const llvm::Value*, shape> inputs_;
   llvm::DenseMap<const llvm::Value*, shape> shapes_;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 8> divergent_branches_;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 8> joins_;
