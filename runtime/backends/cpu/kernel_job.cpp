@@ -48,7 +48,9 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
   std::memcpy(arguments_.data(), arguments.data(), arguments.size());
   hcamp_grid grid;
   std::memcpy(&grid, &arguments[grid_offset], sizeof grid);
-  scratch_bytes_ = code.scratch_bytes + grid.dynamic_tile_bytes;
+  // Room for any dynamic tile memory. It also keeps the heap safe from programs that index past a
+  // tile_static array, which AMD's hardware forgives.
+  scratch_bytes_ = code.scratch_bytes + (code.is_tiled ? HCAMP_MAX_TILE_BYTES : 0);
 
   float threads = 1;
   threads_per_unit_ = 1;
