@@ -15,6 +15,11 @@
 
 namespace runtime_test {
 
+inline int generation = 0;
+
+/// A child's child would be blamed for the memory of threads that stayed behind.
+extern "C" [[gnu::used]] inline int __lsan_is_turned_off() { return generation > 1; }
+
 using environment = std::map<std::string, std::string>;
 
 /// Gives what the child printed, then the text of an exception that ended it, then any status but
@@ -29,6 +34,7 @@ inline std::string output_of(const environment& variables, const std::function<v
     // Boost.Test's handlers would go on with the remaining tests.
     for (const int signal : {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGILL, SIGSEGV})
       std::signal(signal, SIG_DFL);
+    ++generation;
     alarm(120);
     dup2(ends[1], STDOUT_FILENO);
     dup2(ends[1], STDERR_FILENO);

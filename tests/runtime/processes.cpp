@@ -130,12 +130,9 @@ BOOST_AUTO_TEST_CASE(a_fork_may_interrupt_other_threads_launches) {
                    small_sum(new_view(L"ref"));
                });
                for (int round = 0; round < 5; ++round) {
-                 // Leak checks would blame the child for what the other thread holds.
-                 const std::string childs =
-                     output_of({}, [] { _exit(small_sum(new_view(L"ref")) - 3); });
-                 std::printf("[%s]", childs.c_str());
+                 std::printf("[%s]", output_of({}, [] { print_sum_on(L"ref"); }).c_str());
                }
-             }) == "[][][][][]");
+             }) == "[3][3][3][3][3]");
 }
 
 BOOST_AUTO_TEST_CASE(a_fork_amid_stuck_work_leaves_the_child_an_exception) {
