@@ -242,6 +242,38 @@ void buffer::discard(const region& part) {
   revoke_tickets(HCAMP_ACCESS_WRITE);
 }
 
+buffer::census buffer::take_census(const region& part, memory_space space) {
+  const auto lock = enter(part);
+  census found{{}, {}, {}, whole_.total_bytes(), exposed_in_.has_value()};
+  for (const replica& copy : replicas_.all()) {
+    found.anywhere += copy.valid;
+    if (copy.space == nullptr)
+      found.on_host = copy.valid;
+    if (copy.space == space)
+      found.in_space = copy.valid;
+  }
+  return found;
+}
+
+std::span<std::byte> buffer::exposed_around(const std::byte* address, memory_space space) {
+  auto& live = immortal<buffer_set>();
+  const std::lock_guard lock(live.mutex);
+  for (buffer* member : live.members) {
+    const std::lock_guard entered(member->mutex_);
+    if (member->exposed_in_ != std::optional(space))
+      continue;
+    const std::span data(member->replicas_.in(space).data, member->whole_.total_bytes());
+    if (address >= data.data() && address < data.data() + data.size())
+      return data;
+  }
+  return {};
+}
+
+std::shared_ptr<void> buffer::exchange_checker_note(std::shared_ptr<void> note) {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(checker_note_, std::move(note));
+}
+
 void buffer::evacuate_all(hcamp_device& device) noexcept {
   auto& live = immortal<buffer_set>();
   const std::lock_guard lock(live.mutex);

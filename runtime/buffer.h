@@ -51,6 +51,22 @@ public:
   void refresh(const region& part);
   void discard(const region& part);
 
+  // For the kernel checker.
+
+  /// Where the bytes are up to date.
+  struct census {
+    byte_set on_host;
+    byte_set in_space;
+    byte_set anywhere;
+    std::size_t bytes;
+    bool is_exposed;
+  };
+  census take_census(const region& part, memory_space space);
+  /// The data in `space` of the exposed buffer that has the address. Empty if there is none.
+  static std::span<std::byte> exposed_around(const std::byte* address, memory_space space);
+  /// Keeps something for as long as the buffer lives, and gives what it kept before.
+  std::shared_ptr<void> exchange_checker_note(std::shared_ptr<void> note);
+
 private:
   /// A synchronize_async under way. The records change only once it is known to have succeeded.
   struct arrival {
@@ -79,6 +95,7 @@ private:
   std::list<arrival> arrivals_;
   std::uint64_t epoch_ = 1;
   std::optional<memory_space> exposed_in_;
+  std::shared_ptr<void> checker_note_;
 };
 
 } // namespace hcamp::detail

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/devices.h"
 #include "buffer.h"
+#include "checker/checked_launch.h"
 #include "error.h"
 #include "fork.h"
 #include "kernel_registry.h"
@@ -84,6 +85,8 @@ hcamp_device& device_list::peek_default() {
   if (const std::string_view path = variable("CPPAMP_DEFAULT_ACCELERATOR");
       !path.empty() && path != "default")
     return find_named(path, ", which CPPAMP_DEFAULT_ACCELERATOR names");
+  if (checker::has_checked_kernels())
+    return *ordered_.back();
   const std::string_view kind = variable("HCC_RUNTIME");
   if (kind == "CPU")
     return simd();

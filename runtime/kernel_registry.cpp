@@ -1,5 +1,6 @@
 #include "kernel_registry.h"
 
+#include "checker/checked_launch.h"
 #include "device_list.h"
 #include "error.h"
 #include "trace/purpose.h"
@@ -28,6 +29,10 @@ loaded_code* state_of(const hcamp_kernel& descriptor) {
 
 backend::kernel& load(const hcamp_kernel& descriptor, hcamp_device& device) {
   const hcamp_image* const image = device.backend().select_image(descriptor);
+  if (image == nullptr && checker::is_checked(descriptor))
+    throw error(HCAMP_UNSUPPORTED, "cannot launch the kernel at ", descriptor.location,
+                " on accelerator \"", device.info().path,
+                "\": it was built with --check-kernels. Choose \"ref\" or \"simd\".");
   if (image == nullptr || image->code == nullptr)
     throw error(HCAMP_UNSUPPORTED, "cannot launch the kernel at ", descriptor.location,
                 " on accelerator \"", device.info().path, "\": ",
@@ -64,8 +69,10 @@ void register_kernels(std::span<const hcamp_kernel* const> kernels) {
   auto& known = immortal<registry>();
   const std::lock_guard lock(known.mutex);
   for (const hcamp_kernel* descriptor : kernels)
-    if (has_known_format(*descriptor))
+    if (has_known_format(*descriptor)) {
       known.kernels.insert(descriptor);
+      checker::note_registration(*descriptor);
+    }
 }
 
 void unregister_kernels(std::span<const hcamp_kernel* const> kernels) noexcept {

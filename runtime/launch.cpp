@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include "buffer.h"
+#include "checker/checked_launch.h"
 #include "device_list.h"
 #include "domain.h"
 #include "error.h"
@@ -164,6 +165,12 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   check_pointers(info, device);
 
   argument_block block = make_arguments(info, *grid);
+  std::optional<checker::checked_launch> checks;
+  if (checker::is_checked(kernel)) {
+    checks.emplace(info, device, block.data());
+    for (const captured_view& captured : views)
+      checks->add_view(*captured.capture, *captured.view, captured.part, captured.access());
+  }
   for (const captured_view& captured : views)
     bind(kernel, captured, *queue, block);
   variable_binding variables(variables_of(kernel), *queue, block.data());
@@ -171,6 +178,8 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   for (const captured_view& captured : views)
     captured.data->record(captured.part, device.memory(), done, captured.access());
   variables.finish(done);
+  if (checks)
+    checks->finish(done);
 
   // Nobody could wait for a launch that went to a stand-in queue.
   const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;

@@ -49,11 +49,13 @@ runtime_sources = files(
 subdir('backends/cuda')
 
 runtime_dependencies = [dependency('boost'), dependency('threads'), dependency('dl')]
+subdir('checker')
 
 # All but the search for GPUs, which the runtime's tests replace.
 runtime_core = static_library(
   'hcamp-core',
   runtime_sources,
+  link_with: runtime_checker,
   include_directories: runtime_interface,
   dependencies: runtime_dependencies,
   gnu_symbol_visibility: 'hidden',
@@ -74,6 +76,6 @@ runtime = shared_library(
     '-Wl,-z,nodelete',
   ],
   link_depends: 'exports.map',
-  link_whole: [runtime_core, hsa_backend],
+  link_whole: [runtime_core, runtime_checker, hsa_backend],
   soversion: 1,
 )

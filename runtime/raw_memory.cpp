@@ -1,5 +1,6 @@
 #include "raw_memory.h"
 
+#include "checker/freed_blocks.h"
 #include "device_list.h"
 #include "error.h"
 
@@ -107,7 +108,7 @@ void free_raw(void* memory) {
     throw error(HCAMP_INVALID_ARGUMENT, "cannot free ", memory,
                 ": am_alloc did not give that address, or it is already free.");
   end_use(*freed);
-  deallocate(*freed);
+  checker::deallocate_later(*freed, deallocate);
 }
 
 void lock_raw(hcamp_device& device, void* memory, std::size_t bytes) {

@@ -44,6 +44,7 @@ public:
   void adopt(memory_space space, std::byte* memory);
   /// Allocates on first use.
   replica& in(memory_space space);
+  const std::list<replica>& all() const { return all_; }
 
   /// Where a copy of the region to `destination` should read, so that the least data travels.
   memory_space nearest(const region& part, memory_space destination) const;

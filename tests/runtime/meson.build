@@ -49,6 +49,6 @@ endforeach
 # Too slow to build for every run of the tests: ninja -C build sanitize-runtime
 run_target(
   'sanitize-runtime',
-  command: [files('sanitize'), hcc, meson.current_build_dir(), runtime_sources],
+  command: [files('sanitize'), hcc, meson.current_build_dir()],
   depends: toolchain,
 )

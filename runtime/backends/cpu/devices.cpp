@@ -80,6 +80,7 @@ public:
     loaded->entry = reinterpret_cast<hcamp_cpu_entry>(const_cast<void*>(image.code));
     loaded->scratch_bytes = image.scratch_bytes;
     loaded->lanes = image.lanes;
+    loaded->is_checked = image.target == HCAMP_TARGET_CHECKED;
     loaded->is_tiled = (descriptor.flags & HCAMP_KERNEL_TILED) != 0;
     return loaded;
   }
@@ -134,7 +135,7 @@ private:
 class reference_device final : public host_memory_device {
 public:
   explicit reference_device(backend::properties properties)
-      : host_memory_device(std::move(properties), {HCAMP_TARGET_SCALAR}) {}
+      : host_memory_device(std::move(properties), {HCAMP_TARGET_SCALAR, HCAMP_TARGET_CHECKED}) {}
 
   std::byte* allocate(std::size_t bytes) override {
     if (bytes > describe().memory_bytes)
@@ -176,6 +177,7 @@ std::unique_ptr<backend::device> make_simd_device() {
   std::ranges::transform(sets, std::back_inserter(targets), &instruction_set::target);
   // A program built with -O0 has scalar code only.
   targets.push_back(HCAMP_TARGET_SCALAR);
+  targets.push_back(HCAMP_TARGET_CHECKED);
   backend::properties properties =
       host_properties("simd", concat("CPU vector units (", sets.front().name, ", ", core_count(),
                                      core_count() == 1 ? " core)" : " cores)"));

@@ -20,6 +20,7 @@ struct kernel final : backend::kernel {
   std::size_t scratch_bytes = 0;
   unsigned lanes = 1;
   bool is_tiled = false;
+  bool is_checked = false;
   /// A cautious estimate from earlier launches; 0 before the first.
   std::atomic<float> nanoseconds_per_thread = 0;
 };

@@ -23,7 +23,11 @@ public:
                          std::size_t grid_offset) override {
     const std::lock_guard lock(mutex_);
     kernel_job& work = next_slot().launch;
-    work.assign(static_cast<kernel&>(code), arguments, grid_offset, in_parallel_);
+    const bool is_checked = static_cast<kernel&>(code).is_checked;
+    work.assign(static_cast<kernel&>(code), arguments, grid_offset, in_parallel_ && !is_checked);
+    // In one piece and on this thread, so that a debugger shows the launch's callers.
+    if (is_checked)
+      return start(work, true);
     // `ref` never takes the short cut, so that it shows up a missing wait as a GPU would.
     return start(work, in_parallel_ && work.is_brief());
   }
