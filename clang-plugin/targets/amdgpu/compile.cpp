@@ -39,8 +39,9 @@ llvm::Error retarget(kernel_module& kernel, const kernel_interface& interface, c
                      const llvm::TargetMachine& machine) {
   if (uses_long_double(*kernel.body))
     return llvm::createStringError("it computes with long double. Use double");
-  adopt_target(*kernel.module, machine);
+  // First, since AMD's data layout would put a new tile variable in global memory.
   lower_lane_exchanges(kernel, interface, gpu);
+  adopt_target(*kernel.module, machine);
   call_ocml(*kernel.body);
   if (llvm::Error failure = check_memory_limits(kernel))
     return failure;
