@@ -62,15 +62,28 @@ public:
 private:
   llvm::Constant* write(const image& code) {
     llvm::Constant* address = null();
+    std::uint64_t bytes = code.scratch_bytes;
     if (!code.ptx.empty()) {
       address = text(code.ptx);
+    } else if (code.code_object != nullptr) {
+      address = shared_bytes(*code.code_object);
+      bytes = code.code_object->size();
     } else if (code.absence.empty()) {
       llvm::Function* const entry = module_.getFunction(code.entry);
       entry->setLinkage(llvm::GlobalValue::InternalLinkage);
       address = entry;
     }
-    return structure({word(code.target), word(code.lanes), builder_.getInt64(code.scratch_bytes),
-                      address, text(code.absence.empty() ? code.entry : code.absence)});
+    return structure({word(code.target), word(code.lanes), builder_.getInt64(bytes), address,
+                      text(code.absence.empty() ? code.entry : code.absence)});
+  }
+
+  llvm::Constant* shared_bytes(const std::string& bytes) {
+    llvm::GlobalVariable*& written = written_[&bytes];
+    if (written == nullptr) {
+      written = builder_.CreateGlobalString(bytes, "hcamp.code_object", 0, &module_, false);
+      written->setAlignment(llvm::Align(HCAMP_BLOCK_ALIGNMENT));
+    }
+    return written;
   }
 
   llvm::Constant* word(std::uint64_t value) { return builder_.getInt32(value); }
@@ -88,6 +101,7 @@ private:
 
   llvm::Module& module_;
   llvm::IRBuilder<> builder_;
+  llvm::DenseMap<const std::string*, llvm::GlobalVariable*> written_;
 };
 
 /// `what` is "kernels" or "variables".

@@ -162,9 +162,9 @@ private:
             !compiler_.getDiagnosticOpts().IgnoreWarnings && given.insert(code.absence).second)
           report(compiler_.getDiagnostics(), clang::DiagnosticIDs::Warning,
                  site_of(compiled).location(),
-                 "this kernel will not run on NVIDIA GPUs: %0, or pass -cpu to build for the "
+                 "this kernel will not run on %1: %0, or pass -cpu to build for the "
                  "CPU alone")
-              << code.absence;
+              << code.absence << code.gpus();
   }
 
   const launch_site& site_of(const compiled_kernel& compiled) const {

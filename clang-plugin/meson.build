@@ -35,6 +35,7 @@ front_end_sources = files(
 subdir('checks')
 subdir('msvc')
 subdir('syntax')
+subdir('targets/amdgpu')
 subdir('linking')
 subdir('unmarked')
 

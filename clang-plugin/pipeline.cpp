@@ -11,6 +11,7 @@
 #include "lowering/tile_memory.h"
 #include "lowering/tile_segment.h"
 #include "lowering/wavefronts.h"
+#include "targets/amdgpu/compile.h"
 #include "targets/cpu/compile.h"
 #include "targets/nvptx/compile.h"
 
@@ -39,6 +40,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
   const cpu::compiler for_cpu(module->getTargetTriple(), host.processor, host.features,
                               settings.optimises);
   nvptx::compiler for_nvptx(settings);
+  amdgpu::compiler for_amdgpu(settings);
   std::vector<compiled_kernel> compiled;
   for (auto&& [kernel, interface] : llvm::zip(flat, interfaces)) {
     interface.prints = primitive::first_call_of(*kernel.module, primitive::log) != nullptr;
@@ -48,6 +50,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
     trim_capture_table(kernel, interface);
     lay_out_tile_segment(kernel, interface);
     lower_launch_queries(kernel, interface);
+    for_amdgpu.add(kernel, interface);
     lower_wavefronts(kernel, interface);
     kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
 
@@ -55,6 +58,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
     std::ranges::move(for_nvptx.compile(std::move(kernel), interface), std::back_inserter(images));
     compiled.push_back({std::move(interface), std::move(images)});
   }
+  for_amdgpu.finish(compiled);
   return compiled;
 }
 

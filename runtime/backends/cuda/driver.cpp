@@ -10,7 +10,8 @@ namespace {
 driver_api load_driver() {
   void* const library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr)
-    throw error(HCAMP_UNSUPPORTED, "NVIDIA's driver cannot be loaded (", dlerror(), ").");
+    throw error(HCAMP_UNSUPPORTED, "NVIDIA's driver cannot be loaded (", dlerror(),
+                "). For NVIDIA GPUs, install it; no CUDA toolkit is needed.");
   const auto bind = [library]<typename Function>(Function*& function, const char* name) {
     function = reinterpret_cast<Function*>(dlsym(library, name));
     if (function == nullptr)
