@@ -33,6 +33,8 @@ bool take_own_option(llvm::StringRef text, command_line& line, dialect_flags& di
     line.coarsens = text == "-fcoarsen";
   else if (text == "--msvc-compat")
     line.is_msvc_compatible = true;
+  else if (text == "--check-kernels")
+    line.checks_kernels = true;
   else if (text == "--help" || text == "-help")
     line.wants_help = true;
   else if (text.consume_front("--cuda-path="))

@@ -14,6 +14,7 @@ struct command_line {
   bool is_amp = false; ///< `-std=c++amp` without `-hc`.
   bool is_permissive = false;
   bool is_cpu_only = false;
+  bool checks_kernels = false;
   bool coarsens = true;
   bool is_msvc_compatible = false;
   bool is_c_driver = false;          ///< hcc was called by the name `clang`.

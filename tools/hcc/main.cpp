@@ -24,6 +24,7 @@ Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA and
   --msvc-compat      Accept what Visual C++ did, with <windows.h> for console programs.
   -fpermissive       Only warn of an array_view that a kernel captures by reference.
   -cpu               Build kernels for the CPU alone.
+  --check-kernels    Check kernels as they run on the CPU: bounds, races, barriers, stale data.
   -O0                Leave kernels unoptimised and scalar. They are optimised otherwise.
   -fno-coarsen       Use one GPU thread for each thread of a kernel.
   -march=CPU         Build one vector version of each kernel, not SSE2, AVX2 and AVX-512.
