@@ -14,6 +14,11 @@
 
 #ifdef __cplusplus
 
+// Clang's Microsoft mode leaves this out for -std=c++NN, and libstdc++ needs one of the two.
+#ifndef __GLIBCXX_TYPE_INT_N_0
+#define __STRICT_ANSI__ 1
+#endif
+
 // Any standard header of Visual C++ brought these in.
 #include <cfloat>
 #include <climits>

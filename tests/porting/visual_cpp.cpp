@@ -13,8 +13,9 @@
 // CHECK-NEXT: Press Enter to continue . . .
 // CHECK-NEXT: at exit
 //
-// RUN: $hcc --msvc-compat -MM -I Project Project/main.cpp | grep Project/stdafx.h
-// RUN: $hcc --msvc-compat -std=c++11 -Wall -Wextra -Werror -DNOMINMAX plain.cpp c.c -o plain
+// RUN: $hcc --msvc-compat -MM -D_WIN32 -I Project Project/main.cpp | grep Project/stdafx.h
+// RUN: $hcc --msvc-compat -Werror -c c.c
+// RUN: $hcc --msvc-compat -std=c++11 -Wall -Wextra -Werror -DNOMINMAX plain.cpp c.o -o plain
 // RUN: ./plain
 // RUN: not --crash ./plain overflow 2>&1 | grep 'buffer given to strcpy_s is too small'
 

@@ -1,7 +1,7 @@
 // Without --msvc-compat, each habit of Visual C++ suggests it, and no other error does.
 //
 // RUN: $hcc $verify -Xclang -verify-ignore-unexpected habits.cpp
-// RUN: $hcc $verify other.cpp
+// RUN: $hcc $verify other.cpp absent.cpp
 // RUN: printf '\xff\xfe;\0' > wide.h
 // RUN: for name in '<Windows.h>' '<tchar.h>' '"folder\header.h"' '"Folder/Header.h"' '<Amp.h>' '"wide.h"'; do
 // RUN:   not $hcc -fsyntax-only -x c++ - <<< "#include $name" 2>&1 | grep 'note: .*--msvc-compat'
@@ -29,4 +29,6 @@ void main() {} // expected-note {{--msvc-compat}}
 
 //--- other.cpp
 int value = maximum; // expected-error {{undeclared}}
+
+//--- absent.cpp
 #include "absent.h" // expected-error {{not found}}
