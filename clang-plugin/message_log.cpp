@@ -20,7 +20,23 @@ bool mentions_sides(const clang::Diagnostic& message) {
   return format.contains("__device__") || format.contains("__host__") || format.contains("CUDA");
 }
 
+/// Clang cannot format these messages about a member that serves neither side.
+bool names_no_side(const clang::Diagnostic& message) {
+  const auto is_neither = [&](unsigned argument) {
+    return argument < message.getNumArgs() &&
+           static_cast<clang::CUDAFunctionTarget>(message.getRawArg(argument)) ==
+               clang::CUDAFunctionTarget::InvalidTarget;
+  };
+  if (message.getID() == diag::err_ref_bad_target)
+    return is_neither(0) || is_neither(3);
+  return message.getID() == diag::note_implicit_member_target_infer_collision &&
+         (is_neither(1) || is_neither(2));
+}
+
 std::string text_of(const clang::Diagnostic& message) {
+  if (names_no_side(message))
+    return "an implicit member of this class cannot be used, since those of its bases and members "
+           "have no restriction in common";
   llvm::SmallString<128> formatted;
   message.FormatDiagnostic(formatted);
   std::string text(formatted);
@@ -112,7 +128,7 @@ void message_log::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
           ? clang::FullSourceLoc(message.getLocation(), message.getSourceManager())
           : clang::FullSourceLoc(),
       message.getRanges(), message.getFixItHints());
-  if (level >= clang::DiagnosticsEngine::Error)
+  if (level >= clang::DiagnosticsEngine::Error && !mentions_sides(message))
     if (const llvm::StringRef advice = visual_cpp_advice(message, preprocessor_); !advice.empty())
       latest.messages.push_back({clang::DiagnosticsEngine::Note,
                                  message.getID(),

@@ -65,23 +65,33 @@ public:
   /// Takes one tile size for each dimension. A launch throws unless they divide the lengths.
   template <int D0> HCAMP_CPU_AMP tiled_extent<D0> tile() const {
     static_assert(N == 1, "tile<>() takes one size for each dimension of the extent");
-    return *this;
+    return tiled<tiled_extent<D0>>();
   }
 
   template <int D0, int D1> HCAMP_CPU_AMP tiled_extent<D0, D1> tile() const {
     static_assert(N == 2 && D1 > 0,
                   "tile<>() takes one positive size for each dimension of the extent");
-    return *this;
+    return tiled<tiled_extent<D0, D1>>();
   }
 
   template <int D0, int D1, int D2> HCAMP_CPU_AMP tiled_extent<D0, D1, D2> tile() const {
     static_assert(N == 3 && D2 > 0,
                   "tile<>() takes one positive size for each dimension of the extent");
-    return *this;
+    return tiled<tiled_extent<D0, D1, D2>>();
   }
 #endif
 
 private:
+#if !HCAMP_IN_HC
+  /// Compiles for any rank, so that a wrong one gets no error but the static_assert.
+  template <class Tiled> HCAMP_CPU_AMP Tiled tiled() const {
+    Tiled lengths;
+    for (int d = 0; d < N; ++d)
+      lengths[d] = (*this)[d];
+    return lengths;
+  }
+#endif
+
   HCAMP_CPU_AMP static extent from_index(const index<N>& position) {
     return extent(hcamp::detail::internals::values(position).at);
   }

@@ -67,4 +67,32 @@ __attribute__((visibility("hidden"))) void parallel_for_each(const accelerator_v
   hcamp::detail::launch_amp(hcamp::detail::internals::queue(queue), domain, kernel);
 }
 
+// These let a call name the tile's sizes and pass a plain extent.
+
+template <int D0, int D1, class Kernel>
+__attribute__((visibility("hidden"))) void parallel_for_each(const tiled_extent<D0, D1>& domain,
+                                                             const Kernel& kernel) {
+  hcamp::detail::launch_amp(nullptr, domain, kernel);
+}
+
+template <int D0, int D1, class Kernel>
+__attribute__((visibility("hidden"))) void parallel_for_each(const accelerator_view& queue,
+                                                             const tiled_extent<D0, D1>& domain,
+                                                             const Kernel& kernel) {
+  hcamp::detail::launch_amp(hcamp::detail::internals::queue(queue), domain, kernel);
+}
+
+template <int D0, class Kernel>
+__attribute__((visibility("hidden"))) void parallel_for_each(const tiled_extent<D0>& domain,
+                                                             const Kernel& kernel) {
+  hcamp::detail::launch_amp(nullptr, domain, kernel);
+}
+
+template <int D0, class Kernel>
+__attribute__((visibility("hidden"))) void parallel_for_each(const accelerator_view& queue,
+                                                             const tiled_extent<D0>& domain,
+                                                             const Kernel& kernel) {
+  hcamp::detail::launch_amp(hcamp::detail::internals::queue(queue), domain, kernel);
+}
+
 } // namespace Concurrency

@@ -45,7 +45,7 @@ public:
 
 private:
   static bool has_written_initialiser(const clang::VarDecl& variable) {
-    if (!variable.hasInit())
+    if (!variable.hasInit() || variable.getInit()->containsErrors())
       return false;
     const auto* const call =
         llvm::dyn_cast<clang::CXXConstructExpr>(variable.getInit()->IgnoreImplicit());

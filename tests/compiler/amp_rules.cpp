@@ -73,6 +73,11 @@ inline void from_both() restrict(cpu, amp) {
   host_made many[2]; // expected-error {{[amp-host-call]}}
   differs(); // expected-error {{overloads of 'differs' return different types [amp-result-type]}}
 }
+struct amp_destroyed { ~amp_destroyed() restrict(amp); };
+struct never_destroyed : amp_destroyed, host_destroyed {}; // expected-error {{calls 'amp_destroyed::~amp_destroyed'}}
+void has_no_destructor() {
+  never_destroyed object; // expected-error {{deleted function}}
+}
 void emitted() restrict(cpu, amp) {
   host(); // expected-error {{[amp-host-call]}}
   amp(); // expected-error {{[amp-amp-call]}}
@@ -147,7 +152,7 @@ void containers(array<int>& numbers) {
 //--- declarators.cpp
 char result() restrict(amp); // expected-error {{the result of 'result' involves 'char'}}
 void parameter(short value) restrict(cpu, amp) {} // expected-error {{the parameter 'value' involves 'short'}}
-void variadic(int, ...) restrict(amp) {} // expected-error {{'variadic' takes '...' [amp-ellipsis]}}
+void variadic(int, ...) restrict(amp) {} // expected-error {{'variadic' is restrict(amp), but takes '...' [amp-ellipsis]}}
 void throws_nothing() restrict(amp) throw() {} // expected-error {{[amp-exception-specification]}}
 extern "C" void both() restrict(cpu, amp); // expected-error {{[amp-c-linkage]}}
 struct base {
@@ -260,5 +265,6 @@ void launch(extent<1> line, narrow small) {
   parallel_for_each(line, [](index<2>) restrict(amp) {}); // expected-error {{needs a public operator() that takes the launch's index}}
   parallel_for_each(line, []() restrict(amp) {}); // expected-error {{takes the launch's index}}
   parallel_for_each(line, [small](index<1>) restrict(amp) {}); // expected-error {{the capture 'small' involves 'short'}}
+  line.tile<2, 2>(); // expected-error {{one positive size for each dimension}}
   parallel_for_each(line.tile<1025>(), [](tiled_index<1025>) restrict(amp) {}); // expected-error {{at most 1024 threads}}
 }

@@ -69,7 +69,7 @@ int allowed(int one) restrict(amp) {
   unsigned long wide = 0x100000000ULL;
   return *alias + own + (one ? limit : 0) + int(4 * (one ? half : half)) + table[one] + doubled(one) +
          tripled(one) + int(wide >> 32) + truth[0] + (no_member == nullptr) + int(sizeof(char)) +
-         std::min(one, 5) + (std::numeric_limits<int>::max() > one);
+         std::min(one, 5) + (std::numeric_limits<int>::max() == INT_MAX);
 }
 
 struct shape { virtual int sides() const { return 0; } };
@@ -106,7 +106,7 @@ int main() {
     cursor = cursor.section(8 + i[0], 1);
     cursor[0] = ++step;
   });
-  parallel_for_each(extent<1>(1).tile<1>(), [=](tiled_index<1> t) restrict(cpu, amp) {
+  parallel_for_each<1, 1>(extent<2>(1, 1), [=](tiled_index<1, 1> t) restrict(cpu, amp) {
     t.barrier.wait();
     out[10] = fits(0);
   });

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cfloat>
+#include <climits>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
