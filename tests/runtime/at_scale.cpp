@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <map>
 #include <memory>
 #include <string_view>
 #include <thread>
@@ -97,9 +98,9 @@ void use_more_than_4_gib() {
 
 /// The best of several batches, in nanoseconds for each launch.
 double launch_cost(const hc::array_view<int>& counter, const int* step) {
-  constexpr int batch = 20'000;
+  constexpr int batch = 1000;
   double best = 1e9;
-  for (int round = 0; round < 15; ++round) {
+  for (int round = 0; round < 20; ++round) {
     const int before = counter[0];
     const auto start = std::chrono::steady_clock::now();
     for (int done = 1; done < batch; ++done)
@@ -112,18 +113,25 @@ double launch_cost(const hc::array_view<int>& counter, const int* step) {
   return best;
 }
 
-void measure_launches() {
+double launch_cost_among(std::size_t live) {
   std::vector<hc::array_view<int>> views;
   std::vector<std::shared_ptr<int>> allocations;
-  for (const std::size_t live : {1, 1000, 10'000}) {
-    while (views.size() < live) {
-      allocations.push_back(device_copy_of(1));
-      views.emplace_back(1)[0] = 0;
-      count(views.back(), allocations.back().get());
-    }
-    std::printf("%zu views and allocations: %.0f ns a launch\n", live,
-                launch_cost(views[live / 2], allocations[live / 2].get()));
+  while (views.size() < live) {
+    allocations.push_back(device_copy_of(1));
+    views.emplace_back(1)[0] = 0;
+    count(views.back(), allocations.back().get());
   }
+  return launch_cost(views[live / 2], allocations[live / 2].get());
+}
+
+/// The sizes take turns, so that a busy spell of the machine favours none.
+void measure_launches() {
+  std::map<std::size_t, double> best{{1, 1e9}, {1000, 1e9}, {10'000, 1e9}};
+  for (int turn = 0; turn < 10; ++turn)
+    for (auto& [live, cost] : best)
+      cost = std::min(cost, launch_cost_among(live));
+  for (const auto& [live, cost] : best)
+    std::printf("%zu views and allocations: %.0f ns a launch\n", live, cost);
 }
 
 } // namespace

@@ -35,7 +35,7 @@ void require_driver() {
 
 bool fails_now() {
   require_driver();
-  if (calls_until_failure <= 0 || --calls_until_failure != 0)
+  if (calls_until_failure <= 0 || calls_until_failure.fetch_sub(1) != 1)
     return false;
   has_failed = true;
   return true;
