@@ -34,15 +34,13 @@ llvm::Value* approximate(llvm::Instruction& operation) {
   if (call == nullptr)
     return nullptr;
   x = call->getArgOperand(0);
-  // The hardware takes angles in turns, and some of it gives 0 beyond 256 of them.
-  const auto turns = [&] { return apply(id::amdgcn_fract, times(x, std::numbers::inv_pi / 2)); };
   switch (call->getIntrinsicID()) {
   case id::sqrt:
     return apply(id::amdgcn_sqrt, x);
+  // The back end turns these two into the hardware's, with the reduction that a processor needs.
   case id::sin:
-    return apply(id::amdgcn_sin, turns());
   case id::cos:
-    return apply(id::amdgcn_cos, turns());
+    return apply(call->getIntrinsicID(), x);
   case id::exp2:
     return apply(id::amdgcn_exp2, x);
   case id::exp:

@@ -1,0 +1,482 @@
+// The hsa back end on the fake ROCr, which ends a program that breaks one of ROCr's rules. A
+// process has one machine, so each scenario is a run of its own.
+// RUN: ln -s "$FAKES" fakes
+// RUN: $hcc -hc -std=c++20 -march=x86-64 -Wall -Wextra -Werror --offload-arch=gfx906 \
+// RUN:   --amdgpu-target=gfx803 $source -Lfakes -lhsa-runtime64 -o scenario
+// RUN: clang -target amdgcn-amd-amdhsa -mcpu=gfx906 -mcode-object-version=4 -nogpulib -O2 \
+// RUN:   -cl-no-stdinc ${source%/*}/strictness.cl -o foreign.hsaco
+// RUN: on() { LD_LIBRARY_PATH=${LIBRARIES:-fakes} FAKE_ROCR_GPUS=$1 CUDA_VISIBLE_DEVICES= \
+// RUN:   timeout 100 ./scenario "${@:2}"; }
+//
+// RUN: on gfx906 relocating_arrays short_after_long shapes copies ordering raw_memory ticks \
+// RUN:   interop work_at_exit
+// RUN: on gfx803+no-atomics copies
+// RUN: on gfx906,gfx803,gfx906+no-peers peers
+//
+// RUN: for order in 906,1036,1100 906,1100,1036 1036,906,1100 1036,1100,906 1100,906,1036 \
+// RUN:   1100,1036,906; do on gfx${order//,/,gfx} census | FileCheck $source --check-prefix=SOME; done
+// SOME:      default: Fake Radeon (gfx906)
+// SOME-NEXT: hsa:{{[012]}} works
+// SOME-NEXT: back_end.cpp:{{[0-9]+}} on accelerator "hsa:{{[012]}}": the device is [[A:gfx1036|gfx1100]],
+// SOME-SAME: has code only for gfx803, gfx906. Rebuild it with --offload-arch=[[A]], or choose
+// SOME-NEXT: the device is [[B:gfx1036|gfx1100]], {{.*}} --offload-arch=[[B]],
+// SOME-NEXT: 3 GPUs
+// RUN: on gfx1036,gfx1100 census | FileCheck $source --check-prefix=NONE
+// NONE: default: simd
+// NONE: 2 GPUs
+// RUN: on gfx906,gfx803,gfx906,gfx803,gfx906,gfx803,gfx906,gfx803 census | grep -c works | grep -x 8
+// RUN: on '' census | grep -x '0 GPUs'
+// RUN: on gfx906+no-memory,gfx906 census | grep -x 'hsa:1 works'
+//
+// RUN: on gfx906,gfx906 memory_fault; on gfx906,gfx906 trap; on gfx906,gfx906 failed_copy
+// RUN: on gfx906+no-atomics+silent,gfx906 no_atomics
+//
+// Whichever call fails or is missing, the program gets a message or runs elsewhere.
+// RUN: for name in $(sed -n 's/^  HCAMP_BIND(\(.*\));/hsa_\1/p' \
+// RUN:   ${source%/*}/../../runtime/backends/hsa/driver.h); do
+// RUN:   FAKE_ROCR_FAIL=$name on gfx906 census; done > failures
+// RUN: FileCheck $source --check-prefix=FAILURES < failures
+// FAILURES: 0 GPUs
+// FAILURES: cannot map memory on accelerator "hsa:0": HSA_STATUS_ERROR_OUT_OF_RESOURCES
+// FAILURES: cannot load the kernel at {{.*}}back_end.cpp:
+// FAILURES: cannot create a queue
+// FAILURES: cannot create a signal
+// RUN: mkdir old; sed s/hsa_amd_pointer_info/hsa_amd_pointer_inf0/g fakes/libhsa-runtime64.so.1 \
+// RUN:   > old/libhsa-runtime64.so.1
+// RUN: LIBRARIES=old CPPAMP_DEFAULT_ACCELERATOR=hsa:0 on gfx906 why_not |
+// RUN:   grep 'lacks hsa_amd_pointer_info. Install a newer one'
+#include "fake_rocr/control.h"
+
+#include <hc.hpp>
+#include <hc_am.hpp>
+
+#include "../compiler/expect.h"
+
+#include <hsa/hsa_ext_amd.h>
+
+#include <atomic>
+#include <fstream>
+#include <map>
+#include <numeric>
+#include <thread>
+
+namespace {
+
+using hc::accelerator;
+using hc::array_view;
+using hc::index;
+
+std::vector<int> counting(int size) {
+  std::vector<int> numbers(size);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+template <class Action> std::string message_of(Action action) {
+  try {
+    action();
+    return "";
+  } catch (const hc::runtime_exception& failure) {
+    return failure.what();
+  }
+}
+
+bool mentions(const std::string& message, const std::string& words) {
+  const bool is_there = message.find(words) != std::string::npos;
+  if (!is_there)
+    std::fprintf(stderr, "'%s' is not in '%s'\n", words.c_str(), message.c_str());
+  return is_there;
+}
+
+/// Each step maps x to 3x + 1, so that no two can be swapped with a copy unnoticed.
+unsigned after_steps(unsigned value, int steps) {
+  while (steps-- > 0)
+    value = 3 * value + 1;
+  return value;
+}
+
+hc::completion_future step(const hc::accelerator_view& view, const array_view<unsigned>& data) {
+  return hc::parallel_for_each(view, data.get_extent(),
+                               [=](index<1> i) [[hc]] { data[i] = 3 * data[i] + 1; });
+}
+
+constexpr int pointer_step_line = __LINE__ + 3;
+hc::completion_future step(const hc::accelerator_view& view, unsigned* data, long offset = 0) {
+  const hc::extent<1> domain(4);
+  return hc::parallel_for_each(view, domain, [=](index<1> i) [[hc]] {
+    data[offset + i[0]] = 3 * data[offset + i[0]] + 1;
+  });
+}
+
+bool works(const accelerator& gpu) {
+  std::vector<unsigned> numbers(300, 5);
+  const array_view<unsigned> data(300, numbers);
+  step(gpu.get_default_view(), data).wait();
+  return data[0] == 16 && data[299] == 16;
+}
+
+void relocating_arrays() {
+  const hc::accelerator_view view = accelerator().get_default_view();
+  const auto round = [&](int number) {
+    std::vector<hc::array<int>> arrays;
+    for (int k = 0; k < 5; ++k) {
+      hc::array<int>& newest = arrays.emplace_back(hc::extent<1>(123), view);
+      hc::parallel_for_each(view, newest.get_extent(), [&newest, number, k](index<1> i) [[hc]] {
+        newest[i] = number * 1000 + k * 123 + i[0];
+      });
+    }
+    const std::vector<hc::array<int>> copies = arrays;
+    arrays.clear();
+    for (int k = 0; k < 5; ++k)
+      EXPECT(std::vector<int>(copies[k]).back(), number * 1000 + k * 123 + 122);
+  };
+  round(0);
+  const long blocks = fake_rocr_count("blocks");
+  for (int number = 1; number < 30; ++number)
+    round(number);
+  view.wait();
+  EXPECT(fake_rocr_count("blocks"), blocks);
+  EXPECT(fake_rocr_count("reuses") >= 29 * 10, true);
+  EXPECT(fake_rocr_count("hsa_amd_memory_lock"), 0);
+}
+
+template <int Count> int last_of_arguments(int value) {
+  struct {
+    int values[Count];
+  } list;
+  std::fill_n(list.values, Count, value);
+  const array_view<int> result(1);
+  hc::parallel_for_each(result.get_extent(),
+                        [=](index<1> i) [[hc]] { result[i] = list.values[Count - 1 - i[0]]; });
+  return result[0];
+}
+
+/// The fake poisons each block of arguments after its launch, and looks for that in the next.
+void short_after_long() {
+  for (int round = 1; round < 4; ++round) {
+    EXPECT(last_of_arguments<3000>(round), round);
+    EXPECT(last_of_arguments<9>(-round), -round);
+    EXPECT(last_of_arguments<1>(round), round);
+  }
+  EXPECT(fake_rocr_count("executables"), 1);
+}
+
+void shapes() {
+  for (const hc::extent<3> domain : {hc::extent<3>(1, 1, 1), hc::extent<3>(5, 7, 300),
+                                     hc::extent<3>(1, 65535 * 4 + 3, 33)}) {
+    const array_view<unsigned> visits(1);
+    visits[0] = 0;
+    hc::parallel_for_each(domain, [=](index<3> i) [[hc]] {
+      if (i[2] == domain[2] - 1)
+        hc::atomic_fetch_add(&visits[0], 1U);
+    });
+    EXPECT(visits[0], domain[0] * domain[1]);
+  }
+  const array_view<int, 2> ragged(5, 70);
+  const auto fill = [=](int bytes) {
+    hc::parallel_for_each(
+        ragged.get_extent().tile_with_dynamic(2, 32, bytes), [=](hc::tiled_index<2> t) [[hc]] {
+          tile_static int first;
+          int* const second = static_cast<int*>(hc::get_dynamic_group_segment_base_pointer());
+          if (t.local[0] == 0 && t.local[1] == 0)
+            first = t.tile[0], *second = t.tile[1];
+          t.barrier.wait();
+          ragged[t.global] = 10 * first + *second;
+        });
+  };
+  fill(4);
+  EXPECT(ragged(4, 69), 22);
+  fill(65532);
+  EXPECT(ragged(3, 31), 10);
+}
+
+void copies() {
+  // More than all the staging buffers hold.
+  const std::vector<int> large = counting(9 << 20);
+  const hc::array<int> whole(hc::extent<1>(9 << 20), large.begin());
+  EXPECT(std::vector<int>(whole) == large, true);
+
+  hc::array<int, 2> matrix(hc::extent<2>(400, 5), large.begin());
+  hc::array<int, 2> column(hc::extent<2>(400, 1));
+  hc::copy(matrix.section(0, 3, 400, 1), array_view<int, 2>(column));
+  EXPECT(std::vector<int>(column).back(), 399 * 5 + 3);
+
+  const hc::accelerator_view view = accelerator().get_default_view();
+  char* const bytes = hc::am_alloc(16, accelerator(), 0);
+  view.copy("0123456789abcdef", bytes, 16);
+  view.copy_async(bytes, bytes + 1, 0).wait();
+  const hc::AmPointerInfo none(nullptr, nullptr, nullptr, 0, accelerator(), false, false);
+  std::string odd(6, ' ');
+  view.copy2d_ext(bytes + 1, odd.data(), 2, 3, 5, 2, hc::hcMemcpyDeviceToHost, none, none, nullptr,
+                  false);
+  EXPECT(odd == "1267bc", true);
+  EXPECT(hc::am_free(bytes), AM_SUCCESS);
+}
+
+void ordering() {
+  std::vector<hc::accelerator_view> views;
+  for (int i = 0; i < 40; ++i)
+    views.push_back(accelerator().create_view());
+  const array_view<unsigned> data(100);
+  data[99] = 7;
+  for (int i = 0; i < 700; ++i)
+    step(views[i < 600 ? 0 : i % 40], data);
+  EXPECT(data[99], after_steps(7, 700));
+
+  // Only the markers order these.
+  unsigned* const raw = hc::am_alloc(16, accelerator(), 0);
+  unsigned* const pinned = hc::am_alloc(16, accelerator(), amHostPinned);
+  std::fill_n(pinned, 4, 1);
+  hc::completion_future last;
+  for (const hc::accelerator_view& view : views) {
+    view.create_blocking_marker(last);
+    view.copy_async(pinned, raw, 16);
+    step(view, raw);
+    last = view.copy_async(raw, pinned, 16);
+  }
+  last.wait();
+  EXPECT(pinned[3], after_steps(1, 40));
+
+  std::atomic<int> right = 0;
+  std::vector<std::jthread> threads;
+  for (int i = 0; i < 4; ++i)
+    threads.emplace_back([&] {
+      for (int round = 0; round < 20; ++round)
+        right += works(accelerator()) ? 1 : 0;
+    });
+  threads.clear();
+  EXPECT(right, 80);
+  views.clear();
+  last = {};
+  EXPECT(fake_rocr_count("queues") < 16, true);
+}
+
+void raw_memory() {
+  const accelerator gpu;
+  const hc::accelerator_view view = gpu.get_default_view();
+  std::vector<unsigned> own(8, 2);
+  EXPECT(mentions(message_of([&] { step(view, own.data()); }), "points to host memory"), true);
+  // The GPU sees this at another address.
+  EXPECT(hc::am_memory_host_lock(gpu, own.data(), 32, nullptr, 0), AM_SUCCESS);
+  step(view, &own[1]).wait();
+  step(view, own.data() + 8, -4).wait();
+  EXPECT(own == std::vector<unsigned>({2, 7, 7, 7, 22, 7, 7, 7}), true);
+  unsigned* const device = hc::am_alloc(32, gpu, 0);
+  view.copy(own.data(), device, 32);
+  view.copy(device + 4, own.data(), 4);
+  EXPECT(own[0], 22);
+  EXPECT(hc::am_memory_host_unlock(gpu, own.data()), AM_SUCCESS);
+  EXPECT(fake_rocr_count("hsa_amd_memory_unlock"), 1);
+  EXPECT(hc::am_alloc(std::size_t{1} << 40, gpu, 0) == nullptr, true);
+}
+
+void peers() {
+  const accelerator first(L"hsa:0"), second(L"hsa:1"), loner(L"hsa:2");
+  EXPECT(first.get_is_peer(second) && second.get_is_peer(first), true);
+  EXPECT(first.get_is_peer(loner) && loner.get_is_peer(first), false);
+  const unsigned ones[4] = {1, 1, 1, 1};
+  unsigned* const shared = hc::am_alloc(16, first, 0);
+  first.get_default_view().copy(ones, shared, 16);
+  EXPECT(mentions(message_of([&] { step(second.get_default_view(), shared); }), "am_map_to_peers"),
+         true);
+  for (const accelerator& user : {second, loner})
+    EXPECT(hc::am_map_to_peers(shared, 1, &user), AM_SUCCESS);
+  for (const accelerator& user : {second, loner, first})
+    step(user.get_default_view(), shared).wait();
+  unsigned result = 0;
+  loner.get_default_view().copy(shared, &result, sizeof result);
+  EXPECT(result, after_steps(1, 3));
+  EXPECT(hc::am_map_to_peers(hc::am_alloc(16, loner, 0), 1, &first), AM_ERROR_MISC);
+
+  const array_view<unsigned> travelling(3);
+  travelling[2] = 0;
+  for (const accelerator& user : {first, loner, second})
+    step(user.get_default_view(), travelling);
+  EXPECT(travelling[2], after_steps(0, 3));
+}
+
+void ticks() {
+  const array_view<unsigned> data(1 << 18);
+  const std::uint64_t before = hc::get_system_ticks();
+  const hc::completion_future done = step(accelerator().get_default_view(), data);
+  done.wait();
+  const std::uint64_t begin = done.get_begin_tick(), end = done.get_end_tick();
+  EXPECT(before < begin && begin < end && end < hc::get_system_ticks(), true);
+}
+
+hsa_kernel_dispatch_packet_t load_foreign_kernel(hsa_agent_t gpu) {
+  std::ifstream file("foreign.hsaco");
+  static const std::string code(std::istreambuf_iterator<char>(file), {});
+  hsa_code_object_reader_t reader{};
+  hsa_executable_t executable{};
+  hsa_executable_symbol_t symbol{};
+  hsa_code_object_reader_create_from_memory(code.data(), code.size(), &reader);
+  hsa_executable_create_alt(HSA_PROFILE_FULL, {}, nullptr, &executable);
+  hsa_executable_load_agent_code_object(executable, gpu, reader, nullptr, nullptr);
+  hsa_executable_freeze(executable, nullptr);
+  hsa_executable_get_symbol_by_name(executable, "add.kd", &gpu, &symbol);
+  hsa_kernel_dispatch_packet_t packet{};
+  hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT,
+                                 &packet.kernel_object);
+  packet.setup = packet.workgroup_size_x = packet.workgroup_size_y = packet.workgroup_size_z = 1;
+  packet.grid_size_x = packet.grid_size_y = packet.grid_size_z = 1;
+  packet.group_segment_size = 256;
+  return packet;
+}
+
+void interop() {
+  const hc::accelerator_view view = accelerator().create_view();
+  const auto flags_of = [](void* pool) {
+    std::uint32_t flags = 0;
+    hsa_amd_memory_pool_get_info(*static_cast<hsa_amd_memory_pool_t*>(pool),
+                                 HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS, &flags);
+    return flags;
+  };
+  EXPECT(flags_of(view.get_hsa_am_region()), 4);
+  EXPECT(flags_of(view.get_hsa_finegrained_am_region()), 2);
+  EXPECT(flags_of(view.get_hsa_am_system_region()), 4);
+  EXPECT(flags_of(view.get_hsa_am_finegrained_system_region()), 2);
+  EXPECT(flags_of(view.get_hsa_kernarg_region()), 3);
+
+  void* own = nullptr;
+  hsa_amd_memory_pool_allocate(*static_cast<hsa_amd_memory_pool_t*>(view.get_hsa_am_region()), 16,
+                               0, &own);
+  unsigned numbers[4] = {1, 2, 3, 4};
+  view.copy(numbers, own, 16);
+  const hc::completion_future stepped = step(view, static_cast<unsigned*>(own));
+  const hsa_signal_t& signal = *static_cast<hsa_signal_t*>(stepped.get_native_handle());
+  view.copy(own, numbers, 16);
+  EXPECT(numbers[3], 13);
+  EXPECT(hsa_signal_load_scacquire(signal), 0);
+
+  const auto packet = load_foreign_kernel(*static_cast<hsa_agent_t*>(view.get_hsa_agent()));
+  const long arguments[2] = {reinterpret_cast<long>(own), 77};
+  hc::completion_future done;
+  view.dispatch_hsa_kernel(&packet, arguments, sizeof arguments, &done);
+  done.wait();
+  EXPECT(static_cast<const long*>(fake_rocr_last_arguments())[1], 77);
+
+  // A packet of the program's own holds the view up.
+  hsa_signal_t gate{};
+  hsa_signal_create(1, 0, nullptr, &gate);
+  auto* const ring = static_cast<hsa_queue_t*>(view.acquire_locked_hsa_queue());
+  EXPECT(mentions(message_of([&] { step(view, static_cast<unsigned*>(own)); }), "release_locked"),
+         true);
+  const std::uint64_t place = hsa_queue_add_write_index_scacq_screl(ring, 1);
+  auto& slot = static_cast<hsa_barrier_and_packet_t*>(ring->base_address)[place % ring->size];
+  slot = {HSA_PACKET_TYPE_INVALID, 0, 0, {gate}, 0, {}};
+  std::atomic_ref(slot.header) = 0x1503;
+  hsa_signal_store_screlease(ring->doorbell_signal, place);
+  view.release_locked_hsa_queue();
+  EXPECT(view.create_marker().wait_for(std::chrono::milliseconds(20)) == std::future_status::ready,
+         false);
+  hsa_signal_store_screlease(gate, 0);
+  view.wait();
+  EXPECT(view.get_hsa_queue() == ring, true);
+  EXPECT(mentions(message_of([&] { view.release_locked_hsa_queue(); }), "not locked"), true);
+  EXPECT(view.set_cu_mask({true, true}), true);
+  EXPECT(fake_rocr_count("hsa_amd_queue_cu_set_mask"), 1);
+}
+
+/// Older than the runtime, so it is destroyed after the GPUs have been given up.
+struct last_reader {
+  ~last_reader() {
+    if (data != nullptr && (*data)[0] != after_steps(1, 2))
+      _Exit(1);
+  }
+  array_view<unsigned>* data = nullptr;
+} at_exit;
+
+void work_at_exit() {
+  at_exit.data = new array_view<unsigned>(1);
+  (*at_exit.data)[0] = 1;
+  for (int i = 0; i < 2; ++i)
+    step(accelerator().get_default_view(), *at_exit.data);
+}
+
+void census() {
+  const std::vector<accelerator> all = accelerator::get_all();
+  EXPECT(fake_rocr_count("queues") + fake_rocr_count("executables") + fake_rocr_count("blocks"), 0);
+  std::printf("default: %ls\n", accelerator().get_device_path() == L"simd"
+                                    ? L"simd"
+                                    : accelerator().get_description().c_str());
+  int gpus = 0;
+  for (const accelerator& each : all)
+    if (const std::wstring path = each.get_device_path(); path.starts_with(L"hsa:")) {
+      ++gpus;
+      if (const std::string failure = message_of([&] { EXPECT(works(each), true); });
+          failure.empty())
+        std::printf("%ls works\n", path.c_str());
+      else
+        std::puts(failure.c_str());
+    }
+  std::printf("%d GPUs\n", gpus);
+}
+
+void why_not() { std::puts(message_of([] { accelerator(); }).c_str()); }
+
+/// `harm` must lose hsa:0, for good, and leave hsa:1 working.
+template <class Harm> void expect_loss(Harm harm, std::initializer_list<std::string> words) {
+  const accelerator gpu(L"hsa:0");
+  unsigned* const memory = hc::am_alloc(16, gpu, 0);
+  std::string message;
+  try {
+    harm(gpu.get_default_view(), memory);
+  } catch (const hc::accelerator_view_removed& failure) {
+    message = failure.what();
+  }
+  for (const std::string& each : words)
+    EXPECT(mentions(message, each), true);
+  EXPECT(message_of([&] { works(gpu); }) == message, true);
+  EXPECT(works(accelerator(L"hsa:1")), true);
+}
+
+/// The kernel to blame is neither the first nor the last.
+void memory_fault() {
+  expect_loss(
+      [](const hc::accelerator_view& view, unsigned* memory) {
+        hc::array<unsigned> innocent(4, view);
+        step(view, innocent);
+        step(view, memory, 1024);
+        step(view, innocent).wait();
+      },
+      {"a memory fault at the address 0x", "cpp:" + std::to_string(pointer_step_line) + ". "});
+}
+
+void trap() {
+  expect_loss(
+      [](const hc::accelerator_view& view, unsigned* memory) {
+        fake_rocr_fail_once("kernel");
+        step(view, memory).wait();
+      },
+      {"HSA_STATUS_ERROR_EXCEPTION", "cpp:" + std::to_string(pointer_step_line) + ". "});
+}
+
+void failed_copy() {
+  expect_loss(
+      [](const hc::accelerator_view& view, unsigned* memory) {
+        fake_rocr_fail_once("copy");
+        view.copy_async(memory, memory + 1, 4);
+        step(view, memory).wait();
+      },
+      {"a copy has failed"});
+}
+
+void no_atomics() {
+  expect_loss([](const hc::accelerator_view& view, unsigned* memory) { step(view, memory).wait(); },
+              {"has no PCIe atomics", "hc-info"});
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+#define SCENARIO(name) {#name, name}
+  const std::map<std::string, void (*)()> scenarios = {
+      SCENARIO(relocating_arrays), SCENARIO(short_after_long), SCENARIO(shapes), SCENARIO(copies),
+      SCENARIO(ordering), SCENARIO(raw_memory), SCENARIO(peers), SCENARIO(ticks), SCENARIO(interop),
+      SCENARIO(work_at_exit), SCENARIO(census), SCENARIO(why_not), SCENARIO(memory_fault),
+      SCENARIO(trap), SCENARIO(failed_copy), SCENARIO(no_atomics)};
+  for (int i = 1; i < argc; ++i)
+    scenarios.at(argv[i])();
+  return failures;
+}
