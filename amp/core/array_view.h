@@ -33,6 +33,7 @@ public:
   /// Shares the array's data, and keeps it alive.
   HCAMP_CPU_AMP array_view(hcamp::detail::const_like<array<element, N>, T>& source)
       : storage_(internals::storage(source)) {}
+  array_view(array<element, N>&& source) : array_view(source) {}
 
   /// A read-only view of the same elements.
   template <class Writable, hcamp::detail::only_if<std::is_same<const Writable, T>::value &&

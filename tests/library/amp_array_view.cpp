@@ -136,4 +136,9 @@ BOOST_DATA_TEST_CASE(views_nested_in_a_function_object_are_found, kernel_acceler
   CHECK_ELEMENTS(elements_of(sum), {3, 5, 7});
 }
 
+BOOST_AUTO_TEST_CASE(a_view_keeps_a_temporary_array_alive) {
+  const array_view<int> view = array<int>(3, counting(3).begin());
+  CHECK_ELEMENTS(elements_of(view), {0, 1, 2});
+}
+
 BOOST_AUTO_TEST_SUITE_END()
