@@ -2,6 +2,7 @@
 
 #include "checker/accesses.h"
 #include "checker/origins.h"
+#include "checker/shortcuts.h"
 #include "lowering/control_flow.h"
 #include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
@@ -46,7 +47,11 @@ public:
 
   llvm::Value* thread() const { return before_.getFunction()->getArg(1); }
 
-  llvm::Value* add_site(site details) {
+  llvm::Value* tile_memory() {
+    return CreateCall(before_.getModule()->getOrInsertFunction(primitive::tile_memory, getPtrTy()));
+  }
+
+  llvm::ConstantInt* add_site(site details) {
     details.place = source_.line_of(place_);
     details.calls = source_.calls_to(place_);
     return getInt32(description_.add_site(std::move(details)));
@@ -161,6 +166,23 @@ bool is_in_texture_store(const llvm::DILocation* place) {
   return caller != nullptr && caller->getScope()->getSubprogram()->getName() == "store";
 }
 
+/// If so, the check of its index keeps the access within the variable.
+bool is_element_of_variable(const memory_access& access, const llvm::DataLayout& layout) {
+  const std::optional<marker> element = marker::of(access.address, element_marker);
+  const auto* step = element ? llvm::dyn_cast<llvm::GEPOperator>(element->address()) : nullptr;
+  const auto* const bytes = llvm::dyn_cast<llvm::ConstantInt>(access.bytes);
+  if (step == nullptr || bytes == nullptr ||
+      bytes->getZExtValue() > layout.getTypeAllocSize(step->getResultElementType()))
+    return false;
+  for (std::size_t rank = element->values().size() / 2;
+       step != nullptr && step->getNumIndices() == 2;
+       step = llvm::dyn_cast<llvm::GEPOperator>(step->getPointerOperand()))
+    if (--rank == 0)
+      return variable_bytes(*step->getPointerOperand(), layout) >=
+             layout.getTypeAllocSize(step->getSourceElementType());
+  return false;
+}
+
 class instrumenter {
 public:
   instrumenter(kernel_module& kernel, const source_map& source, code_description& description)
@@ -257,6 +279,12 @@ private:
                                : role::read);
   }
 
+  bool is_tiles(llvm::Value* root) const {
+    const auto* const call = llvm::dyn_cast<llvm::CallInst>(root);
+    return llvm::is_contained(tile_variables_, root) ||
+           (call != nullptr && call->getCalledFunction()->getName().ends_with("tile_memory"));
+  }
+
   bool is_shared(llvm::Value* root) const {
     return llvm::is_contained(tile_variables_, root) ||
            !llvm::isa<llvm::AllocaInst, llvm::GlobalVariable, llvm::Argument>(root);
@@ -311,20 +339,28 @@ private:
     const bool is_any_shared = llvm::any_of(roots, [&](auto* root) { return is_shared(root); });
     const bool is_librarys_local = roots.size() == 1 && llvm::isa<llvm::AllocaInst>(roots[0]) &&
                                    declared_name(roots[0]).empty();
-    if (!is_librarys_local &&
-        llvm::any_of(roots, [&](auto* root) { return variable_bytes(*root, layout_) != 0; }))
+    const auto is_variable = [&](auto* root) { return variable_bytes(*root, layout_) != 0; };
+    if (!is_librarys_local && llvm::any_of(roots, is_variable) &&
+        !is_element_of_variable(access, layout_))
       check_offset(builder, access, origin, name);
     if (!is_any_shared)
       return;
 
+    const bool is_in_tile = llvm::all_of(roots, [&](auto* root) { return is_tiles(root); });
+    const std::uint32_t shortcut = is_in_tile ? 0 : shortcut_flags(access);
     const std::uint32_t flags =
-        access.flags | (llvm::all_of(roots, is_exact) ? HCAMP_CHECK_EXACT_BASE : 0);
+        access.flags | shortcut | (llvm::all_of(roots, is_exact) ? HCAMP_CHECK_EXACT_BASE : 0);
+    llvm::ConstantInt* const number = builder.add_site(
+        {.kind = HCAMP_CHECK_MEMORY, .access = access.kind, .flags = flags, .name = name});
+    llvm::Value* const base = builder.as_word(origin.base);
+    if (is_in_tile)
+      add_tile_shortcut(builder, access,
+                        llvm::all_of(roots, is_variable) ? nullptr : builder.tile_memory());
+    else if (shortcut != 0)
+      add_global_shortcut(builder, access, shortcut, number->getZExtValue(), base);
     builder.obey(builder.call_runtime(
         "hcamp_check_access",
-        {builder.thread(),
-         builder.add_site(
-             {.kind = HCAMP_CHECK_MEMORY, .access = access.kind, .flags = flags, .name = name}),
-         builder.as_word(origin.base), builder.as_word(access.address),
+        {builder.thread(), number, base, builder.as_word(access.address),
          builder.as_word(access.bytes),
          access.value != nullptr ? builder.as_word(access.value) : builder.getInt64(0)}));
   }

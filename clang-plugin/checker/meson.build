@@ -8,9 +8,10 @@ checker = static_library(
   'markers.cpp',
   'origins.cpp',
   'resumable.cpp',
+  'shortcuts.cpp',
   'source_map.cpp',
   include_directories: lowering_interface,
   dependencies: llvm,
   gnu_symbol_visibility: 'inlineshidden',
-  override_options: unity + 'cpp_eh=none',
+  override_options: ['unity=on', 'unity_size=12', 'cpp_eh=none'],
 )

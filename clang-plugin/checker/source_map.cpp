@@ -113,9 +113,10 @@ expression expression_of(const llvm::Value* value) {
 std::string function_text(const llvm::DISubprogram& function) {
   const llvm::StringRef name = function.getName();
   const auto* const owner = llvm::dyn_cast_or_null<llvm::DICompositeType>(function.getScope());
+  const bool is_call_operator = name.starts_with("operator()");
   if (owner != nullptr && !owner->getName().empty())
-    return (owner->getName() + "::" + name + "()").str();
-  return name.starts_with("operator()") ? "a lambda" : name.str() + "()";
+    return (owner->getName() + "::" + name + (is_call_operator ? "" : "()")).str();
+  return is_call_operator ? "a lambda" : name.str() + "()";
 }
 
 } // namespace

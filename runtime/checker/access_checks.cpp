@@ -12,6 +12,12 @@ namespace {
 
 std::uint32_t go_on(bool is_reported) { return is_reported ? HCAMP_CHECK_REPORTED : 0; }
 
+bool are_equal(const std::byte* first, const std::byte* second, std::size_t bytes) {
+  // The usual size needs no call.
+  return (bytes == sizeof(float) ? std::memcmp(first, second, sizeof(float))
+                                 : std::memcmp(first, second, bytes)) == 0;
+}
+
 /// Whether a write gives a new value to `bytes` bytes that start `skipped` bytes into it.
 bool changes_memory(const access& what, std::uint32_t flags, std::uint64_t value,
                     std::size_t skipped, std::size_t bytes) {
@@ -22,7 +28,7 @@ bool changes_memory(const access& what, std::uint32_t flags, std::uint64_t value
   if ((flags & (HCAMP_CHECK_GIVES_BYTES | HCAMP_CHECK_GIVES_SOURCE)) == 0)
     return true;
   const std::uintptr_t source = (flags & HCAMP_CHECK_GIVES_BYTES) != 0 ? number_of(&value) : value;
-  return std::memcmp(present, bytes_at(source + skipped), bytes) != 0;
+  return !are_equal(present, bytes_at(source + skipped), bytes);
 }
 
 std::size_t value_count(const hcamp_check_site& site) {
@@ -55,7 +61,7 @@ access_checks::access_checks(std::span<const hcamp_check_site> sites, const chec
                              memory_map& memory, timeline& time, thread_scheduler& threads,
                              reporter& reports)
     : sites_(sites), options_(options), memory_(memory), time_(time), threads_(threads),
-      reports_(reports), windows_(sites.size()) {
+      reports_(reports), windows_(sites.size()), shortcuts_(sites.size()) {
   for (std::size_t site = 0; site < sites.size(); ++site) {
     windows_[site].access_kind = sites[site].access;
     windows_[site].flags = sites[site].flags;
@@ -71,6 +77,8 @@ std::uint32_t access_checks::check_within(window& here, const access& what, std:
 
   const std::size_t offset = what.address - owner.begin;
   const bool is_global = owner.kind != block::origin::tile;
+  if (owner.history.would_move(offset, what.bytes)) [[unlikely]]
+    std::ranges::fill(shortcuts_, hcamp_check_shortcut{});
   const bool is_unwritten = Access != HCAMP_CHECK_WRITE && !is_global &&
                             (here.flags & HCAMP_CHECK_USES_CONTENT) != 0 &&
                             !owner.history.is_written(offset, what.bytes);
@@ -79,6 +87,9 @@ std::uint32_t access_checks::check_within(window& here, const access& what, std:
         return options_.reports_same_value ||
                changes_memory(what, here.flags, value, cell_offset - offset, bytes);
       });
+  if (!is_global && Access != HCAMP_CHECK_ATOMIC_READ)
+    threads_.set_quiet(what.address, what.bytes,
+                       Access == HCAMP_CHECK_READ && owner.history.is_settled(offset, what.bytes));
   if (rival.when != 0) [[unlikely]]
     verdict |= report_race(here, what, rival);
   if (is_unwritten) [[unlikely]]
@@ -108,12 +119,66 @@ inline std::uint32_t access_checks::check_within(window& here, const access& wha
   }
 }
 
-inline std::uint32_t access_checks::check(const access& what, std::uint64_t value) {
+[[gnu::always_inline]] inline std::uint32_t access_checks::check(const access& what,
+                                                                 std::uint64_t value) {
   window& here = windows_[what.site];
   if (what.base != here.base || what.address < here.begin || what.address >= here.end ||
       what.bytes > here.end - what.address) [[unlikely]]
     return move_window(what, value);
-  return check_within(here, what, value);
+  if (block& owner = *here.owner;
+      owner.kind == block::origin::tile && here.access_kind <= HCAMP_CHECK_WRITE) {
+    const bool writes = here.access_kind == HCAMP_CHECK_WRITE;
+    if (owner.history.note_first_of_phase(what.address - owner.begin, what.bytes, what.site,
+                                          writes)) {
+      if (!writes)
+        threads_.set_quiet(what.address, what.bytes, true);
+      return 0;
+    }
+  }
+  return check_fully(here, what, value);
+}
+
+std::uint32_t access_checks::check_fully(window& here, access what, std::uint64_t value) {
+  const std::uint32_t verdict = check_within(here, what, value);
+  if ((here.flags & HCAMP_CHECK_HAS_SHORTCUT) != 0)
+    open_shortcut(here, what);
+  return verdict;
+}
+
+void access_checks::open_shortcut(const window& here, const access& what) {
+  hcamp_check_shortcut& shortcut = shortcuts_[what.site];
+  const bool keeps_records = (here.flags & HCAMP_CHECK_KEEPS_RECORDS) != 0;
+  const std::size_t step = keeps_records ? what.bytes : 1;
+  if (shortcut.base == what.base && what.address - shortcut.begin < shortcut.count * step)
+    return;
+  block& owner = *here.owner;
+  const bool reads = here.access_kind == HCAMP_CHECK_READ;
+  // Other threads may have caught up meanwhile, and moved the window.
+  if (what.address < here.begin || what.address + what.bytes > here.end ||
+      owner.kind == block::origin::tile ||
+      (owner.can_race ? !keeps_records || owner.history.cell_bytes() != step : !reads))
+    return;
+
+  std::uintptr_t begin = here.begin;
+  std::uintptr_t end = here.end;
+  record* const records = owner.can_race ? owner.history.lend_records() : nullptr;
+  if (records != nullptr) {
+    begin = std::max(begin, owner.begin + owner.history.lowest());
+    end = std::min(end, owner.begin + owner.history.highest());
+  }
+  begin += (what.address - begin) % step;
+  shortcut = {what.base, begin, (end - begin - what.bytes) / step + 1, nullptr, 0, 0, 0};
+  if (records != nullptr)
+    shortcut.records = reinterpret_cast<std::uint64_t*>(records + (begin - owner.begin) / step);
+
+  const doubt* const part = here.suspicion;
+  if (part == nullptr || (!reads && part->why != doubt::reason::superseded))
+    return;
+  shortcut.is_undefined = part->why == doubt::reason::undefined;
+  if (shortcut.is_undefined == 0) {
+    shortcut.actual = static_cast<std::int64_t>(number_of(part->host) - part->begin);
+    shortcut.expected = static_cast<std::int64_t>(number_of(part->expected) - part->begin);
+  }
 }
 
 std::uint32_t access_checks::move_window(access what, std::uint64_t value) {
@@ -195,7 +260,7 @@ std::uint32_t access_checks::check_content(const window& here, const access& wha
   }
   if (part.why == doubt::reason::undefined)
     return go_on(!history.is_written(offset, what.bytes) && reports_.discarded_data(what));
-  if (std::memcmp(part.host + skipped, part.expected + skipped, what.bytes) == 0)
+  if (are_equal(part.host + skipped, part.expected + skipped, what.bytes))
     return 0;
   for (std::size_t byte = 0; byte < what.bytes; ++byte)
     if (part.host[skipped + byte] != part.expected[skipped + byte] &&

@@ -23,6 +23,7 @@ public:
   access_checks(std::span<const hcamp_check_site> sites, const check_options& options,
                 memory_map& memory, timeline& time, thread_scheduler& threads, reporter& reports);
 
+  hcamp_check_shortcut* shortcuts() { return shortcuts_.data(); }
   std::uint32_t check(const access& what, std::uint64_t value);
   std::uint32_t report(std::uint32_t site, std::uintptr_t base, std::va_list values);
   void note_fence() { time_.note_fence(); }
@@ -44,14 +45,16 @@ private:
     bool is_under_trial = false; ///< Other threads are running to explain one.
   };
 
-  std::uint32_t move_window(access what, std::uint64_t value);
+  [[gnu::noinline]] std::uint32_t move_window(access what, std::uint64_t value);
+  [[gnu::noinline]] std::uint32_t check_fully(window& here, access what, std::uint64_t value);
   std::uint32_t check_in_pieces(const access& what, std::uint64_t value, block* owner);
   template <hcamp_check_access_kind Access>
   std::uint32_t check_within(window& here, const access& what, std::uint64_t value);
   std::uint32_t check_within(window& here, const access& what, std::uint64_t value);
   std::uint32_t check_content(const window& here, const access& what);
-  std::uint32_t report_race(window& here, const access& what, record rival);
-  std::uint32_t report_unwritten(window& here, const access& what);
+  [[gnu::noinline]] std::uint32_t report_race(window& here, const access& what, record rival);
+  [[gnu::noinline]] std::uint32_t report_unwritten(window& here, const access& what);
+  [[gnu::noinline]] void open_shortcut(const window& here, const access& what);
   std::uint32_t end_thread(bool is_reported);
 
   std::span<const hcamp_check_site> sites_;
@@ -61,6 +64,7 @@ private:
   thread_scheduler& threads_;
   reporter& reports_;
   std::vector<window> windows_;
+  std::vector<hcamp_check_shortcut> shortcuts_;
 };
 
 } // namespace hcamp::detail::checker

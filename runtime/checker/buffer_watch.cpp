@@ -52,14 +52,17 @@ void buffer_watch::add_doubts(const byte_set& bytes, doubt::reason why, std::byt
       continue;
     added.host = reinterpret_cast<const std::byte*>(data_->host) + run.lower();
     added.expected =
-        (why == doubt::reason::mirrored ? start : snapshot_->bytes.data()) + run.lower();
+        (why == doubt::reason::mirrored ? start : snapshot_->bytes.get()) + run.lower();
   }
 }
 
 void buffer_watch::take_snapshot(const byte_set& bytes) {
   if (bytes.empty())
     return;
-  snapshot_->bytes.resize(before_.bytes);
+  if (snapshot_->bytes == nullptr)
+    snapshot_->bytes = allocate_dense<std::byte>(before_.bytes);
+  if (snapshot_->bytes == nullptr)
+    throw std::bad_alloc();
   for (const byte_range run : bytes)
     std::memcpy(&snapshot_->bytes[run.lower()], data_->host + run.lower(), boost::icl::length(run));
   snapshot_->covered += bytes;

@@ -10,7 +10,7 @@ namespace hcamp::detail::checker {
 
 /// The host memory behind a buffer, as it was when kernels took over from it.
 struct host_snapshot {
-  std::vector<std::byte> bytes;
+  std::unique_ptr<std::byte[], freer> bytes;
   byte_set covered;
   std::uint64_t ticket = 0; ///< The buffer's. Any work that is not checked raises that.
 };

@@ -99,7 +99,7 @@ private:
                   block::origin::unshared);
 
     access_checks checks(sites, options_, memory_, time_, threads, reports);
-    threads.run(checks);
+    threads.run(checks, checks.shortcuts());
     if (reports.count() > 0)
       throw error(HCAMP_FAILED, "the kernel at ", kernel_.location, " has ",
                   reports.count() == 1 ? "a fault: "

@@ -2,25 +2,27 @@
 /// Remembers, for each cell of a block of memory, the accesses that a later one could race with.
 #pragma once
 
+#include "checker/dense_memory.h"
 #include "checker/timeline.h"
 
 #include <hcamp/checked_kernel.h>
 
 #include <array>
-#include <cstdlib>
 #include <map>
 #include <memory>
 #include <vector>
 
 namespace hcamp::detail::checker {
 
-/// One access. A stamp below the shadow's floor, such as 0, means that there was none.
+/// One access, as checked_kernel.h lays it out. A stamp below the shadow's floor, such as 0, means
+/// that there was none.
 struct record {
-  static constexpr int stamp_bits = 60 - HCAMP_CHECK_SITE_BITS;
+  static constexpr int stamp_bits = 64 - HCAMP_RECORD_STAMP_SHIFT;
 
   std::uint64_t access : 2;
   std::uint64_t has_others : 1; ///< The cell has records in other planes too.
-  /// The thread has also read the cell, or written another value to it.
+  /// For a write: the thread has also read the cell, or written another value to it. For a read:
+  /// it has taken the place of a write.
   std::uint64_t is_mixed : 1;
   std::uint64_t site : HCAMP_CHECK_SITE_BITS;
   std::uint64_t when : stamp_bits;
@@ -37,16 +39,13 @@ public:
 
   /// A pool that no other launch is using.
   static lease borrow();
-  /// Good until the pool is returned.
-  record* take_plane(std::size_t cells);
+  /// Good until the pool is returned. Most cells of a dense plane are likely to get records.
+  record* take_plane(std::size_t cells, bool is_dense);
 
   stamp next_stamp = 1;
 
 private:
-  struct freer {
-    void operator()(record* plane) const { std::free(plane); }
-  };
-  using plane_map = std::multimap<std::size_t, std::unique_ptr<record, freer>>;
+  using plane_map = std::multimap<std::size_t, std::unique_ptr<record[], freer>>;
 
   plane_map spare_;
   plane_map taken_;
@@ -63,7 +62,8 @@ public:
   /// Gives an access that this one races with or, if there is none, a record with the stamp 0.
   /// `changes(offset, bytes)` tells whether a write gives those bytes a new value.
   template <hcamp_check_access_kind Access, typename Changes>
-  record note(std::size_t offset, std::size_t bytes, std::uint32_t site, Changes changes) {
+  [[gnu::always_inline]] record note(std::size_t offset, std::size_t bytes, std::uint32_t site,
+                                     Changes changes) {
     if (((offset | bytes) & (cell_bytes() - 1)) != 0 || first_ == nullptr) [[unlikely]]
       fit_cells_to(offset | bytes);
     lowest_ = std::min(lowest_, offset);
@@ -82,19 +82,52 @@ public:
     return rival;
   }
 
+  /// The usual plain access to tile memory: it is the first to its cell since the last barrier,
+  /// which no earlier record need outlive. Gives false, and does nothing, for any other.
+  bool note_first_of_phase(std::size_t offset, std::size_t bytes, std::uint32_t site, bool writes) {
+    if (bytes != cell_bytes() || (offset & (bytes - 1)) != 0 || offset < lowest_ ||
+        offset >= highest_)
+      return false;
+    record& first = first_[offset >> shift_];
+    const bool is_sound = counts(first) ? first.when < time_.phase_start() && !first.has_others &&
+                                              (writes || shows_write(first))
+                                        : writes;
+    if (is_sound)
+      first = {writes ? HCAMP_CHECK_WRITE : HCAMP_CHECK_READ, 0, !writes, site, time_.now()};
+    return is_sound;
+  }
+
   /// Whether any of the bytes has been written.
   bool is_written(std::size_t offset, std::size_t bytes) const {
     if (first_ == nullptr)
       return false;
     for (std::size_t cell = offset >> shift_; cell << shift_ < offset + bytes; ++cell) {
       const record first = first_[cell];
-      if (counts(first) &&
-          (first.access == HCAMP_CHECK_WRITE || first.access == HCAMP_CHECK_ATOMIC_WRITE ||
-           other(HCAMP_CHECK_ATOMIC_WRITE, cell) != nullptr))
+      if (counts(first) && (shows_write(first) || other(HCAMP_CHECK_ATOMIC_WRITE, cell) != nullptr))
         return true;
     }
     return false;
   }
+
+  /// Whether all of the bytes were written, and only before the tile's last barrier.
+  bool is_settled(std::size_t offset, std::size_t bytes) const {
+    for (std::size_t cell = offset >> shift_; cell << shift_ < offset + bytes; ++cell) {
+      const record first = first_[cell];
+      const record* const update = other(HCAMP_CHECK_ATOMIC_WRITE, cell);
+      const bool is_old = first.access == HCAMP_CHECK_READ || first.when < time_.phase_start();
+      if (!shows_write(first) || !is_old ||
+          (update != nullptr && update->when >= time_.phase_start()))
+        return false;
+    }
+    return true;
+  }
+
+  /// Whether the access would move the records, to make the cells smaller.
+  bool would_move(std::size_t offset, std::size_t bytes) const {
+    return ((offset | bytes) & (cell_bytes() - 1)) != 0 && first_ != nullptr;
+  }
+  /// Lets kernels keep records by themselves between lowest() and highest(), and widens that range.
+  record* lend_records();
 
   std::size_t cell_bytes() const { return std::size_t{1} << shift_; }
   /// The range that holds all accesses.
@@ -102,9 +135,16 @@ public:
   std::size_t highest() const { return highest_; }
 
 private:
+  static bool shows_write(record first) {
+    return first.access == HCAMP_CHECK_WRITE || first.access == HCAMP_CHECK_ATOMIC_WRITE ||
+           first.is_mixed;
+  }
+
   bool counts(record earlier) const { return earlier.when >= floor_; }
-  void fit_cells_to(std::size_t offset_and_size);
-  record* new_plane() { return pool_.take_plane((bytes_ >> shift_) + 1); }
+  [[gnu::noinline]] void fit_cells_to(std::size_t offset_and_size);
+  [[gnu::noinline]] record* new_plane(bool is_dense) {
+    return pool_.take_plane((bytes_ >> shift_) + 1, is_dense);
+  }
 
   record* other(int access, std::size_t cell) const {
     record* const plane = others_[access];
@@ -114,7 +154,7 @@ private:
   void keep_beside(std::size_t cell, record mine) {
     record*& plane = others_[mine.access];
     if (plane == nullptr) [[unlikely]]
-      plane = new_plane();
+      plane = new_plane(false);
     first_[cell].has_others = 1;
     // An access that is not ordered before this thread is not before any later one either. A
     // repeated write is kept only for has_repeated_write.
@@ -162,6 +202,7 @@ private:
     const bool is_ordered = time_.is_ordered(first.when);
     if (first.access == Access) {
       mine.has_others = first.has_others;
+      mine.is_mixed = first.is_mixed;
       if (is_ordered)
         first = mine;
       return;

@@ -10,6 +10,11 @@ namespace {
 /// In place of a pause, for a thread that is running or has ended.
 constexpr std::uint32_t no_pause = std::numeric_limits<std::uint32_t>::max();
 
+/// The marks go on this far beyond the tile memory, for reads that start within it.
+constexpr std::size_t widest_read = 64;
+
+std::uint64_t as_in_record(stamp moment) { return moment << HCAMP_RECORD_STAMP_SHIFT; }
+
 } // namespace
 
 thread_scheduler::thread_scheduler(const hcamp_kernel& kernel, const hcamp_checked_code& code,
@@ -18,7 +23,8 @@ thread_scheduler::thread_scheduler(const hcamp_kernel& kernel, const hcamp_check
     : code_(code), geometry_(geometry), arguments_(arguments), log_(log), time_(time),
       reports_(reports), frame_bytes_(code.frame_bytes * geometry.most_tile_threads()),
       tile_bytes_(kernel.tile_bytes + geometry.grid.dynamic_tile_bytes),
-      frames_(allocate(frame_bytes_)), tile_memory_(allocate(code.exchange_bytes + tile_bytes_)) {}
+      frames_(allocate(frame_bytes_)),
+      tile_memory_(allocate(code.exchange_bytes + 2 * tile_bytes_ + widest_read)) {}
 
 thread_scheduler::aligned_memory thread_scheduler::allocate(std::size_t bytes) const {
   // The spare byte keeps a pointer to the end of one block out of any other.
@@ -30,8 +36,11 @@ thread_scheduler::aligned_memory thread_scheduler::allocate(std::size_t bytes) c
   return memory;
 }
 
-void thread_scheduler::run(access_checks& checks) {
+void thread_scheduler::run(access_checks& checks, hcamp_check_shortcut* shortcuts) {
   running_.checks = &checks;
+  running_.shortcuts = shortcuts;
+  running_.launch_start = as_in_record(time_.launch_start());
+  running_.mark_distance = tile_bytes_;
   running_.frame = frames_.get();
   running_.tile_memory = tile_memory_.get();
   if (!geometry_.runs_in_tiles())
@@ -44,12 +53,15 @@ void thread_scheduler::run(access_checks& checks) {
 }
 
 void thread_scheduler::run_untiled() {
-  const auto& extent = geometry_.grid.extent;
+  announce_round();
+  const auto [width, height, depth] = std::to_array(geometry_.grid.extent);
   auto& place = running_.thread;
-  for (place[2] = 0; place[2] < extent[2]; ++place[2])
-    for (place[1] = 0; place[1] < extent[1]; ++place[1])
-      for (place[0] = 0; place[0] < extent[0]; ++place[0]) {
+  for (place[2] = 0; place[2] < depth; ++place[2])
+    for (place[1] = 0; place[1] < height; ++place[1])
+      for (std::int32_t x = 0; x < width; ++x) {
+        place[0] = x;
         time_.begin_untiled_thread();
+        running_.now = as_in_record(time_.now());
         code_.run(arguments_, &running_);
       }
 }
@@ -79,11 +91,23 @@ void thread_scheduler::run_tile(const axes& tile) {
 }
 
 void thread_scheduler::begin_phase(std::uint32_t barrier) {
+  announce_round();
   released_ = barrier_ = barrier;
   next_ = group_begin_ = 0;
   group_end_ = pauses_.size();
   if (code_.exchange_bytes != 0)
     group_end_ = std::min<unsigned>(group_end_, HCAMP_WAVEFRONT_THREADS);
+}
+
+void thread_scheduler::announce_round() {
+  running_.tile_start = as_in_record(time_.tile_start());
+  running_.round_start = as_in_record(time_.round_start());
+  constexpr std::uint64_t each_byte = 0x0101010101010101;
+  if (running_.quiet_marks == std::numeric_limits<std::uint64_t>::max()) {
+    set_quiet(number_of(tile_memory().data()), tile_bytes_, false);
+    running_.quiet_marks = 0;
+  }
+  running_.quiet_marks += each_byte;
 }
 
 void thread_scheduler::run_rest_of_phase() {
@@ -111,6 +135,7 @@ bool thread_scheduler::begin_next_round() {
   } else {
     return false;
   }
+  announce_round();
   next_ = group_begin_;
   return true;
 }
@@ -120,6 +145,7 @@ inline void thread_scheduler::switch_to(unsigned thread) {
   std::memcpy(running_.thread, &places_[thread], sizeof running_.thread);
   running_.frame = frames_.get() + thread * code_.frame_bytes;
   time_.switch_to(thread);
+  running_.now = as_in_record(time_.now());
 }
 
 inline void thread_scheduler::run_thread(unsigned thread) {

@@ -9,6 +9,8 @@
 
 #include <boost/align/aligned_delete.hpp>
 
+#include <cstring>
+
 namespace hcamp::detail::checker {
 
 class access_checks;
@@ -30,7 +32,16 @@ public:
     return {tile_memory_.get() + code_.exchange_bytes, tile_bytes_};
   }
 
-  void run(access_checks& checks);
+  void run(access_checks& checks, hcamp_check_shortcut* shortcuts);
+  /// Whether further reads of the tile memory in this round would tell nothing new.
+  void set_quiet(std::uintptr_t address, std::size_t bytes, bool is_quiet) {
+    std::byte* const marks = bytes_at(address + running_.mark_distance);
+    const std::uint64_t value = is_quiet ? running_.quiet_marks : 0;
+    if (bytes == sizeof(float))
+      std::memcpy(marks, &value, sizeof(float));
+    else
+      std::memset(marks, static_cast<std::uint8_t>(value), bytes);
+  }
   /// From within a thread: runs the rest of its tile up to the next barrier.
   void let_others_catch_up();
   /// What the tile would do after its next barrier could depend on a thread that has ended.
@@ -43,6 +54,7 @@ private:
   void run_untiled();
   void run_tile(const axes& tile);
   void begin_phase(std::uint32_t barrier);
+  void announce_round();
   void run_rest_of_phase();
   bool begin_next_round();
   void switch_to(unsigned thread);

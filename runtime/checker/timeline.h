@@ -5,7 +5,7 @@
 /// Each stretch that a thread runs without a pause has a stamp. Tiles run one after another, a
 /// tile runs in phases between barriers, and a phase in rounds between wavefront exchanges, one
 /// wavefront after another. A round takes a stamp for each thread of a tile. So a few comparisons
-/// do the work of a vector clock. A thread of an untiled launch counts as a tile.
+/// do the work of a vector clock. An untiled launch is one long round.
 #pragma once
 
 #include <boost/icl/interval_set.hpp>
@@ -29,15 +29,18 @@ struct thread_id {
 class timeline {
 public:
   timeline(stamp first, unsigned tile_threads)
-      : tile_threads_(tile_threads), launch_(first), next_(first) {}
+      : tile_threads_(tile_threads), launch_(first), next_(first), tile_(first), phase_(first),
+        group_(first), round_(first), published_until_(first) {}
 
   const stamp& launch_start() const { return launch_; }
   const stamp& tile_start() const { return tile_; }
+  stamp phase_start() const { return phase_; }
+  stamp round_start() const { return round_; }
   stamp now() const { return now_; }
   stamp first_unused() const { return next_; }
 
   void begin_untiled_thread() {
-    now_ = published_until_ = tile_ = phase_ = group_ = round_ = next_++;
+    now_ = next_++;
     forget_synchronisation();
   }
 
@@ -77,7 +80,7 @@ public:
     if (earlier >= group_ && earlier < round_)
       return true;
     return (earlier >= acquired_from_ || (barrier_shares_acquisition_ && earlier < tile_)) &&
-           boost::icl::contains(published_, earlier);
+           is_published(earlier);
   }
 
   void note_fence() { has_fenced_ = true; }
@@ -85,10 +88,10 @@ public:
   /// An atomic write publishes what came before a fence or, in global memory, before a barrier.
   void note_atomic_write(bool is_global) {
     if (has_fenced_)
-      published_.add(stamp_range(round_ == group_ ? now_ : group_, now_ + 1));
+      publish(round_ == group_ ? now_ : group_, now_ + 1);
     has_fenced_ = false;
     if (is_global && published_until_ < phase_)
-      published_.add(stamp_range(std::exchange(published_until_, phase_), phase_));
+      publish(std::exchange(published_until_, phase_), phase_);
   }
 
   /// The address is not compared, which may hide a race but never makes one up.
@@ -109,6 +112,13 @@ private:
   using stamp_range = boost::icl::right_open_interval<stamp>;
   static constexpr stamp never = std::numeric_limits<stamp>::max();
 
+  [[gnu::noinline]] void publish(stamp begin, stamp end) {
+    published_.add(stamp_range(begin, end));
+  }
+  [[gnu::noinline]] bool is_published(stamp moment) const {
+    return boost::icl::contains(published_, moment);
+  }
+
   void forget_synchronisation() {
     acquired_from_ = never;
     has_fenced_ = false;
@@ -117,15 +127,15 @@ private:
   unsigned tile_threads_;
   stamp launch_;
   stamp next_;
-  stamp tile_ = 0;
-  stamp phase_ = 0;
-  stamp group_ = 0;
-  stamp round_ = 0;
+  stamp tile_;
+  stamp phase_;
+  stamp group_;
+  stamp round_;
   stamp now_ = 0;
   std::deque<stamp> tile_starts_;
 
   boost::icl::interval_set<stamp, std::less, stamp_range> published_;
-  stamp published_until_ = 0;
+  stamp published_until_;
   stamp acquired_from_ = never; ///< Published stamps from this one on are ordered.
   bool has_fenced_ = false;
   bool tile_has_acquired_ = false;

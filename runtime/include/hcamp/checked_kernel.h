@@ -39,7 +39,10 @@ enum hcamp_check_flags {
   // What a write passes as its value, if anything.
   HCAMP_CHECK_GIVES_BYTES = 16,
   HCAMP_CHECK_GIVES_SOURCE = 32,
-  HCAMP_CHECK_GIVES_FILL = 64
+  HCAMP_CHECK_GIVES_FILL = 64,
+
+  HCAMP_CHECK_HAS_SHORTCUT = 128, ///< The code tries the site's hcamp_check_shortcut first.
+  HCAMP_CHECK_KEEPS_RECORDS = 256 ///< It can do so where there may be races.
 };
 
 /// The bits of the runtime's answer to a check.
@@ -48,7 +51,28 @@ enum hcamp_check_verdict {
   HCAMP_CHECK_ENDS_THREAD = 2
 };
 
-enum { HCAMP_CHECK_SITE_BITS = 18 };
+/// A record is 64 bits on one access to a cell of memory. The lowest two are its kind, the next
+/// two are these flags, its site follows, and the rest is the stamp of the thread that made it.
+enum {
+  HCAMP_RECORD_HAS_OTHERS = 4,
+  HCAMP_RECORD_IS_MIXED = 8,
+  HCAMP_RECORD_SITE_SHIFT = 4,
+  HCAMP_CHECK_SITE_BITS = 18,
+  HCAMP_RECORD_STAMP_SHIFT = HCAMP_RECORD_SITE_SHIFT + HCAMP_CHECK_SITE_BITS
+};
+
+/// A range of global memory in which a site settles the usual cases without a call.
+struct hcamp_check_shortcut {
+  uintptr_t base;
+  uintptr_t begin;
+  /// The accesses that fit side by side or, without HCAMP_CHECK_KEEPS_RECORDS, their first bytes.
+  uint64_t count;
+  uint64_t* records; ///< One for each. Null if nothing writes the memory.
+  /// The data is in order if the bytes at these two distances from the access are equal.
+  int64_t actual;
+  int64_t expected;
+  uint64_t is_undefined; ///< Until the thread has written it.
+};
 
 /// A place in the kernel at which something is checked. Pauses come in the order of the code.
 struct hcamp_check_site {
@@ -77,6 +101,18 @@ struct hcamp_check_thread {
   uint32_t verdict; ///< On the barrier at which it goes on.
   void* frame;      ///< Its local variables.
   void* tile_memory;
+  hcamp_check_shortcut* shortcuts; ///< One for each site.
+
+  // Stamps, shifted as in a record: its own, and the first of the launch, the tile and the round.
+  uint64_t now;
+  uint64_t launch_start;
+  uint64_t tile_start;
+  uint64_t round_start;
+
+  /// Each byte of the variables and the dynamic memory has a mark `mark_distance` bytes further
+  /// on. A read needs no check if its marks equal the bytes of `quiet_marks`.
+  uint64_t mark_distance;
+  uint64_t quiet_marks;
 };
 
 struct hcamp_checked_code {
