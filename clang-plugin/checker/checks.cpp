@@ -8,7 +8,6 @@
 #include "lowering/tile_memory.h"
 
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -85,9 +84,6 @@ public:
     llvm::Instruction* const unusual = rarely(CreateIsNotNull(verdict));
     rarely(CreateIsNotNull(CreateAnd(verdict, HCAMP_CHECK_REPORTED)));
     CreateCall(breakpoint_in(*before_.getModule()))->setCannotMerge();
-    // The return address must lie within the user's scope.
-    CreateCall(llvm::InlineAsm::get(llvm::FunctionType::get(getVoidTy(), false), "nop", "", true))
-        ->setCannotMerge();
     move_to(unusual);
     llvm::Instruction* const end =
         rarely(CreateIsNotNull(CreateAnd(verdict, HCAMP_CHECK_ENDS_THREAD)));

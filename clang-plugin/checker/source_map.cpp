@@ -87,9 +87,11 @@ expression expression_of(const llvm::Value* value) {
     return {};
   }
   if (const auto* const global = llvm::dyn_cast<llvm::GlobalVariable>(value)) {
-    // Clang names a constant local "__const.function.name".
+    // The runtime names the host's variables. Clang names a constant "__const.function.name".
     const std::string name = llvm::demangle(global->getName());
-    return {name.starts_with('.') ? "" : name.substr(name.find_last_of(".:") + 1)};
+    return {global->isDeclaration() || name.starts_with('.')
+                ? ""
+                : name.substr(name.find_last_of(".:") + 1)};
   }
   if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(value))
     return followed(expression_of(load->getPointerOperand()));
