@@ -60,11 +60,13 @@ void configure(clang::CompilerInstance& compiler, const options& settings) {
 
   clang::CodeGenOptions& code = compiler.getCodeGenOpts();
   const unsigned dwarf_version = code.DwarfVersion;
+  const unsigned name_table = code.DebugNameTable;
   code = clang::CodeGenOptions();
   code.OptimizationLevel = 2;
   code.UnrollLoops = true;
   code.setInlining(clang::CodeGenOptions::NormalInlining);
   code.DwarfVersion = dwarf_version;
+  code.DebugNameTable = name_table;
   code.DebugColumnInfo = true;
   // The checker's reports name variables, and a debugger shows them.
   code.setDebugInfo(settings.checks_kernels ? llvm::codegenoptions::FullDebugInfo
