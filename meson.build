@@ -44,7 +44,8 @@ run_command(
 
 # What a target that is built with hcc depends on.
 toolchain = [hcc, hcc_config, plugin, runtime]
-alias_target('toolchain', toolchain)
+subdir('tools/hc-info')
+alias_target('toolchain', toolchain, hc_info)
 
 subdir('packaging')
 subdir('benchmarks')

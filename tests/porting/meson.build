@@ -6,7 +6,7 @@ foreach name : ['drop_in.cpp', 'installed.test', 'ppl.cpp', 'visual_cpp.cpp', 'v
     args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files(name)],
     env: {'build': meson.project_build_root()},
     suite: 'compiler',
-    depends: toolchain,
+    depends: [toolchain, hc_info],
     timeout: test_timeout,
   )
 endforeach
