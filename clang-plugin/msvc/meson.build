@@ -7,6 +7,7 @@ visual_cpp = static_library(
   'library_calls.cpp',
   'mode.cpp',
   'statements.cpp',
+  'temporaries.cpp',
   include_directories: '..',
   dependencies: llvm,
   override_options: unity + 'cpp_eh=none',

@@ -79,7 +79,10 @@ void token_editor::insert(std::size_t at, llvm::StringRef code) {
   for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof); lexer.LexFromRawLexer(token)) {
     if (token.is(clang::tok::raw_identifier))
       preprocessor.LookUpIdentifierInfo(token);
-    token.setLocation(tokens[at].getLocation());
+    // The parser tells the tokens that it has looked ahead at by their locations.
+    const clang::SourceLocation place = tokens[at].getLocation();
+    token.setLocation(preprocessor.getSourceManager().createExpansionLoc(token.getLocation(), place,
+                                                                         place, token.getLength()));
     insertions_[at].push_back(token);
   }
 }
@@ -127,6 +130,7 @@ void rewrite_visual_cpp(token_list& tokens, clang::Preprocessor& preprocessor) {
   msvc::rewrite_exceptions(file);
   msvc::rewrite_library_calls(file);
   msvc::rewrite_statements(file);
+  msvc::rewrite_temporaries(file);
   file.apply_insertions();
 }
 

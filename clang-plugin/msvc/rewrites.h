@@ -28,6 +28,23 @@ private:
   std::map<std::size_t, token_list> insertions_;
 };
 
+/// The token after the `>` that closes the `<` at `at`, or 0 if these are no template brackets.
+inline std::size_t end_of_angles(const token_list& tokens, std::size_t at) {
+  namespace tok = clang::tok;
+  for (int depth = 0; at + 1 < tokens.size(); ++at) {
+    const clang::Token& token = tokens[at];
+    if (token.isOneOf(tok::semi, tok::l_brace, tok::ampamp, tok::pipepipe) || is_closer(token))
+      break;
+    depth += int{token.is(tok::less)} - int{token.is(tok::greater)} -
+             2 * int{token.is(tok::greatergreater)};
+    if (depth <= 0)
+      return depth == 0 ? at + 1 : 0;
+    if (is_opener(token))
+      at = closer_of(tokens, at);
+  }
+  return 0;
+}
+
 /// `void main` and `wmain` get another name, and a `main` that calls them.
 void rewrite_entry_point(token_editor& file);
 
@@ -40,5 +57,8 @@ void rewrite_library_calls(token_editor& file);
 
 /// Adds a missing `template` or `typename`, and reads `for each (T x in xs)` and `unsigned int(x)`.
 void rewrite_statements(token_editor& file);
+
+/// Lets a temporary bind to a named function's `T&` parameter, and to a local `T&` or `auto&`.
+void rewrite_temporaries(token_editor& file);
 
 } // namespace hcamp::compiler::msvc

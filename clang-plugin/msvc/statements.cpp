@@ -7,22 +7,6 @@ namespace {
 
 namespace tok = clang::tok;
 
-/// The token after the `>` that closes the `<` at `at`, or 0 if these are no template brackets.
-std::size_t end_of_angles(const token_list& tokens, std::size_t at) {
-  for (int depth = 0; at + 1 < tokens.size(); ++at) {
-    const clang::Token& token = tokens[at];
-    if (token.isOneOf(tok::semi, tok::l_brace, tok::ampamp, tok::pipepipe) || is_closer(token))
-      break;
-    depth += int{token.is(tok::less)} - int{token.is(tok::greater)} -
-             2 * int{token.is(tok::greatergreater)};
-    if (depth <= 0)
-      return depth == 0 ? at + 1 : 0;
-    if (is_opener(token))
-      at = closer_of(tokens, at);
-  }
-  return 0;
-}
-
 /// The names before a parenthesis in the head of a template.
 llvm::DenseSet<const clang::IdentifierInfo*> function_templates(const token_list& tokens) {
   llvm::DenseSet<const clang::IdentifierInfo*> names;

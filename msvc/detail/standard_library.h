@@ -7,6 +7,11 @@
 #include <memory>
 #include <string>
 
+/// The plugin wraps this around an argument that may be a temporary and meets a `T&` parameter.
+template <class T> __attribute__((hc, cpu)) constexpr T& __hcamp_lvalue(T&& value) {
+  return static_cast<T&>(value);
+}
+
 namespace std {
 
 /// What the plugin puts for `exception` where a program constructs it or derives from it.

@@ -36,6 +36,8 @@ void check_loops() {
   parallel_transform(sums.begin(), sums.end(), sums.begin(), std::negate<int>());
   parallel_sort(sums.begin(), sums.end());
   assert(sums[0] == -600 && sums[2] == -200);
+  parallel_radixsort(sums.begin(), sums.end(), [](int sum) { return -sum; });
+  assert(sums[7] == -600 && sums[5] == -200);
 
   int thrown = 0;
   try { parallel_for(0, 9, [](int i) { if (i == 5) throw i; }); } catch (int i) { thrown = i; }

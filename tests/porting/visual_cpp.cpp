@@ -94,6 +94,23 @@ struct failure : public exception {
 struct last_words { ~last_words() { wcout << L"at exit" << endl; } } speaker;
 #pragma endregion
 
+template <class T, int N> int fill(int value, array_view<T, N>& view, string& name = string()) {
+  parallel_for_each(view.extent, [=](index<N> i) restrict(amp) { view[i] = value; });
+  return name.size();
+}
+struct holder { explicit holder(vector<int>& all) : size(all.size()) {} int size; };
+int kind(string&) { return 1; }
+int kind(const string&) { return 2; }
+
+void check_temporaries() {
+  array_view<int, 2> view(2, 2);
+  assert(fill(1, array_view<int, 2>(view)) == 0 && fill(2, view[1].section(1, 1), string("ab")) == 2);
+  auto& row = view[1];
+  string& text = string("kept");
+  holder three(vector<int>(3));
+  assert(row[0] == 1 && row[1] == 2 && text == "kept" && three.size == 3 && kind(string()) == 2);
+}
+
 void check_language() {
   vector<int> values = {0, 3, 9, 4};
   clamp<2>(array_view<int>(4, values));
@@ -156,6 +173,7 @@ void check_library() {
 int _tmain(int argc, _TCHAR* argv[]) {
   check_language();
   check_library();
+  check_temporaries();
   wcout << L"argument " << argv[argc - 1] << endl;
   cout << "narrow ";
   printf("%I64d %ws\n", 1LL << 33, L"wide");

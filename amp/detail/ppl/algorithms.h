@@ -106,4 +106,15 @@ void parallel_buffered_sort(Iterator first, Iterator last, const Compare& compar
   tbb::parallel_sort(first, last, compare);
 }
 
+/// Sorts by the elements' own order, or by the integers that `key` gives for them.
+template <class Iterator> void parallel_radixsort(Iterator first, Iterator last) {
+  tbb::parallel_sort(first, last);
+}
+
+template <class Iterator, class Key>
+void parallel_radixsort(Iterator first, Iterator last, const Key& key) {
+  using value = hcamp::detail::value_at<Iterator>;
+  tbb::parallel_sort(first, last, [&](const value& a, const value& b) { return key(a) < key(b); });
+}
+
 } // namespace Concurrency
