@@ -1,7 +1,8 @@
+// clang-format off
 // The hsa back end on the fake ROCr, which ends a program that breaks one of ROCr's rules. A
 // process has one machine, so each scenario is a run of its own.
 // RUN: ln -s "$FAKES" fakes
-// RUN: $hcc -hc -std=c++20 -march=x86-64 -Wall -Wextra -Werror --offload-arch=gfx906 \
+// RUN: $hcc -hc -std=c++20 -march=x86-64-v2 -Wall -Wextra -Werror --offload-arch=gfx906 \
 // RUN:   --amdgpu-target=gfx803 $source -Lfakes -lhsa-runtime64 -o scenario
 // RUN: clang -target amdgcn-amd-amdhsa -mcpu=gfx906 -mcode-object-version=4 -nogpulib -O2 \
 // RUN:   -cl-no-stdinc ${source%/*}/strictness.cl -o foreign.hsaco
@@ -45,6 +46,7 @@
 // RUN:   > old/libhsa-runtime64.so.1
 // RUN: LIBRARIES=old CPPAMP_DEFAULT_ACCELERATOR=hsa:0 on gfx906 why_not |
 // RUN:   grep 'lacks hsa_amd_pointer_info. Install a newer one'
+// clang-format on
 #include "fake_rocr/control.h"
 
 #include <hc.hpp>
@@ -104,7 +106,8 @@ constexpr int pointer_step_line = __LINE__ + 3;
 hc::completion_future step(const hc::accelerator_view& view, unsigned* data, long offset = 0) {
   const hc::extent<1> domain(4);
   return hc::parallel_for_each(view, domain, [=](index<1> i) [[hc]] {
-    data[offset + i[0]] = 3 * data[offset + i[0]] + 1;
+    unsigned& number = data[offset + i[0]];
+    number = 3 * number + 1;
   });
 }
 
@@ -162,8 +165,8 @@ void short_after_long() {
 }
 
 void shapes() {
-  for (const hc::extent<3> domain : {hc::extent<3>(1, 1, 1), hc::extent<3>(5, 7, 300),
-                                     hc::extent<3>(1, 65535 * 4 + 3, 33)}) {
+  for (const hc::extent<3> domain :
+       {hc::extent<3>(1, 1, 1), hc::extent<3>(5, 7, 300), hc::extent<3>(1, 65535 * 4 + 3, 33)}) {
     const array_view<unsigned> visits(1);
     visits[0] = 0;
     hc::parallel_for_each(domain, [=](index<3> i) [[hc]] {
@@ -413,7 +416,9 @@ void census() {
   std::printf("%d GPUs\n", gpus);
 }
 
-void why_not() { std::puts(message_of([] { accelerator(); }).c_str()); }
+void why_not() {
+  std::puts(message_of([] { accelerator(); }).c_str());
+}
 
 /// `harm` must lose hsa:0, for good, and leave hsa:1 working.
 template <class Harm> void expect_loss(Harm harm, std::initializer_list<std::string> words) {
@@ -471,11 +476,22 @@ void no_atomics() {
 
 int main(int argc, char** argv) {
 #define SCENARIO(name) {#name, name}
-  const std::map<std::string, void (*)()> scenarios = {
-      SCENARIO(relocating_arrays), SCENARIO(short_after_long), SCENARIO(shapes), SCENARIO(copies),
-      SCENARIO(ordering), SCENARIO(raw_memory), SCENARIO(peers), SCENARIO(ticks), SCENARIO(interop),
-      SCENARIO(work_at_exit), SCENARIO(census), SCENARIO(why_not), SCENARIO(memory_fault),
-      SCENARIO(trap), SCENARIO(failed_copy), SCENARIO(no_atomics)};
+  const std::map<std::string, void (*)()> scenarios = {SCENARIO(relocating_arrays),
+                                                       SCENARIO(short_after_long),
+                                                       SCENARIO(shapes),
+                                                       SCENARIO(copies),
+                                                       SCENARIO(ordering),
+                                                       SCENARIO(raw_memory),
+                                                       SCENARIO(peers),
+                                                       SCENARIO(ticks),
+                                                       SCENARIO(interop),
+                                                       SCENARIO(work_at_exit),
+                                                       SCENARIO(census),
+                                                       SCENARIO(why_not),
+                                                       SCENARIO(memory_fault),
+                                                       SCENARIO(trap),
+                                                       SCENARIO(failed_copy),
+                                                       SCENARIO(no_atomics)};
   for (int i = 1; i < argc; ++i)
     scenarios.at(argv[i])();
   return failures;

@@ -1,7 +1,8 @@
+// clang-format off
 // What hcc builds for AMD GPUs, and how it chooses them.
 // RUN: unset HCC_AMDGPU_TARGET HSA_OVERRIDE_GFX_VERSION; export HCAMP_MACHINE_ROOT=$tmp
 // RUN: extract=${source%/*}/extract
-// RUN: $hcc -c -march=x86-64 --cuda-path= -w kernels.cpp --amdgpu-target=fiji -amdgpu-target=gfx900 \
+// RUN: $hcc -c -march=x86-64-v2 --cuda-path= -w kernels.cpp --amdgpu-target=fiji -amdgpu-target=gfx900 \
 // RUN:   --offload-arch=gfx906:xnack- --offload-arch=gfx908,gfx90a,gfx942,gfx1030,gfx1100,gfx1100
 // RUN: $extract kernels.o all
 // RUN: for gpu in 803 900 906 908 90a 942 1030 1100; do
@@ -46,7 +47,7 @@
 // RUN:   tr '\n' ' ' || true; echo .; }
 // RUN: node() { mkdir -p sys/class/kfd/kfd/topology/nodes/$1
 // RUN:   printf 'simd_count 4\ngfx_target_version %s\n' $2 > sys/class/kfd/kfd/topology/nodes/$1/properties; }
-// RUN: { targets; not $hcc -c callee.cpp --offload-arch=native
+// RUN: set +x; { targets; not $hcc -c callee.cpp --offload-arch=native
 // RUN:   node 0 0; node 1 90010; node 2 100306; node 3 90010
 // RUN:   targets; targets --offload-arch=gfx900; targets --offload-arch=native,gfx900
 // RUN:   HCC_AMDGPU_TARGET=gfx803,gfx906 targets; HSA_OVERRIDE_GFX_VERSION=10.3.0 targets
@@ -55,7 +56,7 @@
 // RUN:   for wrong in gfx950 gfx600 gfx9-generic sm_70 ''; do not $hcc -c callee.cpp --offload-arch=$wrong; done
 // RUN:   not $hcc -c callee.cpp --offload-arch=gfx900 --rocm-device-lib-path=.
 // RUN:   echo text > ocml.bc; not $hcc -c callee.cpp --offload-arch=gfx900 --rocm-device-lib-path=.
-// RUN: } 2>&1 | grep -v '^+' | FileCheck $source --check-prefix=CHOICE --match-full-lines
+// RUN: } 2>&1 | FileCheck $source --check-prefix=CHOICE --match-full-lines
 // CHOICE:      .
 // CHOICE-NEXT: hcc: error: the target 'native' needs an AMD GPU in this machine; {{.*}}
 // CHOICE-NEXT: amdgpu=gfx1036 amdgpu=gfx90a .
