@@ -29,14 +29,28 @@ test_main = static_library(
 
 foreach suite, names : suites
   objects = []
-  foreach name : names
-    objects += custom_target(
-      input: suite / name + '.cpp',
-      output: suite + '-' + name + '.o',
-      depfile: suite + '-' + name + '.d',
-      command: [hcc_for_tests, name.startswith('amp_') ? '-std=c++amp' : '-hc', '-c', hcc_step],
-      depends: toolchain,
-    )
+  foreach dialect, flag : {'amp': '-std=c++amp', 'hc': '-hc'}
+    sources = []
+    foreach name : names
+      if name.startswith('amp_') == (dialect == 'amp')
+        sources += meson.current_source_dir() / suite / name + '.cpp'
+      endif
+    endforeach
+    if sources.length() > 0
+      # One translation unit, since Boost.Test takes longer to compile than a file's tests do.
+      unit = '@0@-@1@-suite'.format(suite, dialect)
+      objects += custom_target(
+        input: configure_file(
+          output: unit + '.cpp',
+          command: ['printf', '#include "%s"\n', sources],
+          capture: true,
+        ),
+        output: unit + '.o',
+        depfile: unit + '.d',
+        command: [hcc_for_tests, flag, '-c', hcc_step],
+        depends: toolchain,
+      )
+    endif
   endforeach
   touring_programs += custom_target(
     input: [objects, test_main],
@@ -61,6 +75,7 @@ endforeach
 subdir('compiler')
 subdir('checker')
 subdir('linking')
+subdir('lint')
 subdir('passes')
 subdir('porting')
 subdir('programs')

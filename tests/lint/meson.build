@@ -1,0 +1,8 @@
+# scripts/lint loads this into clang-tidy.
+shared_module(
+  'own-code-only',
+  'own_code_only.cpp',
+  name_prefix: '',
+  dependencies: [llvm, clang],
+  build_by_default: false,
+)
