@@ -8,11 +8,11 @@
 namespace hcamp::detail::cuda {
 
 /// The driver only gives differences between events, so this is one whose time is known.
-class time_base {
+class clock_origin {
 public:
   /// The context must be current. The event goes on the default stream, which hcamp leaves idle
   /// and which its streams do not hold up.
-  explicit time_base(context& gpu) : origin_(gpu, event_with_timing) {
+  explicit clock_origin(context& gpu) : origin_(gpu, event_with_timing) {
     origin_.record(nullptr);
     gpu.check(driver().wait_for_event(origin_.handle()), "read the GPU's clock");
     host_time_ = backend::now();

@@ -7,13 +7,14 @@ namespace {
 
 /// Errors that a running kernel causes, after which the context is unusable.
 bool is_fault(result code) {
+  constexpr result contained_error = 226;
   constexpr result illegal_address = 700;
   constexpr result launch_timeout = 702;
   constexpr result device_assertion = 710;
   constexpr result stack_error = 714;
   constexpr result launch_failed = 719;
-  return code == illegal_address || code == launch_timeout || code == device_assertion ||
-         (code >= stack_error && code <= launch_failed);
+  return code == contained_error || code == illegal_address || code == launch_timeout ||
+         code == device_assertion || (code >= stack_error && code <= launch_failed);
 }
 
 } // namespace

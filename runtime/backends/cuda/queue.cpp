@@ -72,7 +72,7 @@ public:
     const context::scope current(gpu_);
     const std::lock_guard lock(clock_mutex_);
     if (!clock_ || clock_->is_old())
-      clock_ = std::make_shared<time_base>(gpu_);
+      clock_ = std::make_shared<clock_origin>(gpu_);
     return std::make_unique<stopwatch>(*this);
   }
 
@@ -133,7 +133,7 @@ private:
 
     queue& timed_;
     context& gpu_;
-    std::shared_ptr<const time_base> clock_;
+    std::shared_ptr<const clock_origin> clock_;
     event begin_;
     event end_;
   };
@@ -171,7 +171,7 @@ private:
   event_handle probe_ = nullptr;
   backend::ticket probed_ = 0; ///< The work that precedes probe_.
   std::mutex clock_mutex_;
-  std::shared_ptr<const time_base> clock_;
+  std::shared_ptr<const clock_origin> clock_;
 };
 
 } // namespace

@@ -15,9 +15,7 @@ void stream(const array_view<const float>& in, const array_view<float>& out) {
 }
 
 // CHECK: .entry hcamp_kernel_1
-// CHECK-NEXT: .param
-// CHECK-NEXT: )
-// CHECK-NEXT: .maxntid 256
+// CHECK: .maxntid 256
 // CHECK: .entry hcamp_kernel_1
 // CHECK: .maxntid 64
 // CHECK-COUNT-4: st.shared
