@@ -7,6 +7,7 @@ hcc_step = ['-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
 test_timeout = 600
 
 gpus = fs.exists('/dev/nvidiactl') ? ['cuda:0'] : []
+gpus += fs.exists('/dev/kfd') ? ['hsa:0'] : []
 
 # Programs that visit every accelerator by themselves, and those that use the default one.
 touring_programs = []
@@ -73,6 +74,7 @@ foreach program : touring_programs
 endforeach
 
 subdir('compiler')
+subdir('amd')
 subdir('checker')
 subdir('linking')
 subdir('lint')
