@@ -259,8 +259,9 @@ std::span<std::byte> buffer::exposed_around(const std::byte* address, memory_spa
   auto& live = immortal<buffer_set>();
   const std::lock_guard lock(live.mutex);
   for (buffer* member : live.members) {
-    const std::lock_guard entered(member->mutex_);
-    if (member->exposed_in_ != std::optional(space))
+    // The caller is a running kernel, and whoever holds the lock may be waiting for that.
+    const std::unique_lock entered(member->mutex_, std::try_to_lock);
+    if (!entered || member->exposed_in_ != std::optional(space))
       continue;
     const std::span data(member->replicas_.in(space).data, member->whole_.total_bytes());
     if (address >= data.data() && address < data.data() + data.size())
