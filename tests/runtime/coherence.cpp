@@ -24,8 +24,9 @@ struct place {
 };
 
 template <int Out, int In>
-hc::completion_future mix(const hc::accelerator_view& queue, hc::array_view<unsigned, Out> out,
-                          hc::array_view<const unsigned, In> in, unsigned factor) {
+hc::completion_future mix(const hc::accelerator_view& queue,
+                          const hc::array_view<unsigned, Out>& out,
+                          const hc::array_view<const unsigned, In>& in, unsigned factor) {
   const int in_size = static_cast<int>(in.get_extent().size());
   return hc::parallel_for_each(
       queue, hc::extent<1>(static_cast<int>(out.get_extent().size())), [=](hc::index<1> i) [[hc]] {

@@ -27,7 +27,7 @@ template <class Program> static void fail_each_call(Program program) {
   test_devices::fail_call(0);
 }
 
-template <class Step> static int exceptions_from(Step step) {
+template <class Step> static int exceptions_from(const Step& step) {
   try {
     step();
     return 0;

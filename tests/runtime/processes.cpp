@@ -124,15 +124,15 @@ BOOST_AUTO_TEST_CASE(a_forked_child_keeps_the_cpu_and_loses_the_gpus) {
 }
 
 BOOST_AUTO_TEST_CASE(a_fork_may_interrupt_other_threads_launches) {
-  BOOST_TEST(output_of({}, [] {
-               const std::jthread busy([](const std::stop_token& stop) {
-                 while (!stop.stop_requested())
-                   small_sum(new_view(L"ref"));
-               });
-               for (int round = 0; round < 5; ++round) {
-                 std::printf("[%s]", output_of({}, [] { print_sum_on(L"ref"); }).c_str());
-               }
-             }) == "[3][3][3][3][3]");
+  const auto program = [] {
+    const std::jthread busy([](const std::stop_token& stop) {
+      while (!stop.stop_requested())
+        small_sum(new_view(L"ref"));
+    });
+    for (int round = 0; round < 5; ++round)
+      std::printf("[%s]", output_of({}, [] { print_sum_on(L"ref"); }).c_str());
+  };
+  BOOST_TEST(output_of({}, program) == "[3][3][3][3][3]");
 }
 
 BOOST_AUTO_TEST_CASE(a_fork_amid_stuck_work_leaves_the_child_an_exception) {

@@ -79,25 +79,27 @@ BOOST_FIXTURE_TEST_CASE(a_trace_has_each_kernel_copy_and_wait, trace_file) {
 }
 
 BOOST_FIXTURE_TEST_CASE(threads_that_never_wait_lose_no_event, trace_file) {
-  BOOST_TEST(output_of({{"HCAMP_TRACE", path}}, [] {
-               static int values[3];
-               static const hc::accelerator_view shared = new_view(L"simd");
-               on_threads(3, [](int number) {
-                 for (int launch = 0; launch < 700; ++launch)
-                   add_raw(shared, values + number, 1);
-               });
-               std::atexit([] { add_raw(shared, values, 1); });
-             }) == "");
+  const auto program = [] {
+    static int values[3];
+    static const hc::accelerator_view shared = new_view(L"simd");
+    on_threads(3, [](int number) {
+      for (int launch = 0; launch < 700; ++launch)
+        add_raw(shared, values + number, 1);
+    });
+    std::atexit([] { add_raw(shared, values, 1); });
+  };
+  BOOST_TEST(output_of({{"HCAMP_TRACE", path}}, program) == "");
   BOOST_TEST(events("cat", "kernel").size() == 2101U);
 }
 
 BOOST_FIXTURE_TEST_CASE(neither_a_fork_nor_a_sudden_end_breaks_the_file, trace_file) {
-  BOOST_TEST(output_of({{"HCAMP_TRACE", path}}, [] {
-               for (int launch = 0; launch < 200; ++launch)
-                 small_sum(new_view(L"ref"));
-               output_of({}, [] { small_sum(new_view(L"simd")); });
-               _exit(0);
-             }) == "");
+  const auto program = [] {
+    for (int launch = 0; launch < 200; ++launch)
+      small_sum(new_view(L"ref"));
+    output_of({}, [] { small_sum(new_view(L"simd")); });
+    _exit(0);
+  };
+  BOOST_TEST(output_of({{"HCAMP_TRACE", path}}, program) == "");
   BOOST_TEST(events("cat", "kernel").size() > 100U);
   BOOST_TEST(events("args.accelerator", "simd").empty());
 }

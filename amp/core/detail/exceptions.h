@@ -26,8 +26,8 @@ constexpr std::int32_t code_device_removed = static_cast<std::int32_t>(0x887A000
 /// The base of everything that the library throws.
 class runtime_exception : public std::exception {
 public:
-  // NOLINTNEXTLINE(bugprone-throw-keyword-missing): message_ only holds the text.
   runtime_exception(const char* message, std::int32_t code)
+      // NOLINTNEXTLINE(bugprone-throw-keyword-missing): message_ only holds the text.
       : message_(message != nullptr ? message : ""), code_(code) {}
   explicit runtime_exception(std::int32_t code) : runtime_exception("runtime_exception", code) {}
 
