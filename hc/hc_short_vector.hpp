@@ -45,6 +45,9 @@ HCAMP_VECTOR_NAMES(double, double)
 HCAMP_VECTOR_NAMES(norm, norm)
 HCAMP_VECTOR_NAMES(unorm, unorm)
 
+/// What the plugin puts for a bare `short_vector<`, which the namespace's name makes ambiguous.
+template <class Scalar, int Length> using __hcamp_short_vector = short_vector<Scalar, Length>;
+
 } // namespace short_vector
 } // namespace hc
 

@@ -3,6 +3,7 @@
 #include "msvc/mode.h"
 #include "syntax/libc_index.h"
 #include "syntax/restrictions.h"
+#include "syntax/short_vector_name.h"
 #include "unmarked/lending.h"
 
 #include <clang/Basic/TargetInfo.h>
@@ -117,6 +118,7 @@ private:
     rewrite_visual_cpp(tokens_, preprocessor);
     if (rewrite_restrictions(tokens_, preprocessor, *settings_)) {
       hide_libc_index(tokens_, preprocessor);
+      rename_short_vector(tokens_, preprocessor);
       if (language.CUDAIsDevice)
         forget_library_builtins(preprocessor);
       language.CUDA = true;

@@ -31,6 +31,8 @@
 // IGNORED: hcc: warning: HCC_EXTRA_LIBRARIES is ignored
 // IGNORED: hcc: warning: KMDUMPLLVM is ignored: use -S
 //
+// RUN: $hcc -fsyntax-only short_vector.cpp
+//
 // RUN: for order in LE BE; do
 // RUN:   { printf '\xef\xbb\xbf'; cat wide.cpp; } | iconv -f UTF-8 -t UTF-16$order > "saved $order.cpp"
 // RUN:   $hcc -MMD "saved $order.cpp" -o wide && ./wide
@@ -48,3 +50,9 @@ int main() { delete new (std::nothrow) int; }
 
 //--- wide.cpp
 int main() { return L"é€"[1] != 0x20ac; }
+
+//--- short_vector.cpp
+#include <hc_short_vector.hpp>
+using namespace hc;
+using namespace hc::short_vector;
+static_assert(std::is_same<short_vector<float, 4>::type, float4>::value, "");
