@@ -9,8 +9,8 @@
 // RUN: on() { LD_LIBRARY_PATH=${LIBRARIES:-fakes} FAKE_ROCR_GPUS=$1 CUDA_VISIBLE_DEVICES= \
 // RUN:   timeout 100 ./scenario "${@:2}"; }
 //
-// RUN: on gfx906 relocating_arrays short_after_long shapes copies ordering raw_memory ticks \
-// RUN:   interop work_at_exit
+// RUN: on gfx906 relocating_arrays short_after_long shapes copies ordering raw_memory interop \
+// RUN:   ticks ordering work_at_exit
 // RUN: on gfx803+no-atomics copies
 // RUN: on gfx906,gfx803,gfx906+no-peers peers
 //
@@ -61,6 +61,11 @@
 #include <map>
 #include <numeric>
 #include <thread>
+
+#include <dlfcn.h>
+
+/// Timing puts marks around all work, which would hide a missing dependency. ticks() starts it.
+void hcamp_ticks_enable() {}
 
 namespace {
 
@@ -225,17 +230,24 @@ void ordering() {
   for (int i = 0; i < 700; ++i)
     step(views[i < 600 ? 0 : i % 40], data);
   EXPECT(data[99], after_steps(7, 700));
+  for (unsigned i = 0; i < 20; ++i) {
+    hc::parallel_for_each(views[0], data.get_extent(), [=](index<1> k) [[hc]] { data[k] = i; });
+    step(views[0], data);
+  }
+  EXPECT(data[99], after_steps(19, 1));
 
   // Only the markers order these.
   unsigned* const raw = hc::am_alloc(16, accelerator(), 0);
   unsigned* const pinned = hc::am_alloc(16, accelerator(), amHostPinned);
   std::fill_n(pinned, 4, 1);
   hc::completion_future last;
-  for (const hc::accelerator_view& view : views) {
+  for (int i = 0; i < 40; ++i) {
+    const hc::accelerator_view& view = views[i];
+    const hc::accelerator_view& other = views[(i + 7) % 40];
     view.create_blocking_marker(last);
     view.copy_async(pinned, raw, 16);
-    step(view, raw);
-    last = view.copy_async(raw, pinned, 16);
+    other.create_blocking_marker(step(view, raw));
+    last = other.copy_async(raw, pinned, 16);
   }
   last.wait();
   EXPECT(pinned[3], after_steps(1, 40));
@@ -299,6 +311,7 @@ void peers() {
 }
 
 void ticks() {
+  reinterpret_cast<void (*)()>(dlsym(RTLD_NEXT, "hcamp_ticks_enable"))();
   const array_view<unsigned> data(1 << 18);
   const std::uint64_t before = hc::get_system_ticks();
   const hc::completion_future done = step(accelerator().get_default_view(), data);

@@ -12,9 +12,13 @@ namespace hcamp::detail::hsa {
 /// Loads the library on first use. Throws, with the remedy, if it or the function is missing.
 void* find_function(const char* name);
 
-#define HCAMP_BIND(name)                                                                           \
-  decltype(&hsa_##name) name = reinterpret_cast<decltype(&hsa_##name)>(find_function("hsa"         \
-                                                                                     "_" #name))
+template <typename Function> Function* find_like(Function* /*type*/, const char* name) {
+  return reinterpret_cast<Function*>(find_function(name));
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define HCAMP_BIND(name) decltype(&hsa_##name) name = find_like(decltype(name)(), "hsa_" #name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Signals and doorbells are touched through these alone: some hosts cannot do atomic operations
 /// on a doorbell's page, and only ROCr can know how to avoid them.

@@ -120,10 +120,12 @@ hsa_status_t hsa_shut_down() {
 hsa_status_t hsa_status_string(hsa_status_t status, const char** text) {
   FAKE_CALL();
   if (status == HSA_STATUS_ERROR_OUT_OF_RESOURCES)
-    return answer(static_cast<void*>(text), &*"HSA_STATUS_ERROR_OUT_OF_RESOURCES: None left.");
-  if (status == HSA_STATUS_ERROR_EXCEPTION)
-    return answer(static_cast<void*>(text), &*"HSA_STATUS_ERROR_EXCEPTION: A trap.");
-  return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+    *text = "HSA_STATUS_ERROR_OUT_OF_RESOURCES: None left.";
+  else if (status == HSA_STATUS_ERROR_EXCEPTION)
+    *text = "HSA_STATUS_ERROR_EXCEPTION: A trap.";
+  else
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  return HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_system_get_info(hsa_system_info_t attribute, void* value) {
