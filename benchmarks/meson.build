@@ -107,7 +107,7 @@ if benchmark_ispc.found()
       input: 'ispc/kernels.ispc',
       output: 'ispc_@0@.o'.format(gang),
       command: [
-        benchmark_ispc, '-O3', '--pic', '--wno-perf', '--opt=fast-math', '--math-lib=fast',
+        benchmark_ispc, '-O3', '--pic', '--wno-perf', '--opt=fast-math',
         '--target=' + benchmark_gangs[gang], '-DGANG=@0@'.format(gang), '@INPUT@', '-o', '@OUTPUT@',
       ],
       build_by_default: false,

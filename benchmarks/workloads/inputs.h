@@ -10,7 +10,10 @@ namespace benchmark {
 /// Random inputs that are the same in every run.
 class input_generator {
 public:
-  float real(float low, float high) { return std::uniform_real_distribution(low, high)(engine); }
+  float real(float low, float high) {
+    // The library's distribution takes a logarithm for each number.
+    return low + (high - low) * 0x1p-24f * static_cast<float>(engine() >> 8);
+  }
 
   template <class Integer> Integer integer(Integer low, Integer high) {
     return std::uniform_int_distribution(low, high)(engine);

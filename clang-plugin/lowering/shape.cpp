@@ -1,7 +1,9 @@
 #include "lowering/shape.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace hcamp::compiler {
 namespace {
@@ -52,9 +54,22 @@ bool extends_sign(const Instruction& instruction) {
          (instruction.getOpcode() == Instruction::ZExt && instruction.hasNonNeg());
 }
 
+bool is_magnitude(const Instruction& instruction) {
+  const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::abs;
+}
+
+/// Whether a mask that is known only at run time is made like `~(n - 1)`.
+bool clears_low_bits(const llvm::Value* mask) {
+  using namespace llvm::PatternMatch;
+  return match(mask, m_Neg(m_Value())) || match(mask, m_Shl(m_Value(), m_Value())) ||
+         (match(mask, m_Not(m_Value())) && !match(mask, m_Not(m_Shl(m_Value(), m_Value()))));
+}
+
 /// The stride that a piecewise linear operation has within one piece, if that is a fair guess.
 std::optional<std::int64_t> stride_in_piece(const Instruction& instruction, std::int64_t stride) {
-  if (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::MinMaxIntrinsic>(instruction))
+  if (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::MinMaxIntrinsic>(instruction) ||
+      is_magnitude(instruction))
     return stride;
   if (!instruction.isBinaryOp())
     return std::nullopt;
@@ -71,15 +86,19 @@ std::optional<std::int64_t> stride_in_piece(const Instruction& instruction, std:
     return constant ? if_piece_is_long(*constant, 0) : 0;
   case Instruction::LShr:
   case Instruction::AShr:
-    if (!constant || *constant < 0 || *constant > 32)
+    if (!constant)
+      return 0;
+    if (*constant < 0 || *constant > 32)
       return std::nullopt;
     return stride % (std::int64_t{1} << *constant) == 0
                ? stride >> *constant
                : if_piece_is_long(std::int64_t{1} << *constant, 0);
   case Instruction::And:
-    if (constant && *constant > 0 && llvm::isMask_64(*constant))
+    if (!constant)
+      return clears_low_bits(instruction.getOperand(1)) ? 0 : stride;
+    if (*constant > 0 && llvm::isMask_64(*constant))
       return if_piece_is_long(std::min(*constant, largest_stride * most_lanes) + 1, stride);
-    if (constant && *constant < 0 && llvm::isMask_64(~*constant))
+    if (*constant < 0 && llvm::isMask_64(~*constant))
       return if_piece_is_long(std::min(~*constant, largest_stride * most_lanes) + 1, 0);
     return std::nullopt;
   default:
@@ -123,8 +142,6 @@ shape arithmetic_shape(const Instruction& instruction, shape_source shape_of) {
     return constant_operand(instruction) == -1 ? sum(shape::uniform(), left, -1, true)
                                                : shape::varying();
   case Instruction::Mul:
-    if (left.stride == 0 && right().stride == 0)
-      return sum(left, right(), 0, true);
     if (const std::optional<std::int64_t> factor = constant_operand(instruction))
       return sum(shape::uniform(), left, *factor, instruction.hasNoSignedWrap());
     return shape::varying();
@@ -132,6 +149,8 @@ shape arithmetic_shape(const Instruction& instruction, shape_source shape_of) {
     if (const auto bits = constant_operand(instruction); bits && *bits >= 0 && *bits < 32)
       return sum(shape::uniform(), left, std::int64_t{1} << *bits, instruction.hasNoSignedWrap());
     return shape::varying();
+  case Instruction::Freeze:
+    return left;
   case Instruction::Trunc:
     return with_stride(left, left.stride, false);
   case Instruction::Select:
@@ -143,13 +162,26 @@ shape arithmetic_shape(const Instruction& instruction, shape_source shape_of) {
   }
 }
 
+/// A choice that a comparison of indices makes, as at a border, is the same for most groups.
+shape border_choice_shape(const llvm::SelectInst& choice, shape_source shape_of) {
+  const auto* const test = llvm::dyn_cast<llvm::ICmpInst>(choice.getCondition());
+  if (test == nullptr || shape_of(test->getOperand(0)).is_varying() ||
+      shape_of(test->getOperand(1)).is_varying())
+    return shape::varying();
+  for (const llvm::Value* arm : {choice.getTrueValue(), choice.getFalseValue()})
+    if (const shape likely = shape_of(arm); likely.is_linear() && likely.stride > 0)
+      return {shape::kind::linear, likely.stride, false, true};
+  return shape::varying();
+}
+
 } // namespace
 
 shape merge(shape left, shape right) {
   if (left.form == shape::kind::unknown || right.form == shape::kind::unknown)
     return left.form == shape::kind::unknown ? right : left;
-  if (left.is_varying() || left.form != right.form || left.stride != right.stride)
+  if (left.is_varying() || right.is_varying() || left.stride != right.stride)
     return shape::varying();
+  left.form = std::max(left.form, right.form);
   left.never_wraps &= right.never_wraps;
   left.is_guess |= right.is_guess;
   return left;
@@ -160,22 +192,35 @@ shape shape_of_result(const Instruction& instruction, shape_source shape_of) {
   if (instruction.isAtomic() || instruction.isVolatile() ||
       llvm::isa<llvm::AllocaInst>(instruction))
     return shape::varying();
-  bool is_uniform = true;
+  llvm::Type* const type = instruction.getType();
+  const bool is_index =
+      type->isPointerTy() || (type->isIntegerTy() && type->getIntegerBitWidth() <= 64);
+  if (const auto* const choice = llvm::dyn_cast<llvm::SelectInst>(&instruction);
+      choice != nullptr && shape_of(choice->getCondition()).is_varying())
+    return border_choice_shape(*choice, shape_of);
+  shape common = shape::uniform();
   for (const llvm::Value* operand : instruction.operands()) {
     if (shape_of(operand).is_varying())
       return shape::varying();
-    is_uniform &= shape_of(operand).is_uniform();
+    common = merge(common, shape_of(operand));
   }
-  if (is_uniform)
-    return shape::uniform();
-  llvm::Type* const type = instruction.getType();
-  const bool is_index = type->isPointerTy() || (type->isIntegerTy() && !type->isIntegerTy(1) &&
-                                                type->getIntegerBitWidth() <= 64);
-  return is_index ? arithmetic_shape(instruction, shape_of) : shape::varying();
+  if (common.is_uniform())
+    return common;
+  if (is_index && is_level(instruction, shape_of))
+    return {shape::kind::linear, 0, true, common.is_guess};
+  return is_index && !type->isIntegerTy(1) ? arithmetic_shape(instruction, shape_of)
+                                           : shape::varying();
+}
+
+bool is_level(const Instruction& instruction, shape_source shape_of) {
+  return !instruction.mayReadFromMemory() && llvm::isSafeToSpeculativelyExecute(&instruction) &&
+         llvm::all_of(instruction.operands(), [&](const llvm::Value* operand) {
+           return !shape_of(operand).is_varying() && shape_of(operand).stride == 0;
+         });
 }
 
 linearity_check check_needed(const Instruction& instruction) {
-  if (extends_sign(instruction))
+  if (extends_sign(instruction) || is_magnitude(instruction))
     return linearity_check::as_signed;
   if (const auto* const limit = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&instruction))
     return limit->isSigned() ? linearity_check::as_signed : linearity_check::as_unsigned;

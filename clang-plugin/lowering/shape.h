@@ -13,7 +13,8 @@ class Value;
 
 namespace hcamp::compiler {
 
-/// The most threads that run side by side. A guessed stride can be checked only up to this many.
+/// The most threads of one row that run side by side. A guessed stride can be checked only up to
+/// this many.
 constexpr unsigned most_lanes = 64;
 
 struct shape {
@@ -29,7 +30,7 @@ struct shape {
   bool operator==(const shape&) const = default;
 
   kind form = kind::unknown;
-  /// Each thread's value is this much above the one before, modulo the type's size.
+  /// Each thread's value is this much above the one before in its row, modulo the type's size.
   std::int64_t stride = 0;
   /// The values of the threads that use them do not cross from the largest signed one to the
   /// smallest.
@@ -45,6 +46,9 @@ using shape_source = llvm::function_ref<shape(const llvm::Value*)>;
 
 /// The shape of any instruction but a phi, from the shapes of its operands.
 shape shape_of_result(const llvm::Instruction& instruction, shape_source shape_of);
+
+/// Whether the instruction cannot trap and has no operand that changes along a row.
+bool is_level(const llvm::Instruction& instruction, shape_source shape_of);
 
 /// How to check an operation that is linear only piece by piece. Its first operand and its
 /// result are compared at the first and the last thread.

@@ -1,6 +1,6 @@
 ; The counter is kept once, the address is recomputed, and only the loaded value needs slots.
 ; CHECK-LABEL: == kernel_barrier_in_loop
-; CHECK-NEXT: 2 regions, 256 scratch bytes, kept { i32, i32 }{{$}}
+; CHECK-NEXT: 2 regions, 320 scratch bytes, kept { i32, i32 }{{$}}
 ; CHECK-NOT: call void @__hcamp_barrier
 ; CHECK: store i32 1, ptr %after
 ; CHECK: define
@@ -25,7 +25,7 @@ done:
 
 ; A thread that has returned must not run the code after the barrier.
 ; CHECK-LABEL: == kernel_early_return
-; CHECK-NEXT: 2 regions, 256 scratch bytes, kept { i32 }, threads stray
+; CHECK-NEXT: 2 regions, 320 scratch bytes, kept { i32 }, threads stray
 ; CHECK: define
 ; CHECK: define
 ; CHECK: [[AWAITED:%.*]] = load i32

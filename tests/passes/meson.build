@@ -18,3 +18,11 @@ foreach pass : passes
     ],
   )
 endforeach
+
+test(
+  'remarks',
+  run_lines,
+  args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files('remarks.cpp')],
+  depends: toolchain,
+  timeout: test_timeout,
+)

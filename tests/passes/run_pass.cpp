@@ -76,7 +76,7 @@ void bound_rows(kernel_module& kernel) {
 
 void widen(kernel_module& kernel) {
   const cpu::instruction_set avx2(HCAMP_TARGET_X86_64_V3, "x86_64-linux-gnu", "x86-64-v3", "");
-  const llvm::Function* const wide = cpu::widen(*kernel.body, lanes, false, avx2);
+  const llvm::Function* const wide = cpu::widen(*kernel.body, {.group = {lanes}}, avx2);
   run_passes(*kernel.module, "function(sroa,early-cse,adce,simplifycfg)");
   llvm::outs() << *wide;
 }

@@ -1,7 +1,7 @@
 ; CHECK-LABEL: == kernel_accesses
 ; CHECK: load float, ptr %0
 ; CHECK: load <8 x float>
-; CHECK: call <8 x float> @_ZGVdN8v_expf
+; CHECK: call <8 x float> @_ZGVdN8v_tanhf
 ; CHECK: @llvm.masked.gather.v8f32
 ; CHECK: store <8 x float>
 define void @kernel_accesses(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
@@ -9,7 +9,7 @@ define void @kernel_accesses(ptr %block, ptr %scratch, ptr %before, ptr %after, 
   %index = sext i32 %x to i64
   %address = getelementptr float, ptr %scratch, i64 %index
   %own = load float, ptr %address
-  %grown = call float @llvm.exp.f32(float %own)
+  %grown = call float @tanhf(float %own)
   %position = fptosi float %grown to i64
   %far_address = getelementptr float, ptr %block, i64 %position
   %far = load float, ptr %far_address
@@ -72,4 +72,4 @@ define void @kernel_counter(ptr %block, ptr %scratch, ptr %before, ptr %after, i
   ret void
 }
 
-declare float @llvm.exp.f32(float)
+declare float @tanhf(float) memory(none) nounwind willreturn

@@ -21,7 +21,7 @@ namespace {
 launch_shape any_untiled_shape(random_source& random, int rank) {
   launch_shape shape{tiling::none, rank, {}, {}};
   shape.extent.z = rank > 2 ? random.between(2, 3) : 1;
-  shape.extent.y = rank > 1 ? random.between(2, 5) : 1;
+  shape.extent.y = rank > 1 ? random.between(2, 11) : 1;
   const int longest_row = most_threads / shape.extent.volume();
   shape.extent.x = random.between(1, random.one_in(5) ? 9 : longest_row - 1) | 1;
   return shape;
@@ -37,7 +37,7 @@ launch_shape any_tiled_shape(random_source& random, tiling tiles, int rank) {
     };
     choose(&triple::x, random.one_of({1, 2, 3, 4, 7, 8, 13, 16, 24, 32, 37, 64, 75, 128}));
     if (rank > 1)
-      choose(&triple::y, random.between(1, 5));
+      choose(&triple::y, random.one_of({1, 2, 3, 4, 5, 8}));
     if (rank > 2)
       choose(&triple::z, random.between(1, 3));
     if (shape.tile.volume() <= most_tile_threads && shape.extent.volume() <= most_threads)

@@ -2,12 +2,12 @@
 
 #include "lowering/llvm_passes.h"
 #include "lowering/primitives.h"
+#include "targets/cpu/deferred_atomics.h"
 #include "targets/cpu/mask_promotion.h"
-#include "targets/cpu/row_bounds.h"
+#include "targets/cpu/record_loops.h"
+#include "targets/cpu/scratch_objects.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/thread_loops.h"
-#include "targets/cpu/vector_width.h"
-#include "targets/cpu/widen.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -20,39 +20,10 @@ constexpr llvm::StringLiteral baseline = "x86-64";
 
 /// Shorter than LLVM's default pipeline, which would repeat what flattening has done.
 constexpr llvm::StringLiteral optimisation =
-    "always-inline,globaldce,function(sroa,early-cse<memssa>,adce,simplifycfg,instcombine,sccp,"
+    "function(sroa,early-cse<memssa>,adce,simplifycfg,instcombine,sccp,"
     "jump-threading,simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,simple-loop-unswitch),"
     "instcombine,loop(indvars,loop-deletion),gvn,dse,adce,loop-unroll<O2;no-peeling>,"
     "instcombine,loop-mssa(licm<allowspeculation>),simplifycfg,sink,div-rem-pairs)";
-
-unsigned likely_row(const kernel_interface& interface) {
-  constexpr unsigned usual_tile_row = 16;
-  if (interface.has_fixed_tile())
-    return interface.tile[0];
-  return interface.is_tiled() && interface.rank > 1 ? usual_tile_row : most_lanes;
-}
-
-row_code make_row_code(llvm::Function& region, const kernel_interface& interface,
-                       const instruction_set& processor) {
-  if (processor.target == HCAMP_TARGET_SCALAR)
-    return {.full = &region};
-  const row_bound bound = interface.is_tiled() ? find_row_bound(region) : row_bound();
-  std::optional<unsigned> row;
-  if (interface.has_fixed_tile() && (bound.evaluate == nullptr || bound.constant))
-    row = std::clamp<unsigned>(bound.constant.value_or(interface.tile[0]), 1, interface.tile[0]);
-  const unsigned lanes = choose_lanes(region, row.value_or(likely_row(interface)), processor);
-  row_code code{.full = lanes > 1 ? widen(region, lanes, false, processor) : &region,
-                .lanes = lanes,
-                .bound = bound.evaluate};
-  if (lanes == 1 || (row && *row % lanes == 0))
-    return code;
-  code.rest = &region;
-  if (processor.has_masked_access) {
-    code.rest_lanes = std::min(lanes, processor.register_lanes);
-    code.rest = widen(region, code.rest_lanes, true, processor);
-  }
-  return code;
-}
 
 void lower_tile_atomics(llvm::Function& function) {
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
@@ -65,9 +36,9 @@ void lower_tile_atomics(llvm::Function& function) {
   }
 }
 
-image compile_version(const llvm::Module& split, region_set regions,
+image compile_version(const llvm::Module& split, region_set regions, const scratch_layout& scratch,
                       const kernel_interface& interface, const instruction_set& processor,
-                      bool optimises) {
+                      bool optimises, bool reports) {
   image result;
   result.target = processor.target;
   llvm::ValueToValueMapTy twins;
@@ -75,7 +46,9 @@ image compile_version(const llvm::Module& split, region_set regions,
   std::vector<row_code> rows;
   for (llvm::Function*& region : regions.regions) {
     region = llvm::cast<llvm::Function>(twins[region]);
-    rows.push_back(make_row_code(*region, interface, processor));
+    rows.push_back(make_row_code(*region, interface, processor, reports));
+    if (reports)
+      report_row_code(*region, rows.size() > 1, rows.back(), processor);
     result.lanes = std::max(result.lanes, rows.back().lanes);
   }
   llvm::Function* const entry = build_entry(regions, rows, interface, processor);
@@ -95,8 +68,12 @@ image compile_version(const llvm::Module& split, region_set regions,
       (processor.target == HCAMP_TARGET_SCALAR ? "scalar" : processor.machine->getTargetCPU()));
   result.entry = entry->getName();
 
-  run_passes(*result.code, optimises ? optimisation : "always-inline,globaldce",
-             processor.machine.get());
+  run_passes(*result.code, "always-inline,globaldce");
+  if (processor.target != HCAMP_TARGET_SCALAR)
+    defer_marked_atomics(*entry);
+  if (optimises)
+    with_scratch_as_locals(
+        *entry, scratch, [&] { run_passes(*result.code, optimisation, processor.machine.get()); });
   if (processor.target != HCAMP_TARGET_SCALAR && !processor.has_mask_registers) {
     promote_masks(*entry, processor.register_lanes);
     run_passes(*result.code, "function(adce)");
@@ -126,19 +103,23 @@ std::vector<image> compiler::compile(kernel_module kernel,
   llvm::Module& module = *kernel.module;
   module.setModuleIdentifier(kernel.body->getName());
   const bool has_barriers = !primitive::calls_of(module, primitive::barrier).empty();
-  scratch_layout scratch(has_barriers ? interface.most_tile_threads() : most_lanes);
+  scratch_layout scratch(has_barriers ? interface.most_tile_threads() : lane_group::most_threads);
 
   make_thread_function(kernel);
   place_in_scratch(kernel, scratch);
+  mark_deferrable_atomics(*kernel.body);
   normalise_control_flow(module);
   const region_set regions = split_at_barriers(kernel, scratch);
   place_dynamic_tile_memory(module, scratch);
   run_passes(module, "function(early-cse,adce,simplifycfg)");
   normalise_control_flow(module);
+  if (optimises_)
+    unroll_record_loops(module);
 
   std::vector<image> images;
   for (const instruction_set& processor : versions_) {
-    images.push_back(compile_version(module, regions, interface, processor, optimises_));
+    images.push_back(compile_version(module, regions, scratch, interface, processor, optimises_,
+                                     optimises_ && &processor == &versions_.back()));
     images.back().scratch_bytes =
         scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);
     // Vector code for a message takes long to compile, and would mix up the threads' lines.

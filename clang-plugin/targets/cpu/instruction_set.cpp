@@ -14,6 +14,7 @@ instruction_set::instruction_set(hcamp_target image_target, llvm::StringRef trip
       machine(make_target_machine(
           triple, processor, (features + (features.empty() ? "" : ",") + "+fast-gather").str())) {
   const llvm::MCSubtargetInfo& processor_info = *machine->getMCSubtargetInfo();
+  has_fused_multiply_add = processor_info.checkFeatures("+fma");
   if (processor_info.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl")) {
     register_lanes = 16;
     registers = 32;

@@ -8,6 +8,8 @@
 
 namespace hcamp::compiler::cpu {
 
+constexpr unsigned cache_line_bytes = 64;
+
 struct instruction_set {
   instruction_set(hcamp_target image_target, llvm::StringRef triple, llvm::StringRef processor,
                   llvm::StringRef features);
@@ -21,6 +23,7 @@ struct instruction_set {
   unsigned registers = 16;
   bool has_masked_access = false;
   bool has_mask_registers = false;
+  bool has_fused_multiply_add = false;
   char libmvec_letter = 'b';
 };
 

@@ -1,11 +1,9 @@
 #include "targets/cpu/row_bounds.h"
 
-#include "targets/cpu/thread_function.h"
+#include "targets/cpu/precomputation.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace hcamp::compiler::cpu {
@@ -21,23 +19,9 @@ struct upper_limit {
 };
 
 /// Whether the value is the same for a whole row, and can be computed before the row runs.
-bool is_known_in_advance(const llvm::Value& value, const llvm::Function& region, int depth = 8) {
-  if (&value == region.getArg(thread_x) || &value == region.getArg(thread_slot))
-    return false;
-  const auto* const instruction = llvm::dyn_cast<llvm::Instruction>(&value);
-  if (instruction == nullptr)
-    return true;
-  if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(instruction)) {
-    const llvm::Value* const base = load->getPointerOperand()->stripInBoundsConstantOffsets();
-    if (base != region.getArg(argument_block) && base != region.getArg(kept_before))
-      return false;
-  } else if (llvm::isa<llvm::PHINode>(instruction) ||
-             !llvm::isSafeToSpeculativelyExecute(instruction)) {
-    return false;
-  }
-  return depth > 0 && llvm::all_of(instruction->operands(), [&](const llvm::Value* operand) {
-           return is_known_in_advance(*operand, region, depth - 1);
-         });
+bool is_known_in_advance(const llvm::Value& value) {
+  const std::optional<parameter_set> inputs = inputs_of(value);
+  return inputs && !inputs->test(thread_x) && !inputs->test(thread_slot);
 }
 
 std::optional<upper_limit> limit_from(llvm::Value* condition, bool holds, llvm::Function& region) {
@@ -53,7 +37,7 @@ std::optional<upper_limit> limit_from(llvm::Value* condition, bool holds, llvm::
   // `x == 0 && y == 0` arrives as `(x | y) == 0`.
   const bool tests_bits = match(condition, m_ICmp(predicate, m_c_Or(x, m_Value()), m_Value(right)));
   if ((!tests_bits && !match(condition, m_c_ICmp(predicate, x, m_Value(right)))) ||
-      !is_known_in_advance(*right, region))
+      !is_known_in_advance(*right))
     return std::nullopt;
   if (!holds)
     predicate = llvm::CmpInst::getInversePredicate(predicate);
@@ -67,63 +51,95 @@ std::optional<upper_limit> limit_from(llvm::Value* condition, bool holds, llvm::
   return std::nullopt;
 }
 
-std::optional<upper_limit> find_limit(llvm::Function& region) {
-  const llvm::DominatorTree dominators(region);
-  llvm::SmallVector<const llvm::BasicBlock*> effects;
-  for (const llvm::Instruction& instruction : llvm::instructions(region)) {
-    const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
-    if (instruction.mayHaveSideEffects() &&
-        (address == nullptr || llvm::getUnderlyingObject(address) != region.getArg(kept_after)))
-      effects.push_back(instruction.getParent());
-  }
-  for (llvm::BasicBlock& block : region) {
-    const auto* const branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
-    for (unsigned side = 0; branch != nullptr && branch->isConditional() && side < 2; ++side) {
-      const llvm::BasicBlockEdge edge(&block, branch->getSuccessor(side));
-      if (llvm::all_of(effects, [&](auto* effect) { return dominators.dominates(edge, effect); }))
-        if (const auto limit = limit_from(branch->getCondition(), side == 0, region))
-          return limit;
-    }
-  }
-  return std::nullopt;
+/// What must hold for a thread to reach one of the region's effects.
+struct guards {
+  llvm::SmallVector<upper_limit, 1> limits;
+  /// Conditions that are known in advance, and the values that they need.
+  llvm::SmallVector<std::pair<llvm::Value*, bool>, 2> conditions;
+};
+
+bool has_effect(const llvm::Instruction& instruction) {
+  const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
+  return instruction.mayHaveSideEffects() &&
+         (address == nullptr ||
+          llvm::getUnderlyingObject(address) != instruction.getFunction()->getArg(kept_after));
 }
 
-llvm::Value* copy_computation(llvm::Value* value, llvm::IRBuilder<>& builder) {
-  if (const auto* const parameter = llvm::dyn_cast<llvm::Argument>(value))
-    return builder.GetInsertBlock()->getParent()->getArg(parameter->getArgNo());
-  const auto* const instruction = llvm::dyn_cast<llvm::Instruction>(value);
-  if (instruction == nullptr)
-    return value;
-  llvm::Instruction* const copy = instruction->clone();
-  copy->dropPoisonGeneratingAnnotations();
-  copy->setDebugLoc({});
-  for (llvm::Use& operand : copy->operands())
-    operand.set(copy_computation(operand, builder));
-  return builder.Insert(copy);
+guards guards_of(llvm::BasicBlock& effect, const llvm::DominatorTree& dominators) {
+  guards found;
+  for (auto* above = dominators.getNode(&effect)->getIDom(); above; above = above->getIDom()) {
+    const auto* const branch = llvm::dyn_cast<llvm::BranchInst>(above->getBlock()->getTerminator());
+    for (unsigned side = 0; branch != nullptr && branch->isConditional() && side < 2; ++side) {
+      if (!dominators.dominates({above->getBlock(), branch->getSuccessor(side)}, &effect))
+        continue;
+      if (const auto limit = limit_from(branch->getCondition(), side == 0, *effect.getParent()))
+        found.limits.push_back(*limit);
+      else if (is_known_in_advance(*branch->getCondition()))
+        found.conditions.emplace_back(branch->getCondition(), side == 0);
+    }
+  }
+  return found;
+}
+
+/// An effect without a limit needs the whole row, so it must at least be rare: as after a loop
+/// whose guard changes from one iteration to the next.
+bool is_worth_bounding(llvm::ArrayRef<guards> effects) {
+  const auto has_limit = [](const guards& effect) { return !effect.limits.empty(); };
+  const auto has_moving_limit = [&](const guards& effect) {
+    return has_limit(effect) && !llvm::isa<llvm::Constant>(effect.limits.back().limit);
+  };
+  if (!effects.empty() && llvm::all_of(effects, has_limit))
+    return true;
+  return llvm::any_of(effects, has_moving_limit) &&
+         llvm::all_of(effects, [&](const guards& effect) {
+           return has_limit(effect) || !effect.conditions.empty();
+         });
+}
+
+llvm::Value* threads_needed(const guards& effect, llvm::IRBuilder<>& builder, value_source early) {
+  llvm::Value* const most = builder.getInt32(HCAMP_MAX_TILE_THREADS);
+  llvm::Value* const none = builder.getInt32(0);
+  llvm::Value* count = most;
+  if (!effect.limits.empty()) {
+    const upper_limit& guard = effect.limits.back();
+    count = early(guard.limit);
+    if (guard.is_signed)
+      count = builder.CreateSelect(builder.CreateIsNeg(count), none, count);
+    // Clamped first, so that adding 1 cannot wrap.
+    count = builder.CreateSelect(builder.CreateICmpULT(count, most), count, most);
+    count = builder.CreateAdd(count, builder.getInt32(guard.is_inclusive ? 1 : 0));
+    if (llvm::isa<llvm::Constant>(count))
+      return count;
+  }
+  // What a region would not have computed may be poison.
+  count = builder.CreateFreeze(count);
+  for (const auto& [condition, holds] : effect.conditions)
+    count = builder.CreateSelect(builder.CreateFreeze(early(condition)), holds ? count : none,
+                                 holds ? none : count);
+  return count;
 }
 
 } // namespace
 
 row_bound find_row_bound(llvm::Function& region) {
-  const std::optional<upper_limit> guard = find_limit(region);
-  if (!guard)
+  const llvm::DominatorTree dominators(region);
+  std::vector<guards> effects;
+  for (llvm::BasicBlock& block : region)
+    if (llvm::any_of(block, has_effect))
+      effects.push_back(guards_of(block, dominators));
+  if (!is_worth_bounding(effects))
     return {};
-  llvm::IRBuilder<> builder(region.getContext());
   row_bound bound;
-  bound.evaluate = llvm::Function::Create(
-      llvm::FunctionType::get(builder.getInt32Ty(), region.getFunctionType()->params(), false),
-      region.getLinkage(), region.getName() + ".bound", region.getParent());
-  builder.SetInsertPoint(llvm::BasicBlock::Create(region.getContext(), "", bound.evaluate));
-  llvm::Value* count = copy_computation(guard->limit, builder);
-  if (guard->is_signed)
-    count = builder.CreateSelect(builder.CreateIsNeg(count), builder.getInt32(0), count);
-  // Clamped first, so that adding 1 cannot wrap.
-  llvm::Value* const most = builder.getInt32(HCAMP_MAX_TILE_THREADS);
-  count = builder.CreateSelect(builder.CreateICmpULT(count, most), count, most);
-  count = builder.CreateAdd(count, builder.getInt32(guard->is_inclusive ? 1 : 0));
-  builder.CreateRet(count);
-  if (const auto* const known = llvm::dyn_cast<llvm::ConstantInt>(count))
-    bound.constant = known->getZExtValue();
+  bound.evaluate = make_evaluator(region, [&](llvm::IRBuilder<>& builder, value_source early) {
+    llvm::Value* count = threads_needed(effects.front(), builder, early);
+    for (const guards& effect : llvm::drop_begin(effects)) {
+      llvm::Value* const other = threads_needed(effect, builder, early);
+      count = builder.CreateSelect(builder.CreateICmpULT(count, other), other, count);
+    }
+    if (const auto* const known = llvm::dyn_cast<llvm::ConstantInt>(count))
+      bound.constant = known->getZExtValue();
+    return count;
+  });
   return bound;
 }
 

@@ -21,7 +21,7 @@ struct row_bound {
   std::optional<unsigned> constant;
 };
 
-/// `evaluate` is null if no guard covers all of the region's effects.
+/// `evaluate` is null if an effect that no guard covers is likely to need the whole row.
 row_bound find_row_bound(llvm::Function& region);
 
 } // namespace hcamp::compiler::cpu

@@ -86,6 +86,7 @@ std::uint64_t scratch_layout::reserve(std::uint64_t bytes) {
   // Arrays a whole number of pages apart would compete for the same cache sets.
   constexpr std::uint64_t page = 4096;
   const std::uint64_t size = llvm::alignTo(bytes, HCAMP_BLOCK_ALIGNMENT);
+  objects_[bytes_] = size;
   return std::exchange(bytes_, bytes_ + size + (size % page == 0 ? HCAMP_BLOCK_ALIGNMENT : 0));
 }
 

@@ -11,6 +11,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include <map>
+
 namespace hcamp::compiler::cpu {
 
 class scratch_layout {
@@ -19,6 +21,8 @@ public:
 
   unsigned slots() const { return slots_; }
   std::uint64_t bytes() const { return bytes_; }
+  /// The size of each reservation, by its offset.
+  const std::map<std::uint64_t, std::uint64_t>& objects() const { return objects_; }
 
   /// Gives the offset of new space.
   std::uint64_t reserve(std::uint64_t bytes);
@@ -28,7 +32,9 @@ public:
 
 private:
   unsigned slots_;
-  std::uint64_t bytes_ = 0;
+  /// Nothing lies at offset 0, so that every object's address is an instruction of its own.
+  std::uint64_t bytes_ = HCAMP_BLOCK_ALIGNMENT;
+  std::map<std::uint64_t, std::uint64_t> objects_;
 };
 
 void place_in_scratch(kernel_module& kernel, scratch_layout& layout);

@@ -2,9 +2,9 @@
 
 #include "lowering/shape.h"
 #include "targets/cpu/thread_function.h"
-#include "targets/cpu/wide_builder.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IntrinsicsX86.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -15,7 +15,7 @@ class entry_builder {
 public:
   entry_builder(llvm::Function& entry, const region_set& regions, llvm::ArrayRef<row_code> rows,
                 const kernel_interface& interface, const instruction_set& processor)
-      : builder_(entry.getContext(), 1, processor), entry_(entry), regions_(regions), rows_(rows),
+      : builder_(entry.getContext(), {}, processor), entry_(entry), regions_(regions), rows_(rows),
         interface_(interface) {}
 
   void build() {
@@ -32,9 +32,9 @@ public:
     const axes begin = read_axes(entry_.getArg(1), offsetof(hcamp_box, begin));
     const axes end = read_axes(entry_.getArg(1), offsetof(hcamp_box, end));
     if (interface_.is_tiled())
-      nest(tile_x, HCAMP_AXES - 1, 0, begin, end, [&] { run_tile(); });
+      run_tiles(begin, end);
     else
-      run_threads(rows_.front(), begin, end);
+      run_untiled(rows_.front(), begin, end);
     builder_.CreateRetVoid();
   }
 
@@ -83,6 +83,43 @@ private:
     });
   }
 
+  void run_untiled(const row_code& code, const axes& begin, const axes& end) {
+    if (code.stream.streamed_bytes == 0)
+      return run_threads(code, begin, end);
+    // About the size of a large last-level cache.
+    constexpr double least_streamed_bytes = 32 << 20;
+    llvm::Value* bytes = llvm::ConstantFP::get(builder_.getFloatTy(), code.stream.streamed_bytes);
+    for (llvm::Value* length : read_grid(offsetof(hcamp_grid, extent)))
+      bytes = builder_.CreateFMul(bytes, builder_.CreateSIToFP(length, bytes->getType()));
+    arguments_[streams] = builder_.CreateZExt(
+        builder_.CreateFCmpOGE(bytes,
+                               llvm::ConstantFP::get(bytes->getType(), least_streamed_bytes)),
+        builder_.getInt32Ty());
+    run_threads(code, begin, end);
+    builder_.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {});
+  }
+
+  /// Tiles run in bands, column by column, so that neighbours above and below share what they load.
+  void run_tiles(const axes& begin, const axes& end) {
+    if (interface_.rank == 1)
+      return nest(tile_x, 0, 0, begin, end, [&] { run_tile(); });
+    constexpr unsigned band = 8;
+    nest(tile_x, 2, 2, begin, end, [&] {
+      llvm::Value* const height = builder_.CreateNSWSub(end[1], begin[1]);
+      loop(builder_.getInt32(0), height, band, [&](llvm::Value* above) {
+        llvm::Value* const top = builder_.CreateNSWAdd(begin[1], above);
+        llvm::Value* const bottom = builder_.CreateNSWAdd(
+            top, least(builder_.CreateNSWSub(height, above), builder_.getInt32(band)));
+        nest(tile_x, 0, 0, begin, end,
+             [&] { nest(tile_x, 1, 1, {nullptr, top}, {nullptr, bottom}, [&] { run_tile(); }); });
+      });
+    });
+  }
+
+  llvm::Value* least(llvm::Value* left, llvm::Value* right) {
+    return builder_.CreateSelect(builder_.CreateICmpSLT(left, right), left, right);
+  }
+
   /// Threads keep nothing between regions if there is only one, so each group reuses the slots.
   llvm::Value* slot_of(llvm::Value* x) {
     if (rows_.size() == 1)
@@ -100,36 +137,121 @@ private:
     return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, needed, row_end);
   }
 
+  void call(llvm::Function* function, llvm::Value* x) {
+    arguments_[thread_x] = x;
+    arguments_[thread_slot] = slot_of(x);
+    builder_.CreateCall(function, arguments_);
+  }
+
   void run_threads(const row_code& code, const axes& begin, const axes& end) {
-    const auto call = [&](llvm::Function* function, llvm::Value* x) {
-      arguments_[thread_x] = x;
-      arguments_[thread_slot] = slot_of(x);
-      builder_.CreateCall(function, arguments_);
-    };
-    nest(thread_x, HCAMP_AXES - 1, 1, begin, end, [&] {
-      arguments_[active_lanes] = builder_.getInt32(code.lanes);
-      llvm::Value* const row_end = code.bound != nullptr ? narrowed(end[0], *code.bound) : end[0];
-      llvm::Value* const done =
-          loop(begin[0], builder_.CreateNSWSub(row_end, builder_.getInt32(code.lanes - 1)),
-               code.lanes, [&](llvm::Value* x) { call(code.full, x); });
-      if (code.rest == nullptr)
-        return;
-      // Counted from 0, since the end of the row may be the largest int.
-      llvm::Value* const left = builder_.CreateNSWSub(row_end, done);
-      loop(builder_.getInt32(0), left, code.rest_lanes, [&](llvm::Value* offset) {
-        arguments_[active_lanes] = builder_.CreateNSWSub(left, offset);
-        call(code.rest, builder_.CreateNSWAdd(done, offset));
+    nest(thread_x, HCAMP_AXES - 1, 2, begin, end, [&] {
+      if (code.block != nullptr)
+        return run_blocks(code, begin, end);
+      nest(thread_x, 1, 1, begin, end, [&] {
+        if (code.stream.lead != nullptr)
+          return run_aligned_row(code, begin[0], end[0]);
+        run_row(code, begin[0], code.bound != nullptr ? narrowed(end[0], *code.bound) : end[0]);
       });
     });
+  }
+
+  /// Blocks cover what they can. Each row then runs whatever of it is left.
+  void run_blocks(const row_code& code, const axes& begin, const axes& end) {
+    const auto [lanes, height] = code.block_group;
+    const auto whole_blocks_end = [&](unsigned axis, unsigned size) {
+      return builder_.CreateNSWAdd(
+          begin[axis], builder_.CreateAnd(builder_.CreateNSWSub(end[axis], begin[axis]), -size));
+    };
+    llvm::Value* const bottom = whole_blocks_end(1, height);
+    llvm::Value* const right = whole_blocks_end(0, lanes);
+    arguments_[row_slots] = rows_.size() == 1 ? builder_.getInt32(lanes) : threads_[0];
+    // Going down first keeps the columns that the rows share in the cache.
+    loop(begin[0], right, lanes, [&, height = height](llvm::Value* x) {
+      loop(begin[1], bottom, height, [&](llvm::Value* y) {
+        arguments_[thread_y] = y;
+        call(code.block, x);
+      });
+    });
+    if (code.full != nullptr)
+      nest(thread_x, 1, 1, begin, end, [&] {
+        llvm::Value* const has_blocks = builder_.CreateICmpSLT(arguments_[thread_y], bottom);
+        run_row(code, builder_.CreateSelect(has_blocks, right, begin[0]), end[0]);
+      });
+  }
+
+  void run_aligned_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
+    const unsigned shortest_row = std::max(4 * code.lanes, cache_line_bytes);
+    arguments_[thread_x] = begin;
+    llvm::Value* const aligned = builder_.CreateNSWAdd(
+        begin, builder_.CreateSelect(builder_.CreateICmpSGE(builder_.CreateNSWSub(end, begin),
+                                                            builder_.getInt32(shortest_row)),
+                                     builder_.CreateCall(code.stream.lead, arguments_),
+                                     builder_.getInt32(0)));
+    // A loop, so that the row's code exists once.
+    loop(builder_.getInt32(0), builder_.getInt32(2), 1, [&](llvm::Value* part) {
+      llvm::Value* const is_lead = builder_.CreateIsNull(part);
+      run_row(code, builder_.CreateSelect(is_lead, begin, aligned),
+              builder_.CreateSelect(is_lead, aligned, end));
+    });
+  }
+
+  void run_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
+    if (code.unrolled_groups != 0) {
+      for (unsigned group = 0; group < code.unrolled_groups; ++group)
+        call(code.full, builder_.getInt32(group * code.lanes));
+      return;
+    }
+    if (code.agrees != nullptr)
+      return run_row_with_borders(code, begin, end);
+    llvm::Value* const done =
+        loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(code.lanes - 1)), code.lanes,
+             [&](llvm::Value* x) { call(code.full, x); });
+    if (code.rest != nullptr)
+      run_rest(code, done, builder_.CreateNSWSub(end, done));
+  }
+
+  /// Counted from 0, since the end of the row may be the largest int.
+  void run_rest(const row_code& code, llvm::Value* begin, llvm::Value* count) {
+    loop(builder_.getInt32(0), count, code.rest_lanes, [&](llvm::Value* offset) {
+      arguments_[active_lanes] = builder_.CreateNSWSub(count, offset);
+      call(code.rest, builder_.CreateNSWAdd(begin, offset));
+    });
+    arguments_[active_lanes] = builder_.getInt32(0);
+  }
+
+  void run_row_with_borders(const row_code& code, llvm::Value* begin, llvm::Value* end) {
+    llvm::Value* const length = builder_.CreateNSWSub(end, begin);
+    llvm::Value* const lanes = builder_.getInt32(code.lanes);
+    llvm::Value* const groups = builder_.CreateUDiv(
+        builder_.CreateNUWAdd(length, builder_.getInt32(code.lanes - 1)), lanes);
+    loop(builder_.getInt32(0), groups, 1, [&](llvm::Value* group) {
+      llvm::Value* const x = builder_.CreateNSWAdd(begin, builder_.CreateNSWMul(group, lanes));
+      llvm::Value* const left = builder_.CreateNSWSub(end, x);
+      arguments_[thread_x] = x;
+      llvm::Value* const agrees =
+          builder_.CreateIsNotNull(builder_.CreateCall(code.agrees, arguments_));
+      builder_.choose(
+          builder_.CreateAnd(agrees, builder_.CreateICmpSGE(left, lanes)),
+          [&] {
+            call(code.full, x);
+            return nullptr;
+          },
+          [&] {
+            run_rest(code, x, least(left, lanes));
+            return nullptr;
+          });
+    });
+  }
+
+  axes read_grid(std::size_t offset) {
+    return read_axes(entry_.getArg(0), interface_.grid_offset + offset);
   }
 
   /// hc lets the last tile of an axis be smaller than the others.
   axes threads_in_tile() {
     axes threads{};
-    const axes extent =
-        read_axes(entry_.getArg(0), interface_.grid_offset + offsetof(hcamp_grid, extent));
-    const axes size =
-        read_axes(entry_.getArg(0), interface_.grid_offset + offsetof(hcamp_grid, tile));
+    const axes extent = read_grid(offsetof(hcamp_grid, extent));
+    const axes size = read_grid(offsetof(hcamp_grid, tile));
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
       threads[axis] =
           interface_.has_fixed_tile() || axis >= interface_.rank

@@ -4,18 +4,9 @@
 #pragma once
 
 #include "targets/cpu/barrier_split.h"
-#include "targets/cpu/instruction_set.h"
+#include "targets/cpu/row_code.h"
 
 namespace hcamp::compiler::cpu {
-
-/// The code for one row of a region's threads.
-struct row_code {
-  llvm::Function* full = nullptr; ///< Runs `lanes` threads.
-  unsigned lanes = 1;
-  llvm::Function* rest = nullptr; ///< Runs up to `rest_lanes`. Null if nothing can be left over.
-  unsigned rest_lanes = 1;
-  llvm::Function* bound = nullptr; ///< See row_bound::evaluate.
-};
 
 /// `rows` has an element for each region.
 llvm::Function* build_entry(const region_set& regions, llvm::ArrayRef<row_code> rows,

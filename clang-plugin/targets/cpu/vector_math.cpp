@@ -1,6 +1,7 @@
 #include "targets/cpu/vector_math.h"
 
 #include "lowering/math_functions.h"
+#include "targets/cpu/inline_math.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
@@ -34,26 +35,14 @@ llvm::Value* in_pieces(wide_builder& builder, unsigned width,
                                      llvm::createSequentialMask(0, builder.lanes, 0));
 }
 
-} // namespace
-
-llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
-                              llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
-  const std::optional<math_function> function = find_math_function(*call.getCalledFunction());
-  const unsigned width =
-      builder.processor.register_lanes / (function && function->is_float ? 1 : 2);
-  if (!function || !llvm::is_contained(libmvec, function->name))
-    return nullptr;
-
-  // The library has slow paths for odd arguments, which inactive lanes must not set off.
-  llvm::Value* const harmless = builder.broadcast(llvm::ConstantFP::get(call.getType(), 1));
-  llvm::SmallVector<llvm::Value*, 2> arguments;
-  for (const lane_values& operand : operands.take_front(call.arg_size()))
-    arguments.push_back(builder.blend(mask, builder.wide(operand), harmless));
-
-  llvm::Type* const type = llvm::FixedVectorType::get(call.getType(), width);
+llvm::Value* call_libmvec(wide_builder& builder, const math_function& function,
+                          llvm::ArrayRef<llvm::Value*> arguments) {
+  const unsigned width = builder.processor.register_lanes / (function.is_float ? 1 : 2);
+  llvm::Type* const type =
+      llvm::FixedVectorType::get(arguments.front()->getType()->getScalarType(), width);
   const std::string name =
       ("_ZGV" + llvm::Twine(builder.processor.libmvec_letter) + "N" + llvm::Twine(width) +
-       std::string(arguments.size(), 'v') + "_" + function->symbol())
+       std::string(arguments.size(), 'v') + "_" + function.symbol())
           .str();
   llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
       name,
@@ -66,6 +55,40 @@ llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
   return in_pieces(builder, width, arguments, [&](llvm::ArrayRef<llvm::Value*> pieces) {
     return builder.CreateCall(callee, pieces);
   });
+}
+
+} // namespace
+
+llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
+                              llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
+  const std::optional<math_function> function = find_math_function(*call.getCalledFunction());
+  if (!function || !llvm::is_contained(libmvec, function->name))
+    return nullptr;
+
+  // Odd arguments take slow paths, which inactive lanes must not set off.
+  llvm::Value* const harmless = builder.broadcast(llvm::ConstantFP::get(call.getType(), 1));
+  llvm::SmallVector<llvm::Value*, 2> arguments;
+  for (const lane_values& operand : operands.take_front(call.arg_size()))
+    arguments.push_back(builder.blend(mask, builder.wide(operand), harmless));
+
+  const auto call_library = [&] { return call_libmvec(builder, *function, arguments); };
+  llvm::Value* const expanded =
+      function->is_float ? expand_math(builder, function->name, arguments.front(), call_library)
+                         : nullptr;
+  return expanded != nullptr ? expanded : call_library();
+}
+
+llvm::Value* widen_remainder(wide_builder& builder, const llvm::Instruction& instruction,
+                             llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
+  const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (!instruction.getType()->isFloatTy() ||
+      (call != nullptr ? call->getCalledOperand()->getName() != "fmodf"
+                       : instruction.getOpcode() != llvm::Instruction::FRem))
+    return nullptr;
+  llvm::Value* const harmless = builder.broadcast(llvm::ConstantFP::get(instruction.getType(), 1));
+  llvm::Value* const x = builder.blend(mask, builder.wide(operands[0]), harmless);
+  return expand_remainder(builder, x, builder.blend(mask, builder.wide(operands[1]), harmless),
+                          [&] { return builder.lane_by_lane(instruction, operands, mask); });
 }
 
 llvm::Value* estimate_reciprocal_root(wide_builder& builder, const llvm::Instruction& division,

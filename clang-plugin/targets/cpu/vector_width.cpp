@@ -1,8 +1,10 @@
 #include "targets/cpu/vector_width.h"
 
-#include "targets/cpu/widen.h"
+#include "targets/cpu/region_analysis.h"
+#include "targets/cpu/scattered_access.h"
 
-#include <llvm/IR/Instructions.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -30,21 +32,156 @@ unsigned register_pressure(const llvm::Loop& loop, const shape_analysis& shapes)
   return carried + read_only / 2;
 }
 
+unsigned registers_that_fit(const control_flow& flow, const shape_analysis& shapes, unsigned wanted,
+                            const instruction_set& processor) {
+  for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder())
+    while (loop->isInnermost() && wanted > 1 &&
+           wanted * register_pressure(*loop, shapes) > processor.registers * 3 / 4)
+      wanted /= 2;
+  return wanted;
+}
+
+unsigned lanes_in_row(unsigned row, unsigned wanted, const instruction_set& processor) {
+  const auto divisor = static_cast<unsigned>(llvm::MinAlign(row, wanted));
+  return divisor >= processor.register_lanes ? divisor : std::min(wanted, llvm::bit_floor(row));
+}
+
+const llvm::Value* accessed_address(const llvm::Instruction& instruction) {
+  return llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction)
+             ? instruction.getOperand(0)
+             : llvm::getLoadStorePointerOperand(&instruction);
+}
+
+/// Whether the region does little but move single elements of tile memory, as a tree's levels do.
+bool mostly_scatters_in_tile(const llvm::Function& region, const shape_analysis& shapes) {
+  constexpr unsigned gather_cost = 4, scatter_cost = 8;
+  unsigned scalar_cost = 0;
+  unsigned vector_cost = 0;
+  for (const llvm::Instruction& instruction : llvm::instructions(region)) {
+    scalar_cost += shapes.of(&instruction).is_uniform() || instruction.isTerminator() ||
+                           llvm::isa<llvm::GetElementPtrInst, llvm::CastInst>(instruction)
+                       ? 0
+                       : 1;
+    const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
+    if (address != nullptr && shapes.of(address).is_varying() && !may_be_global(address) &&
+        !is_butterfly(instruction))
+      vector_cost += llvm::isa<llvm::LoadInst>(instruction) ? gather_cost : scatter_cost;
+  }
+  return vector_cost > std::max(scalar_cost, scatter_cost);
+}
+
+/// Whether every access is as cheap across rows as within one.
+bool spans_rows_well(const llvm::Function& region, const shape_analysis& in_row,
+                     const shape_analysis& across_rows) {
+  return llvm::all_of(llvm::instructions(region), [&](const llvm::Instruction& instruction) {
+    const llvm::Value* const address = accessed_address(instruction);
+    if (address == nullptr || across_rows.of(address) == in_row.of(address))
+      return address == nullptr || !is_plain_access(instruction) || !is_butterfly(instruction);
+    if (across_rows.of(address).is_varying())
+      return false;
+    return !in_row.of(address).is_uniform() || llvm::isa<llvm::LoadInst>(instruction) ||
+           llvm::getUnderlyingObject(address) == region.getArg(kept_after);
+  });
+}
+
+/// Whether the value may change with y. Unlike a shape, this tells nothing from x.
+bool depends_on_row(const llvm::Value& value, const llvm::Function& region) {
+  llvm::SetVector<const llvm::Value*> sources;
+  sources.insert(&value);
+  for (std::size_t next = 0; next < sources.size(); ++next)
+    if (const auto* const instruction = llvm::dyn_cast<llvm::Instruction>(sources[next]))
+      sources.insert(instruction->value_op_begin(), instruction->value_op_end());
+  return sources.contains(region.getArg(thread_y)) || sources.contains(region.getArg(thread_slot));
+}
+
+/// Whether a good part of the work is loading vectors that are the same for every row.
+bool rows_share_loads(const llvm::Function& region, const control_flow& flow,
+                      const shape_analysis& shapes) {
+  const auto is_shared = [&](const llvm::Instruction& instruction) {
+    const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    return load != nullptr && shapes.of(load->getPointerOperand()).stride != 0 &&
+           !depends_on_row(*load->getPointerOperand(), region);
+  };
+  constexpr unsigned most_instructions_a_load = 24, fewest_outside_loops = 4;
+  for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
+    unsigned loads = 0;
+    for (const llvm::BasicBlock* block : loop->blocks())
+      loads += llvm::count_if(*block, is_shared);
+    if (loop->isInnermost() && loads * most_instructions_a_load >= instruction_count(*loop))
+      return true;
+  }
+  const unsigned loads = llvm::count_if(llvm::instructions(region), is_shared);
+  return loads >= fewest_outside_loops &&
+         loads * most_instructions_a_load >= region.getInstructionCount();
+}
+
 } // namespace
+
+std::optional<llvm::StringRef> reason_to_stay_scalar(llvm::Function& region) {
+  // What a gather costs each thread, with idle lanes counted, in instructions of scalar code.
+  constexpr unsigned gather_cost = 7;
+  const control_flow flow(region);
+  const shape_analysis shapes = analyse_lanes(region, flow);
+  unsigned instructions = 0;
+  unsigned gathering_instructions = 0;
+  for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
+    if (!loop->isInnermost())
+      continue;
+    unsigned gathers = 0;
+    for (const llvm::BasicBlock* block : loop->blocks())
+      for (const llvm::Instruction& instruction : *block) {
+        const llvm::Value* const address = accessed_address(instruction);
+        if (llvm::isa<llvm::AtomicCmpXchgInst>(instruction) && !shapes.of(address).is_linear())
+          return "side by side, threads would make each other repeat a compare-and-exchange";
+        gathers += address != nullptr && shapes.of(address).is_varying() ? 1 : 0;
+      }
+    instructions += instruction_count(*loop);
+    if (shapes.diverges(loop) && gathers * gather_cost > instruction_count(*loop))
+      gathering_instructions += instruction_count(*loop);
+  }
+  if (2 * gathering_instructions > instructions)
+    return "its loop differs in length between threads, and is mostly gathers";
+  if (flow.loops().empty() && mostly_scatters_in_tile(region, shapes))
+    return "it is mostly gathers and scatters";
+  return std::nullopt;
+}
 
 unsigned choose_lanes(llvm::Function& region, unsigned row, const instruction_set& processor) {
   const control_flow flow(region);
-  const shape_analysis shapes = analyse_lanes(region, flow);
-  unsigned registers_a_value = flow.loops().empty() ? 2 : 4;
-  for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder())
-    while (loop->isInnermost() && registers_a_value > 1 &&
-           registers_a_value * register_pressure(*loop, shapes) > processor.registers * 3 / 4)
-      registers_a_value /= 2;
-  const unsigned wanted = std::min(most_lanes, processor.register_lanes * registers_a_value);
-  const auto divisor = static_cast<unsigned>(llvm::MinAlign(row, wanted));
+  const unsigned registers = registers_that_fit(flow, analyse_lanes(region, flow),
+                                                flow.loops().empty() ? 2 : 4, processor);
   const unsigned lanes =
-      divisor >= processor.register_lanes ? divisor : std::min(wanted, llvm::bit_floor(row));
+      lanes_in_row(row, std::min(most_lanes, processor.register_lanes * registers), processor);
   return lanes >= 4 ? lanes : 1;
+}
+
+std::optional<lane_group> choose_block(llvm::Function& region, unsigned row, unsigned rows,
+                                       const instruction_set& processor) {
+  const control_flow flow(region);
+  const shape_analysis in_row = analyse_lanes(region, flow);
+  const shape_analysis shapes = analyse_lanes(region, flow, true);
+  const auto loops = flow.loops().getLoopsInPreorder();
+  if (!spans_rows_well(region, in_row, shapes) || llvm::any_of(loops, [&](const llvm::Loop* loop) {
+        return shapes.diverges(loop) != in_row.diverges(loop);
+      }))
+    return std::nullopt;
+
+  const bool shares_loads = rows_share_loads(region, flow, shapes);
+  const bool diverges =
+      llvm::any_of(loops, [&](const llvm::Loop* loop) { return shapes.diverges(loop); });
+  const unsigned registers = registers_that_fit(flow, shapes,
+                                                shares_loads && !diverges ? 8
+                                                : loops.empty()           ? 1
+                                                                          : 4,
+                                                processor);
+  const unsigned lanes = registers * processor.register_lanes;
+  const unsigned wanted_in_row =
+      shares_loads || diverges ? std::max(lanes / 4, processor.register_lanes) : lanes;
+  constexpr unsigned most_rows = 8;
+  lane_group block;
+  block.row_lanes = lanes_in_row(row, wanted_in_row, processor);
+  block.rows = llvm::MinAlign(rows, std::min(most_rows, lanes / block.row_lanes));
+  return block.rows > 1 && block.row_lanes >= 4 ? std::optional(block) : std::nullopt;
 }
 
 } // namespace hcamp::compiler::cpu

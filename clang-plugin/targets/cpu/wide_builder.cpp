@@ -1,6 +1,11 @@
 #include "targets/cpu/wide_builder.h"
 
+#include "targets/cpu/remarks.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -92,6 +97,47 @@ llvm::Value* wide_builder::blend(llvm::Value* mask, llvm::Value* chosen, llvm::V
   });
 }
 
+llvm::Value* wide_builder::slice(llvm::Value* vector, unsigned start, unsigned length) {
+  if (vector == nullptr ||
+      llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements() == length)
+    return vector;
+  return CreateShuffleVector(vector, llvm::createSequentialMask(start, length, 0));
+}
+
+llvm::Value* wide_builder::in_pieces(unsigned length,
+                                     llvm::function_ref<llvm::Value*(unsigned)> make_piece) {
+  llvm::SmallVector<llvm::Value*> pieces;
+  for (unsigned start = 0; start < lanes; start += length)
+    pieces.push_back(make_piece(start));
+  return pieces.size() == 1 || !pieces.front()->getType()->isVectorTy()
+             ? pieces.front()
+             : llvm::concatenateVectors(*this, pieces);
+}
+
+llvm::Type* wide_builder::first_type(llvm::Type* scalar) const {
+  return rows == 1 ? scalar : llvm::ArrayType::get(scalar, rows);
+}
+
+llvm::Value* wide_builder::first_of(const lane_values& value, unsigned row) {
+  if (rows == 1 || value.wide == nullptr)
+    return value.first;
+  llvm::Value* const known = llvm::FindInsertedValue(value.first, row);
+  return known != nullptr ? known : CreateExtractValue(value.first, row);
+}
+
+llvm::Value* wide_builder::for_each_row(llvm::function_ref<llvm::Value*(unsigned)> make_first) {
+  llvm::Value* const top = make_first(0);
+  return rows == 1 ? top : assemble(*this, first_type(top->getType()), [&](unsigned row) {
+    return row == 0 ? top : make_first(row);
+  });
+}
+
+void wide_builder::report_slow(const llvm::Instruction& instruction,
+                               const llvm::Twine& text) const {
+  if (reports)
+    remark_on(instruction, verdict::missed, text);
+}
+
 llvm::BasicBlock* wide_builder::new_block() {
   return llvm::BasicBlock::Create(getContext(), "", GetInsertBlock()->getParent());
 }
@@ -109,6 +155,7 @@ llvm::Value* wide_builder::choose(llvm::Value* condition, emitter likely, emitte
   llvm::PHINode* result = nullptr;
   for (const auto& [start, emit] : llvm::zip(starts, std::array{likely, unlikely})) {
     SetInsertPoint(start);
+    const llvm::SaveAndRestore reporting(reports, reports && start == starts[0]);
     if (llvm::Value* const value = emit(); value != nullptr && !value->getType()->isVoidTy()) {
       if (result == nullptr)
         result = llvm::IRBuilder<>(join).CreatePHI(value->getType(), 2);
@@ -191,6 +238,14 @@ wide_builder::spill_operand(llvm::Value* value, llvm::Type* scalar,
 
 llvm::Value* wide_builder::lane_by_lane(const llvm::Instruction& instruction,
                                         llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
+  const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  report_slow(instruction,
+              (call != nullptr ? "the call of '" + call->getCalledOperand()->getName().str() + "'"
+               : instruction.isAtomic() ? "this atomic operation"
+               : instruction.mayReadOrWriteMemory()
+                   ? std::string("this ") + instruction.getOpcodeName()
+                   : "this operation") +
+                  " runs lane by lane");
   llvm::SmallVector<llvm::Value*> spilled;
   std::vector<lane_reader> readers;
   for (const auto& [operand, values] : llvm::zip(instruction.operands(), operands))
@@ -200,38 +255,54 @@ llvm::Value* wide_builder::lane_by_lane(const llvm::Instruction& instruction,
   llvm::Value* const results =
       type->isVoidTy() ? nullptr : spill(llvm::PoisonValue::get(wide_type(type)), type);
 
-  // The loop counts lanes, or clears a mask's bits one by one. A running block has an active lane.
-  llvm::Value* const start =
-      mask != nullptr ? CreateZExt(mask_bits(mask), getInt64Ty()) : getInt64(0);
-  llvm::BasicBlock* const before = GetInsertBlock();
-  llvm::BasicBlock* const loop = new_block();
-  llvm::BasicBlock* const after = new_block();
-  CreateBr(loop);
-  SetInsertPoint(loop);
-  llvm::PHINode* const state = CreatePHI(getInt64Ty(), 2);
-  llvm::Value* const lane =
-      mask != nullptr ? CreateBinaryIntrinsic(llvm::Intrinsic::cttz, state, getTrue()) : state;
-  llvm::Instruction* const copy = instruction.clone();
-  for (const auto& [operand, read] : llvm::zip(copy->operands(), readers))
-    operand.set(read(lane));
-  Insert(copy);
-  if (results != nullptr)
-    write_lane(results, copy, lane);
-  llvm::Value* const next = mask != nullptr ? CreateAnd(state, CreateSub(state, getInt64(1)))
-                                            : CreateAdd(state, getInt64(1));
-  state->addIncoming(start, before);
-  state->addIncoming(next, loop);
-  CreateCondBr(CreateICmpEQ(next, getInt64(mask != nullptr ? 0 : lanes)), after, loop)
-      ->setMetadata(llvm::LLVMContext::MD_loop,
-                    unrolling_by(mask != nullptr ? 1 : std::min(8U, lanes / 2)));
+  for_each_lane(mask, [&](llvm::Value* lane) {
+    llvm::Instruction* const copy = instruction.clone();
+    for (const auto& [operand, read] : llvm::zip(copy->operands(), readers))
+      operand.set(read(lane));
+    Insert(copy);
+    if (results != nullptr)
+      write_lane(results, copy, lane);
+  });
 
-  SetInsertPoint(after);
   llvm::Value* const result = results != nullptr ? reload(results, type) : nullptr;
   spilled.push_back(results);
   for (llvm::Value* memory : spilled)
     if (memory != nullptr)
       CreateLifetimeEnd(memory);
   return result;
+}
+
+void wide_builder::for_each_address(llvm::Value* addresses, llvm::Value* mask,
+                                    llvm::function_ref<void(llvm::Value*, llvm::Value*)> body) {
+  llvm::SmallVector<llvm::Value*> spilled;
+  const lane_reader read = spill_operand(addresses, getPtrTy(), spilled);
+  for_each_lane(mask, [&](llvm::Value* lane) { body(lane, read(lane)); });
+  for (llvm::Value* memory : spilled)
+    CreateLifetimeEnd(memory);
+}
+
+/// The loop counts lanes, or clears a mask's bits one by one. A running block has an active lane.
+void wide_builder::for_each_lane(llvm::Value* mask, llvm::function_ref<void(llvm::Value*)> body) {
+  llvm::IntegerType* const type = getIntNTy(mask != nullptr ? std::max(64U, lanes) : 64);
+  const auto number = [&](unsigned value) { return llvm::ConstantInt::get(type, value); };
+  llvm::Value* const start = mask != nullptr ? CreateZExt(mask_bits(mask), type) : number(0);
+  llvm::BasicBlock* const before = GetInsertBlock();
+  llvm::BasicBlock* const loop = new_block();
+  llvm::BasicBlock* const after = new_block();
+  CreateBr(loop);
+  SetInsertPoint(loop);
+  llvm::PHINode* const state = CreatePHI(type, 2);
+  body(mask != nullptr ? CreateTrunc(CreateBinaryIntrinsic(llvm::Intrinsic::cttz, state, getTrue()),
+                                     getInt64Ty())
+                       : state);
+  llvm::Value* const next =
+      mask != nullptr ? CreateAnd(state, CreateSub(state, number(1))) : CreateAdd(state, number(1));
+  state->addIncoming(start, before);
+  state->addIncoming(next, loop);
+  CreateCondBr(CreateICmpEQ(next, number(mask != nullptr ? 0 : lanes)), after, loop)
+      ->setMetadata(llvm::LLVMContext::MD_loop,
+                    unrolling_by(mask != nullptr ? 1 : std::min(8U, lanes / 2)));
+  SetInsertPoint(after);
 }
 
 llvm::MDNode* wide_builder::unrolling_by(unsigned count) {

@@ -11,9 +11,20 @@
 
 namespace hcamp::compiler::cpu {
 
+/// The threads that run side by side: a piece of each of some neighbouring rows, row after row.
+struct lane_group {
+  static constexpr unsigned most_threads = 128;
+
+  unsigned lanes() const { return row_lanes * rows; }
+
+  unsigned row_lanes = 1;
+  unsigned rows = 1;
+};
+
 /// What the widened code knows of one scalar value.
 struct lane_values {
-  /// The value itself if it is uniform; that of lane 0, active or not, if it is linear.
+  /// The value itself if it is uniform; that of lane 0, active or not, if it is linear. With
+  /// several rows, a linear value has an array of each row's first lane.
   llvm::Value* first = nullptr;
   llvm::Value* wide = nullptr; ///< Null if the value is uniform.
   /// Whether `first` and the stride give every lane's value this time; null if they always do.
@@ -23,8 +34,9 @@ struct lane_values {
 
 class wide_builder : public llvm::IRBuilder<> {
 public:
-  wide_builder(llvm::LLVMContext& context, unsigned lane_count, const instruction_set& set)
-      : IRBuilder(context), lanes(lane_count), processor(set) {}
+  wide_builder(llvm::LLVMContext& context, lane_group group, const instruction_set& set)
+      : IRBuilder(context), lanes(group.lanes()), row_lanes(group.row_lanes), rows(group.rows),
+        processor(set) {}
 
   llvm::Type* wide_type(llvm::Type* scalar);
   llvm::Value* broadcast(llvm::Value* scalar);
@@ -34,6 +46,15 @@ public:
   /// 0, step, 2 * step and so on.
   llvm::Constant* steps(llvm::Type* integer, std::int64_t step) const;
   llvm::Value* blend(llvm::Value* mask, llvm::Value* chosen, llvm::Value* otherwise);
+
+  llvm::Value* slice(llvm::Value* vector, unsigned start, unsigned length);
+  /// Joins the vectors that `make_piece` gives for every `length` lanes. It is told the first.
+  llvm::Value* in_pieces(unsigned length, llvm::function_ref<llvm::Value*(unsigned)> make_piece);
+
+  llvm::Type* first_type(llvm::Type* scalar) const;
+  llvm::Value* first_of(const lane_values& value, unsigned row);
+  /// Makes a linear value's lane_values::first.
+  llvm::Value* for_each_row(llvm::function_ref<llvm::Value*(unsigned)> make_first);
 
   llvm::Value* mask_bits(llvm::Value* mask) { return CreateBitCast(mask, getIntNTy(lanes)); }
   llvm::Value* any(llvm::Value* mask) { return CreateIsNotNull(mask_bits(mask)); }
@@ -54,13 +75,23 @@ public:
   /// Emits a loop that runs a copy of the instruction for each active lane, in order.
   llvm::Value* lane_by_lane(const llvm::Instruction& instruction,
                             llvm::ArrayRef<lane_values> operands, llvm::Value* mask);
+  /// Emits a loop that runs `body` for each active lane's number and its value of `address`.
+  void for_each_address(llvm::Value* addresses, llvm::Value* mask,
+                        llvm::function_ref<void(llvm::Value*, llvm::Value*)> body);
+
+  /// Tells the user, if the code that is being built is the usual way to run the instruction.
+  void report_slow(const llvm::Instruction& instruction, const llvm::Twine& text) const;
 
   const unsigned lanes;
+  const unsigned row_lanes;
+  const unsigned rows;
   const instruction_set& processor;
+  bool reports = false;
 
 private:
   using lane_reader = std::function<llvm::Value*(llvm::Value* lane)>;
 
+  void for_each_lane(llvm::Value* mask, llvm::function_ref<void(llvm::Value*)> body);
   lane_reader spill_operand(llvm::Value* value, llvm::Type* scalar,
                             llvm::SmallVectorImpl<llvm::Value*>& memories);
   llvm::Value* spill(llvm::Value* wide_value, llvm::Type* scalar);

@@ -1,6 +1,7 @@
 #include "targets/cpu/widen.h"
 
 #include "targets/cpu/block_schedule.h"
+#include "targets/cpu/record_accesses.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/widen_instruction.h"
 
@@ -12,18 +13,27 @@ namespace {
 constexpr std::array lane_value_fields = {&lane_values::first, &lane_values::wide,
                                           &lane_values::stride_holds};
 
+using shape_map = llvm::DenseMap<const llvm::Value*, shape>;
+
+shape_map position_shapes(const llvm::Function& region, bool spans_rows) {
+  return {{region.getArg(thread_x), shape::linear(1)},
+          {region.getArg(thread_y), spans_rows ? shape::linear(0) : shape::uniform()},
+          {region.getArg(thread_slot), shape::linear(1)}};
+}
+
 /// Masks and phis are written as variables, which LLVM then promotes to registers.
 class function_widener {
 public:
-  function_widener(llvm::Function& scalar, llvm::Function& wide, unsigned lanes,
+  function_widener(llvm::Function& scalar, llvm::Function& wide, lane_group group, shape_map inputs,
                    const instruction_set& processor)
-      : flow_(scalar), shapes_(analyse_lanes(scalar, flow_)),
-        schedule_(schedule_blocks(flow_, shapes_)), builder_(scalar.getContext(), lanes, processor),
+      : flow_(scalar), shapes_(flow_, std::move(inputs)),
+        schedule_(schedule_blocks(flow_, shapes_)), builder_(scalar.getContext(), group, processor),
         scalar_(scalar), wide_(wide) {}
 
-  void widen(bool is_partial) {
+  void widen(const widening& request) {
+    builder_.reports = request.reports;
     builder_.SetInsertPoint(llvm::BasicBlock::Create(wide_.getContext(), "", &wide_));
-    bind_parameters(is_partial);
+    bind_parameters(request.is_partial);
     for (const llvm::BasicBlock* block : flow_.order())
       declare(*block);
     builder_.CreateBr(starts_[flow_.order().front()]);
@@ -35,14 +45,33 @@ private:
   void bind_parameters(bool is_partial) {
     llvm::Constant* const lane_numbers = builder_.steps(builder_.getInt32Ty(), 1);
     for (const auto& [from, to] : llvm::zip(scalar_.args(), wide_.args()))
-      values_[&from] = {&to,
-                        shapes_.of(&from).is_linear()
-                            ? builder_.CreateAdd(builder_.broadcast(&to), lane_numbers)
-                            : nullptr,
-                        nullptr};
+      values_[&from] = shapes_.of(&from).is_linear() ? position_values(to, shapes_.of(&from).stride)
+                                                     : lane_values{&to, nullptr, nullptr};
     if (is_partial)
       entry_mask_ =
           builder_.CreateICmpSLT(lane_numbers, builder_.broadcast(wide_.getArg(active_lanes)));
+  }
+
+  lane_values position_values(llvm::Argument& parameter, std::int64_t stride) {
+    llvm::Value* row_step = builder_.getInt32(parameter.getArgNo() == thread_y ? 1 : 0);
+    if (parameter.getArgNo() == thread_slot && builder_.rows > 1)
+      row_step = wide_.getArg(row_slots);
+    llvm::SmallVector<std::uint32_t> columns, rows;
+    for (unsigned lane = 0; lane < builder_.lanes; ++lane) {
+      columns.push_back(lane % builder_.row_lanes * stride);
+      rows.push_back(lane / builder_.row_lanes);
+    }
+    llvm::Value* const offsets = builder_.CreateAdd(
+        builder_.CreateMul(builder_.broadcast(row_step),
+                           llvm::ConstantDataVector::get(wide_.getContext(), rows)),
+        llvm::ConstantDataVector::get(wide_.getContext(), columns));
+    llvm::Value* const first = builder_.for_each_row([&](unsigned row) -> llvm::Value* {
+      if (row == 0)
+        return &parameter;
+      return builder_.CreateNSWAdd(&parameter,
+                                   builder_.CreateNSWMul(row_step, builder_.getInt32(row)));
+    });
+    return {first, builder_.CreateAdd(builder_.broadcast(&parameter), offsets), nullptr};
   }
 
   llvm::Type* mask_type() { return builder_.wide_type(builder_.getInt1Ty()); }
@@ -57,7 +86,10 @@ private:
     for (const llvm::PHINode& phi : block.phis()) {
       const shape form = shapes_.of(&phi);
       phi_variables_[&phi] = {
-          form.is_varying() ? nullptr : builder_.new_variable(phi.getType()),
+          form.is_varying()
+              ? nullptr
+              : builder_.new_variable(form.is_linear() ? builder_.first_type(phi.getType())
+                                                       : phi.getType()),
           form.is_uniform() ? nullptr : builder_.new_variable(builder_.wide_type(phi.getType())),
           form.is_linear() ? builder_.new_variable(builder_.getInt1Ty()) : nullptr};
     }
@@ -181,7 +213,11 @@ private:
       const lane_values incoming = values_of(phi.getIncomingValueForBlock(&from));
       const lane_values variables = phi_variables_[&phi];
       if (variables.first != nullptr)
-        builder_.CreateStore(incoming.first, variables.first);
+        builder_.CreateStore(variables.wide == nullptr ? incoming.first
+                                                       : builder_.for_each_row([&](unsigned row) {
+                                                           return builder_.first_of(incoming, row);
+                                                         }),
+                             variables.first);
       if (variables.wide != nullptr)
         builder_.CreateStore(builder_.blend(shapes_.joins(&to) ? saved : nullptr,
                                             builder_.wide(incoming), read(variables.wide)),
@@ -251,13 +287,12 @@ private:
 
 } // namespace
 
-shape_analysis analyse_lanes(const llvm::Function& region, const control_flow& flow) {
-  return {flow,
-          {{region.getArg(thread_x), shape::linear(1)},
-           {region.getArg(thread_slot), shape::linear(1)}}};
+shape_analysis analyse_lanes(const llvm::Function& region, const control_flow& flow,
+                             bool spans_rows) {
+  return {flow, position_shapes(region, spans_rows)};
 }
 
-llvm::Function* widen(llvm::Function& region, unsigned lanes, bool is_partial,
+llvm::Function* widen(llvm::Function& region, const widening& request,
                       const instruction_set& processor) {
   // A copy, whose debug scopes the wide function can take over.
   llvm::ValueToValueMapTy twins;
@@ -267,7 +302,11 @@ llvm::Function* widen(llvm::Function& region, unsigned lanes, bool is_partial,
                              region.getName() + ".wide", region.getParent());
   wide->setAttributes(region.getAttributes());
   wide->setSubprogram(scalar->getSubprogram());
-  function_widener(*scalar, *wide, lanes, processor).widen(is_partial);
+  merge_record_accesses(*scalar);
+  shape_map inputs = position_shapes(*scalar, request.group.rows > 1);
+  for (const llvm::ICmpInst* test : request.agreed)
+    inputs[twins[test]] = shape::uniform();
+  function_widener(*scalar, *wide, request.group, std::move(inputs), processor).widen(request);
   scalar->eraseFromParent();
   return wide;
 }

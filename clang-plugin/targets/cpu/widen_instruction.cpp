@@ -1,6 +1,7 @@
 #include "targets/cpu/widen_instruction.h"
 
 #include "targets/cpu/vector_math.h"
+#include "targets/cpu/widen_atomic.h"
 #include "targets/cpu/widen_memory.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -23,8 +24,12 @@ public:
 
   lane_values widen() {
     const shape result = shapes_.of(&instruction_);
+    if (is_prefetch() && !result.is_uniform()) {
+      widen_prefetch(builder_, instruction_, operands_.front(), operand_shape(0));
+      return {};
+    }
     if (result.is_uniform() || llvm::isa<llvm::FenceInst>(instruction_))
-      return {builder_.Insert(scalar_copy()), nullptr, nullptr};
+      return {builder_.Insert(scalar_copy(0)), nullptr, nullptr};
     lane_values values{nullptr, wide_form(), nullptr};
     if (result.is_linear())
       add_linear_form(values, result);
@@ -36,17 +41,31 @@ private:
     return shapes_.of(instruction_.getOperand(position));
   }
 
-  Instruction* scalar_copy() const {
+  bool is_prefetch() const {
+    const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction_);
+    return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::prefetch;
+  }
+
+  Instruction* scalar_copy(unsigned row) const {
     Instruction* const copy = instruction_.clone();
     for (const auto& [operand, values] : llvm::zip(copy->operands(), operands_))
-      operand.set(values.first);
+      operand.set(builder_.first_of(values, row));
     return copy;
+  }
+
+  llvm::Value* harmless_copy(unsigned row, llvm::Value* operand) {
+    Instruction* const copy = scalar_copy(row);
+    copy->setOperand(0, operand);
+    copy->dropPoisonGeneratingAnnotations();
+    copy->dropUBImplyingAttrsAndMetadata();
+    return builder_.Insert(copy);
   }
 
   /// The instruction's result for an active or inactive lane whose first operand is given.
   /// It neither traps nor is poison.
-  llvm::Value* evaluate_at(llvm::Value* operand) {
-    llvm::Value* const other = operands_.size() > 1 ? operands_[1].first : nullptr;
+  llvm::Value* evaluate_at(unsigned row, llvm::Value* operand) {
+    llvm::Value* const other =
+        operands_.size() > 1 ? builder_.first_of(operands_[1], row) : nullptr;
     switch (instruction_.getOpcode()) {
     case Instruction::Or:
       return builder_.CreateAdd(operand, other);
@@ -57,47 +76,88 @@ private:
     case Instruction::ZExt:
       return builder_.CreateIntCast(operand, instruction_.getType(), instruction_.hasNonNeg());
     default:
-      Instruction* const copy = scalar_copy();
-      copy->setOperand(0, operand);
-      copy->dropPoisonGeneratingAnnotations();
-      return builder_.Insert(copy);
+      return harmless_copy(row, operand);
     }
   }
 
   /// Dead code unless an address needs it: the wide form never relies on it.
   void add_linear_form(lane_values& values, shape result) {
-    llvm::Value* const first = operands_[0].first;
-    values.first = evaluate_at(first);
+    if (llvm::isa<llvm::SelectInst>(instruction_) && operand_shape(0).is_varying())
+      return add_linear_choice(values, result);
     llvm::SmallVector<llvm::Value*> conditions;
     for (const lane_values& operand : operands_)
       if (operand.stride_holds != nullptr)
         conditions.push_back(operand.stride_holds);
-
-    // A parameter's lane 0 is always a real thread's.
-    const linearity_check check = check_needed(instruction_);
-    if (check != linearity_check::none &&
-        (result.is_guess || !llvm::isa<llvm::Argument>(instruction_.getOperand(0)))) {
-      const auto span = [&](const llvm::Value* like, std::int64_t stride) {
-        return llvm::ConstantInt::getSigned(like->getType(), stride * (builder_.lanes - 1));
-      };
-      const std::int64_t stride = operand_shape(0).stride;
-      llvm::Value* const last = builder_.CreateAdd(first, span(first, stride));
-      llvm::Value* const lowest = stride < 0 ? last : first;
-      conditions.push_back(builder_.CreateICmp(
-          check == linearity_check::as_signed ? llvm::CmpInst::ICMP_SLE : llvm::CmpInst::ICMP_ULE,
-          lowest, stride < 0 ? first : last));
-      conditions.push_back(builder_.CreateICmpEQ(
-          builder_.CreateSub(evaluate_at(last), values.first), span(values.first, result.stride)));
-      if (instruction_.getOpcode() == Instruction::SDiv ||
-          instruction_.getOpcode() == Instruction::SRem)
-        conditions.push_back(
-            builder_.CreateIsNotNeg(builder_.CreateOr(lowest, operands_[1].first)));
-    }
+    const bool is_exact = is_level(instruction_, [&](auto* value) { return shapes_.of(value); });
+    values.first = builder_.for_each_row([&](unsigned row) {
+      llvm::Value* const operand = builder_.first_of(operands_[0], row);
+      if (is_exact)
+        return harmless_copy(row, operand);
+      llvm::Value* const first = evaluate_at(row, operand);
+      check_stride(row, first, result, conditions);
+      return first;
+    });
     // A select's operand that is not chosen may be poison.
     for (llvm::Value*& condition : conditions)
       condition = builder_.CreateFreeze(condition);
     if (!conditions.empty())
       values.stride_holds = builder_.CreateAnd(conditions);
+  }
+
+  void check_stride(unsigned row, llvm::Value* first_result, shape result,
+                    llvm::SmallVectorImpl<llvm::Value*>& conditions) {
+    // A parameter's lane 0 is always a real thread's.
+    const linearity_check check = check_needed(instruction_);
+    if (check == linearity_check::none ||
+        (!result.is_guess && llvm::isa<llvm::Argument>(instruction_.getOperand(0))))
+      return;
+    const auto span = [&](const llvm::Value* like, std::int64_t stride) {
+      return llvm::ConstantInt::getSigned(like->getType(), stride * (builder_.row_lanes - 1));
+    };
+    const std::int64_t stride = operand_shape(0).stride;
+    llvm::Value* const first = builder_.first_of(operands_[0], row);
+    llvm::Value* const last = builder_.CreateAdd(first, span(first, stride));
+    llvm::Value* const lowest = stride < 0 ? last : first;
+    conditions.push_back(builder_.CreateICmp(
+        check == linearity_check::as_signed ? llvm::CmpInst::ICMP_SLE : llvm::CmpInst::ICMP_ULE,
+        lowest, stride < 0 ? first : last));
+    const unsigned opcode = instruction_.getOpcode();
+    if (opcode == Instruction::And && !llvm::isa<llvm::Constant>(instruction_.getOperand(1))) {
+      // The bits that change along the row must lie in the mask's lowest run of ones, or of zeros.
+      llvm::Value* const kept =
+          result.stride != 0 ? operands_[1].first : builder_.CreateNot(operands_[1].first);
+      llvm::Value* const carried =
+          builder_.CreateAdd(kept, llvm::ConstantInt::get(kept->getType(), 1));
+      conditions.push_back(builder_.CreateICmpULE(
+          builder_.CreateXor(first, last), builder_.CreateAnd(kept, builder_.CreateNot(carried))));
+      return;
+    }
+    conditions.push_back(
+        builder_.CreateICmpEQ(builder_.CreateSub(evaluate_at(row, last), first_result),
+                              span(first_result, result.stride)));
+    if (opcode == Instruction::SDiv || opcode == Instruction::SRem)
+      conditions.push_back(builder_.CreateIsNotNeg(builder_.CreateOr(lowest, operands_[1].first)));
+  }
+
+  /// The stride holds if all lanes choose the same operand, and that has it.
+  void add_linear_choice(lane_values& values, shape result) {
+    llvm::Value* const choices = builder_.CreateFreeze(operands_[0].wide);
+    for (const unsigned arm : {1, 2}) {
+      if (!operand_shape(arm).is_linear() || operand_shape(arm).stride != result.stride)
+        continue;
+      llvm::Value* holds = builder_.all(arm == 1 ? choices : builder_.CreateNot(choices));
+      if (operands_[arm].stride_holds != nullptr)
+        holds = builder_.CreateLogicalAnd(holds, operands_[arm].stride_holds);
+      if (values.first == nullptr) {
+        values = {operands_[arm].first, values.wide, holds};
+        continue;
+      }
+      values.first = builder_.for_each_row([&](unsigned row) {
+        return builder_.CreateSelect(holds, builder_.first_of(operands_[arm], row),
+                                     builder_.first_of(values, row));
+      });
+      values.stride_holds = builder_.CreateOr(values.stride_holds, holds);
+    }
   }
 
   llvm::Value* wide_operand(unsigned position) { return builder_.wide(operands_[position]); }
@@ -123,6 +183,8 @@ private:
         !llvm::all_of(instruction_.operands(),
                       [](const llvm::Value* value) { return is_scalar(value->getType()); }))
       return nullptr;
+    if (llvm::Value* const remainder = widen_remainder(builder_, instruction_, operands_, mask_))
+      return remainder;
     if (const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction_))
       return widen_call(*call);
     if (instruction_.isIntDivRem() && !llvm::isa<llvm::Constant>(instruction_.getOperand(1)))

@@ -1,220 +1,241 @@
 #include "targets/cpu/widen_memory.h"
 
-#include <llvm/Analysis/VectorUtils.h>
+#include "targets/cpu/scattered_access.h"
+#include "targets/cpu/streaming.h"
+#include "targets/cpu/thread_function.h"
+
 #include <llvm/IR/Module.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
 
-class access_widener {
+class access_widener : wide_access {
 public:
-  access_widener(wide_builder& builder, const llvm::Instruction& access,
-                 llvm::ArrayRef<lane_values> operands, llvm::Value* mask)
-      : builder_(builder), access_(access), operands_(operands), mask_(mask),
-        first_address_(operands.back().first),
-        type_(llvm::getLoadStoreType(const_cast<llvm::Instruction*>(&access))),
-        bytes_(static_cast<std::int64_t>(access.getDataLayout().getTypeStoreSize(type_))),
-        alignment_(std::min(llvm::getLoadStoreAlignment(const_cast<llvm::Instruction*>(&access)),
-                            llvm::commonAlignment(llvm::Align(sizeof(double)), bytes_))) {}
+  explicit access_widener(const wide_access& access) : wide_access(access), starts_(address()) {}
 
-  llvm::Value* widen(shape address) {
-    if (type_->isAggregateType() || type_->isVectorTy() || !llvm::isPowerOf2_64(bytes_) ||
-        !(type_->isIntegerTy(1) || access_.getDataLayout().typeSizeEqualsStoreSize(type_)))
+  llvm::Value* widen(shape form) {
+    if (!has_vector_form() || (form.is_uniform() && type->isArrayTy()))
       return lane_by_lane();
-    if (address.is_uniform())
+    if (form.is_uniform())
       return store_last_lane();
-    if (address.is_varying())
-      return scattered(operands_.back().wide);
-    if (!address.is_guess) {
-      if (mask_ != nullptr && operands_.back().stride_holds != nullptr)
-        first_address_ = builder_.choose(
-            operands_.back().stride_holds, [&] { return first_address_; },
-            [&] { return first_address_from_active_lane(address.stride); });
-      return strided(address.stride);
-    }
-    return builder_.choose(
-        operands_.back().stride_holds, [&] { return strided(address.stride); },
-        [&] { return is_load() ? scattered(operands_.back().wide) : lane_by_lane(); });
+    if (form.is_varying())
+      return widen_scattered(*this, address().wide);
+    const bool may_have_overflowed = mask != nullptr && address().stride_holds != nullptr;
+    if (form.is_guess || (may_have_overflowed && builder.rows > 1))
+      return builder.choose(
+          address().stride_holds, [&] { return strided(form.stride); },
+          [&] {
+            return is_load() && fields == 1 ? widen_scattered(*this, address().wide)
+                                            : lane_by_lane();
+          });
+    if (may_have_overflowed)
+      starts_.first = builder.choose(
+          address().stride_holds, [&] { return address().first; },
+          [&] { return first_address_from_active_lane(form.stride); });
+    return strided(form.stride);
   }
 
 private:
-  bool is_load() const { return llvm::isa<llvm::LoadInst>(access_); }
-  llvm::Value* lane_by_lane() { return builder_.lane_by_lane(access_, operands_, mask_); }
-
-  /// A `bool` takes a byte of memory, but a vector of them would take a bit each.
-  llvm::Type* element_type() { return type_->isIntegerTy(1) ? builder_.getInt8Ty() : type_; }
-  llvm::Type* vector_type() { return builder_.wide_type(element_type()); }
-  llvm::Value* loaded(llvm::Value* vector) {
-    return builder_.CreateTruncOrBitCast(vector, builder_.wide_type(type_));
-  }
-  llvm::Value* stored() {
-    return builder_.CreateZExtOrBitCast(builder_.wide(operands_.front()), vector_type());
+  bool has_vector_form() const {
+    return !field_type->isAggregateType() && !field_type->isVectorTy() && fields > 0 &&
+           llvm::isPowerOf2_64(bytes) &&
+           (field_type->isIntegerTy(1) ||
+            instruction.getDataLayout().typeSizeEqualsStoreSize(field_type));
   }
 
-  bool has_masked_form() const {
-    const instruction_set& processor = builder_.processor;
-    return bytes_ <= 8 &&
-           (processor.has_mask_registers || (processor.has_masked_access && bytes_ >= 4));
+  llvm::Value* address_of(unsigned lane, std::int64_t stride, std::int64_t offset = 0) {
+    return builder.CreatePtrAdd(builder.first_of(starts_, lane / builder.row_lanes),
+                                builder.getInt64(lane % builder.row_lanes * stride + offset));
   }
 
   /// Where lane 0 would be if its index had not overflowed.
   llvm::Value* first_address_from_active_lane(std::int64_t stride) {
-    llvm::Value* const lane = builder_.CreateBinaryIntrinsic(
-        llvm::Intrinsic::cttz,
-        builder_.CreateZExt(builder_.mask_bits(mask_), builder_.getInt64Ty()), builder_.getTrue());
-    return builder_.CreatePtrAdd(builder_.CreateExtractElement(operands_.back().wide, lane),
-                                 builder_.CreateMul(lane, builder_.getInt64(-stride)));
+    llvm::Value* const lane = builder.CreateBinaryIntrinsic(
+        llvm::Intrinsic::cttz, builder.CreateZExt(builder.mask_bits(mask), builder.getInt64Ty()),
+        builder.getTrue());
+    return builder.CreatePtrAdd(builder.CreateExtractElement(address().wide, lane),
+                                builder.CreateMul(lane, builder.getInt64(-stride)));
   }
 
   llvm::Value* store_last_lane() {
-    llvm::Value* lane = builder_.getInt64(builder_.lanes - 1);
-    if (mask_ != nullptr)
-      lane = builder_.CreateSub(builder_.getIntN(builder_.lanes, builder_.lanes - 1),
-                                builder_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz,
-                                                               builder_.mask_bits(mask_),
-                                                               builder_.getTrue()));
-    return builder_.CreateAlignedStore(builder_.CreateExtractElement(stored(), lane),
-                                       first_address_, alignment_);
+    llvm::Value* lane = builder.getInt64(builder.lanes - 1);
+    if (mask != nullptr)
+      lane =
+          builder.CreateSub(builder.getIntN(builder.lanes, builder.lanes - 1),
+                            builder.CreateBinaryIntrinsic(
+                                llvm::Intrinsic::ctlz, builder.mask_bits(mask), builder.getTrue()));
+    return builder.CreateAlignedStore(builder.CreateExtractElement(stored(), lane), address().first,
+                                      alignment);
   }
 
   llvm::Value* strided(std::int64_t stride) {
-    constexpr std::int64_t widest_shuffle = 4;
-    if (std::abs(stride) == bytes_ && (mask_ == nullptr || has_masked_form()))
-      return adjacent(stride < 0);
+    if (fields == 1 && std::abs(stride) == bytes && (mask == nullptr || has_masked_form()))
+      return adjacent(stride);
     if (is_load() && stride == 0)
-      return builder_.broadcast(builder_.CreateAlignedLoad(type_, first_address_, alignment_));
-    if (is_load() && mask_ == nullptr && stride > 0 && stride % bytes_ == 0 &&
-        stride / bytes_ <= widest_shuffle)
-      return load_and_shuffle(static_cast<unsigned>(stride / bytes_));
-    if (is_load() && mask_ == nullptr && !builder_.processor.has_mask_registers)
-      return load_one_by_one(stride);
-    return scattered(
-        builder_.CreatePtrAdd(first_address_, builder_.steps(builder_.getInt32Ty(), stride)));
+      return load_once_a_row();
+    if (stride > bytes && stride % bytes == 0 && gains_from_shuffles(stride / bytes))
+      return is_load() ? load_and_shuffle(stride / bytes) : shuffle_and_store(stride / bytes);
+    if (fields == 1 && mask == nullptr)
+      return one_by_one(stride);
+    return widen_scattered(*this, builder.in_pieces(builder.row_lanes, [&](unsigned lane) {
+      return builder.CreatePtrAdd(
+          address_of(lane, stride),
+          builder.slice(builder.steps(builder.getInt32Ty(), stride), 0, builder.row_lanes));
+    }));
   }
 
-  /// With constant offsets, this beats AVX2's gather.
-  llvm::Value* load_one_by_one(std::int64_t stride) {
-    llvm::Value* vector = llvm::PoisonValue::get(builder_.wide_type(type_));
-    for (std::int64_t lane = 0; lane < builder_.lanes; ++lane) {
-      llvm::Value* const address =
-          builder_.CreatePtrAdd(first_address_, builder_.getInt64(lane * stride));
-      vector = builder_.CreateInsertElement(
-          vector, builder_.CreateAlignedLoad(type_, address, alignment_), lane);
-    }
-    return vector;
+  bool gains_from_shuffles(std::uint64_t step) const {
+    const bool needs_mask = mask != nullptr || (!is_load() && step > fields);
+    const bool has_wide_shuffles = builder.processor.has_mask_registers;
+    return step >= fields && step <= (has_wide_shuffles && (is_load() || fields > 1) ? 8 : 4) &&
+           (!needs_mask || (has_wide_shuffles && has_masked_form()));
   }
 
-  llvm::Value* adjacent(bool descends) {
+  llvm::Value* load_once_a_row() {
+    return loaded([&](unsigned field) {
+      return builder.in_pieces(builder.row_lanes, [&](unsigned lane) {
+        llvm::Value* from = address_of(lane, 0, field * bytes);
+        if (mask != nullptr && builder.rows > 1)
+          from = builder.CreateSelect(
+              builder.CreateOrReduce(builder.slice(mask, lane, builder.row_lanes)), from,
+              harmless_address());
+        return builder.CreateVectorSplat(
+            builder.row_lanes, builder.CreateAlignedLoad(element_type(), from, alignment));
+      });
+    });
+  }
+
+  /// What a row with no active lane reads.
+  llvm::Value* harmless_address() {
+    return builder.GetInsertBlock()->getParent()->getArg(argument_block);
+  }
+
+  /// With constant offsets, this beats a gather or scatter.
+  llvm::Value* one_by_one(std::int64_t stride) {
+    builder.report_slow(instruction, llvm::Twine("this ") + instruction.getOpcodeName() +
+                                         " runs lane by lane: neighbouring threads' elements are " +
+                                         llvm::Twine(stride) + " bytes apart");
+    llvm::Value* vector = is_load() ? llvm::PoisonValue::get(vector_type(builder.lanes)) : stored();
+    for (unsigned lane = 0; lane < builder.lanes; ++lane)
+      if (is_load())
+        vector = builder.CreateInsertElement(
+            vector, builder.CreateAlignedLoad(element_type(), address_of(lane, stride), alignment),
+            lane);
+      else
+        store(builder.CreateExtractElement(vector, lane), address_of(lane, stride), nullptr);
+    return is_load() ? loaded([&](unsigned /*field*/) { return vector; }) : nullptr;
+  }
+
+  llvm::Value* adjacent(std::int64_t stride) {
+    const unsigned length = builder.row_lanes;
     const auto in_memory_order = [&](llvm::Value* vector) {
-      return descends ? builder_.CreateVectorReverse(vector) : vector;
+      return stride < 0 && vector != nullptr ? builder.CreateVectorReverse(vector) : vector;
     };
-    llvm::Value* const lowest = builder_.CreatePtrAdd(
-        first_address_, builder_.getInt64(descends ? -bytes_ * (builder_.lanes - 1) : 0));
-    if (is_load() && mask_ == nullptr)
-      return loaded(in_memory_order(builder_.CreateAlignedLoad(vector_type(), lowest, alignment_)));
+    const auto move_row = [&](unsigned lane) {
+      llvm::Value* const lowest = address_of(stride < 0 ? lane + length - 1 : lane, stride);
+      llvm::Value* const active = in_memory_order(builder.slice(mask, lane, length));
+      if (is_load())
+        return in_memory_order(load(length, lowest, active));
+      llvm::Value* const values = in_memory_order(builder.slice(stored(), lane, length));
+      if (mask == nullptr && length * bytes % cache_line_bytes == 0 && may_stream(instruction))
+        return stream_or_store(values, lowest);
+      return store(values, lowest, active);
+    };
     if (is_load())
-      return loaded(in_memory_order(
-          builder_.CreateMaskedLoad(vector_type(), lowest, alignment_, in_memory_order(mask_),
-                                    llvm::Constant::getNullValue(vector_type()))));
-    if (mask_ == nullptr)
-      return builder_.CreateAlignedStore(in_memory_order(stored()), lowest, alignment_);
-    return builder_.CreateMaskedStore(in_memory_order(stored()), lowest, alignment_,
-                                      in_memory_order(mask_));
+      return loaded([&](unsigned /*field*/) { return builder.in_pieces(length, move_row); });
+    for (unsigned lane = 0; lane < builder.lanes; lane += length)
+      move_row(lane);
+    return nullptr;
   }
 
-  /// Reads from the first lane's element to the last one's and no further: the second half ends
-  /// there, and so overlaps the first.
+  llvm::Value* stream_or_store(llvm::Value* values, llvm::Value* to) {
+    llvm::Value* const starts_line = builder.CreateIsNull(
+        builder.CreateAnd(builder.CreatePtrToInt(to, builder.getInt64Ty()), cache_line_bytes - 1));
+    llvm::Value* const is_large =
+        builder.CreateIsNotNull(builder.GetInsertBlock()->getParent()->getArg(streams));
+    return builder.choose(
+        builder.CreateAnd(is_large, starts_line),
+        [&] {
+          builder.CreateAlignedStore(values, to, llvm::Align(cache_line_bytes))
+              ->setMetadata(llvm::LLVMContext::MD_nontemporal,
+                            llvm::MDNode::get(builder.getContext(),
+                                              llvm::ConstantAsMetadata::get(builder.getInt32(1))));
+          return nullptr;
+        },
+        [&] { return store(values, to, nullptr); });
+  }
+
+  /// The elements that `length` lanes touch, if they are `step` apart. Null if that is all.
+  llvm::Value* touched_elements(unsigned start, unsigned length, unsigned step) {
+    if (mask == nullptr && step == fields)
+      return nullptr;
+    llvm::SmallVector<llvm::Constant*> in_record;
+    for (unsigned element = 0; element < length * step; ++element)
+      in_record.push_back(builder.getInt1(element % step < fields));
+    llvm::Value* const pattern = llvm::ConstantVector::get(in_record);
+    if (mask == nullptr)
+      return pattern;
+    return builder.CreateAnd(builder.CreateShuffleVector(builder.slice(mask, start, length),
+                                                         llvm::createReplicatedMask(step, length)),
+                             pattern);
+  }
+
+  /// Reads from a row's first element to its last and no further: without a mask, the second half
+  /// of the row reads the gap before each record and not the one after.
   llvm::Value* load_and_shuffle(unsigned step) {
-    const unsigned half = builder_.lanes / 2 * step;
-    const unsigned second_start = half - (step - 1);
-    const auto load = [&](unsigned start) {
-      return builder_.CreateAlignedLoad(
-          llvm::FixedVectorType::get(element_type(), half),
-          builder_.CreateConstGEP1_32(element_type(), first_address_, start), alignment_);
+    const unsigned gap = mask == nullptr ? step - fields : 0;
+    const unsigned length = std::min(elements_in_register(), builder.row_lanes / (gap > 0 ? 2 : 1));
+    const auto skipped = [&](unsigned lane) {
+      return lane % builder.row_lanes >= builder.row_lanes / 2 ? gap : 0;
     };
-    llvm::SmallVector<int> picks;
-    for (unsigned element = 0; element < 2 * half; element += step)
-      picks.push_back(static_cast<int>(element < half ? element : half + element - second_start));
-    llvm::Value* const low = load(0);
-    return loaded(builder_.CreateShuffleVector(low, load(second_start), picks));
+    llvm::SmallVector<llvm::Value*> pieces;
+    for (unsigned lane = 0; lane < builder.lanes; lane += length)
+      pieces.push_back(load(length * step,
+                            address_of(lane, step * bytes, -std::int64_t{skipped(lane) * bytes}),
+                            mask != nullptr ? touched_elements(lane, length, step) : nullptr));
+    return loaded([&](unsigned field) {
+      return builder.in_pieces(length, [&](unsigned lane) {
+        return builder.CreateShuffleVector(
+            pieces[lane / length], llvm::createStrideMask(skipped(lane) + field, step, length));
+      });
+    });
   }
 
-  llvm::Value* scattered(llvm::Value* addresses) {
-    const bool has_instruction =
-        is_load() ? has_masked_form() : builder_.processor.has_mask_registers;
-    if (mask_ != nullptr && (!has_instruction || bytes_ < 4))
-      return lane_by_lane();
-    if (!is_load())
-      return builder_.CreateMaskedScatter(stored(), addresses, alignment_, mask_);
-    return loaded(builder_.CreateMaskedGather(vector_type(), addresses, alignment_, mask_,
-                                              llvm::Constant::getNullValue(vector_type())));
+  llvm::Value* shuffle_and_store(unsigned step) {
+    const unsigned length = std::min(elements_in_register(), builder.row_lanes);
+    for (unsigned lane = 0; lane < builder.lanes; lane += length) {
+      llvm::Value* const records = stored_records(lane, length, step);
+      llvm::Value* const touched = touched_elements(lane, length, step);
+      for (unsigned element = 0; element < length * step; element += length)
+        store(builder.slice(records, element, length),
+              address_of(lane, step * bytes, element * bytes),
+              builder.slice(touched, element, length));
+    }
+    return nullptr;
   }
 
-  wide_builder& builder_;
-  const llvm::Instruction& access_;
-  llvm::ArrayRef<lane_values> operands_;
-  llvm::Value* mask_;
-  llvm::Value* first_address_;
-  llvm::Type* type_;
-  std::int64_t bytes_;
-  llvm::Align alignment_;
+  lane_values starts_;
 };
-
-struct reduction {
-  llvm::Intrinsic::ID intrinsic;
-  llvm::APInt identity;
-};
-
-std::optional<reduction> reduction_for(const llvm::AtomicRMWInst& atomic) {
-  using llvm::APInt;
-  using llvm::AtomicRMWInst;
-  namespace id = llvm::Intrinsic;
-  const unsigned bits = atomic.getType()->getScalarSizeInBits();
-  switch (atomic.getOperation()) {
-  case AtomicRMWInst::Add:
-  case AtomicRMWInst::Sub:
-    return reduction{id::vector_reduce_add, APInt::getZero(bits)};
-  case AtomicRMWInst::And:
-    return reduction{id::vector_reduce_and, APInt::getAllOnes(bits)};
-  case AtomicRMWInst::Or:
-    return reduction{id::vector_reduce_or, APInt::getZero(bits)};
-  case AtomicRMWInst::Xor:
-    return reduction{id::vector_reduce_xor, APInt::getZero(bits)};
-  case AtomicRMWInst::Max:
-    return reduction{id::vector_reduce_smax, APInt::getSignedMinValue(bits)};
-  case AtomicRMWInst::Min:
-    return reduction{id::vector_reduce_smin, APInt::getSignedMaxValue(bits)};
-  case AtomicRMWInst::UMax:
-    return reduction{id::vector_reduce_umax, APInt::getZero(bits)};
-  case AtomicRMWInst::UMin:
-    return reduction{id::vector_reduce_umin, APInt::getAllOnes(bits)};
-  default:
-    return std::nullopt;
-  }
-}
 
 } // namespace
 
 llvm::Value* widen_access(wide_builder& builder, const llvm::Instruction& access,
                           llvm::ArrayRef<lane_values> operands, shape address, llvm::Value* mask) {
-  return access_widener(builder, access, operands, mask).widen(address);
+  return access_widener({builder, access, operands, mask}).widen(address);
 }
 
-llvm::Value* widen_atomic(wide_builder& builder, const llvm::AtomicRMWInst& atomic,
-                          llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
-  const bool has_one_address = operands.front().wide == nullptr;
-  const std::optional<reduction> combination =
-      has_one_address && atomic.use_empty() ? reduction_for(atomic) : std::nullopt;
-  if (!combination)
-    return builder.lane_by_lane(atomic, operands, mask);
-  llvm::Value* const contributions =
-      builder.blend(mask, builder.wide(operands.back()),
-                    builder.broadcast(builder.getInt(combination->identity)));
-  llvm::Instruction* const combined = atomic.clone();
-  combined->setOperand(0, operands.front().first);
-  combined->setOperand(1, builder.CreateUnaryIntrinsic(combination->intrinsic, contributions));
-  builder.Insert(combined);
-  return llvm::PoisonValue::get(builder.wide_type(atomic.getType()));
+void widen_prefetch(wide_builder& builder, const llvm::Instruction& prefetch,
+                    const lane_values& addresses, shape address) {
+  if (!address.is_linear() || address.stride <= 0 || address.stride > cache_line_bytes / 2)
+    return;
+  for (unsigned row = 0; row < builder.rows; ++row)
+    for (std::int64_t offset = 0; offset < address.stride * builder.row_lanes;
+         offset += cache_line_bytes) {
+      llvm::Instruction* const copy = prefetch.clone();
+      copy->setOperand(
+          0, builder.CreatePtrAdd(builder.first_of(addresses, row), builder.getInt64(offset)));
+      builder.Insert(copy);
+    }
 }
 
 } // namespace hcamp::compiler::cpu

@@ -1,8 +1,8 @@
 /// \file
-/// Widens loads, stores and atomics, by the shape of their address.
+/// Widens loads, stores and prefetches, by the shape of their address.
 ///
-/// Adjacent addresses become plain vector accesses, small strides loads and shuffles, and the
-/// rest gathers and scatters. An inactive lane never touches memory.
+/// Adjacent addresses become plain vector accesses, and small strides accesses and shuffles.
+/// scattered_access.h takes the rest. An inactive lane never touches memory.
 #pragma once
 
 #include "lowering/shape.h"
@@ -14,7 +14,8 @@ namespace hcamp::compiler::cpu {
 llvm::Value* widen_access(wide_builder& builder, const llvm::Instruction& access,
                           llvm::ArrayRef<lane_values> operands, shape address, llvm::Value* mask);
 
-llvm::Value* widen_atomic(wide_builder& builder, const llvm::AtomicRMWInst& atomic,
-                          llvm::ArrayRef<lane_values> operands, llvm::Value* mask);
+/// Fetches each cache line that the lanes' addresses span, if they are close together.
+void widen_prefetch(wide_builder& builder, const llvm::Instruction& prefetch,
+                    const lane_values& addresses, shape address);
 
 } // namespace hcamp::compiler::cpu

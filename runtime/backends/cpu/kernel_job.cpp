@@ -69,11 +69,21 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
   split(in_parallel && !is_brief_ ? static_cast<std::size_t>(wanted) : 1);
 }
 
+/// What the kernel runs together: a group's lanes, and some rows of threads or tiles.
+std::int64_t kernel_job::grain_of(int axis) const {
+  constexpr std::int64_t band = 8;
+  if (axis == 0)
+    return code_->is_tiled ? 1 : code_->lanes;
+  // With few bands, the cores' shares would be uneven.
+  const std::int64_t rows = units_[1] * units_[2] / core_count();
+  return axis == 1 && rows >= 4 * band ? band : axis == 1 && rows >= 2 * band ? band / 2 : 1;
+}
+
 /// Cuts the slowest axes first, so that each box is a long run of memory.
 void kernel_job::split(std::size_t wanted_chunks) {
   chunks = 1;
   for (int axis = HCAMP_AXES - 1; axis >= 0; --axis) {
-    const std::int64_t grain = axis == 0 && !code_->is_tiled ? code_->lanes : 1;
+    const std::int64_t grain = grain_of(axis);
     const auto pieces = static_cast<std::int64_t>(std::max<std::size_t>(1, wanted_chunks / chunks));
     box_size_[axis] = divide_up(divide_up(units_[axis], pieces), grain) * grain;
     boxes_[axis] = divide_up(units_[axis], box_size_[axis]);

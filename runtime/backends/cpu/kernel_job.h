@@ -35,6 +35,7 @@ public:
   void run(std::size_t chunk) noexcept override;
 
 private:
+  std::int64_t grain_of(int axis) const;
   void split(std::size_t wanted_chunks);
   hcamp_box box_of(std::size_t chunk) const;
   void record_cost(const hcamp_box& box, float nanoseconds) const;

@@ -1,0 +1,97 @@
+#include "targets/cpu/prefetching.h"
+
+#include "targets/cpu/precomputation.h"
+#include "targets/cpu/region_analysis.h"
+#include "targets/cpu/streaming.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+namespace hcamp::compiler::cpu {
+namespace {
+
+/// One for each stream of global data that neighbouring threads share cache lines of.
+llvm::SmallVector<llvm::Instruction*> find_streams(llvm::Function& region,
+                                                   region_analysis& analysis) {
+  constexpr std::size_t most_streams = 8;
+  llvm::SmallVector<llvm::Instruction*> found;
+  for (llvm::Instruction& access : llvm::instructions(region)) {
+    if (!is_plain_access(access) || !view_of(llvm::getLoadStorePointerOperand(&access)) ||
+        analysis.address_shape(access).stride <= 0)
+      continue;
+    const auto is_beside = [&](llvm::Instruction* earlier) {
+      const std::optional<std::int64_t> distance = analysis.distance(*earlier, access);
+      return distance && std::abs(*distance) < cache_line_bytes;
+    };
+    if (found.size() < most_streams && llvm::none_of(found, is_beside))
+      found.push_back(&access);
+  }
+  return found;
+}
+
+void fetch(llvm::IRBuilder<>& builder, llvm::Value* address) {
+  constexpr unsigned for_reading = 0, into_every_cache = 3, as_data = 1;
+  builder.CreateIntrinsic(llvm::Intrinsic::prefetch, {address->getType()},
+                          {address, builder.getInt32(for_reading),
+                           builder.getInt32(into_every_cache), builder.getInt32(as_data)});
+}
+
+bool is_slow_to_repeat(const llvm::Loop& loop) {
+  constexpr unsigned many_instructions = 40;
+  return instruction_count(loop) >= many_instructions ||
+         llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
+           return llvm::any_of(*block, std::mem_fn(&llvm::Instruction::isAtomic));
+         });
+}
+
+} // namespace
+
+void prefetch_along_row(llvm::Function& region) {
+  constexpr std::int64_t bytes_ahead = 2048;
+  region_analysis analysis(region);
+  for (llvm::Instruction* access : find_streams(region, analysis)) {
+    if (analysis.flow.loop_of(access->getParent()) != nullptr || may_stream(*access))
+      continue;
+    llvm::IRBuilder<> builder(access);
+    fetch(builder, builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(access),
+                                        builder.getInt64(bytes_ahead)));
+  }
+}
+
+void prefetch_next_tile(llvm::Function& region) {
+  region_analysis analysis(region);
+  for (llvm::Instruction* access : find_streams(region, analysis)) {
+    llvm::Value* const address = llvm::getLoadStorePointerOperand(access);
+    const std::optional<parameter_set> inputs = inputs_of(*address);
+    if (!inputs || !inputs->test(tile_x) || inputs->test(kept_before) ||
+        analysis.flow.loop_of(access->getParent()) != nullptr)
+      continue;
+    llvm::IRBuilder<> builder(access);
+    llvm::Value* const tile = region.getArg(tile_x);
+    llvm::DenseMap<llvm::Value*, llvm::Value*> copies;
+    copies[tile] = builder.CreateAdd(tile, builder.getInt32(1));
+    // A row that starts within a line shares that with the tile before, and ends in a new one.
+    fetch(builder, builder.CreatePtrAdd(recompute(address, builder, copies),
+                                        builder.getInt64(cache_line_bytes - 1)));
+  }
+}
+
+void prefetch_in_loops(llvm::Function& region) {
+  constexpr std::int64_t long_step = 512, iterations_ahead = 4;
+  region_analysis analysis(region);
+  llvm::SCEVExpander expander(analysis.evolution(), region.getDataLayout(), "");
+  for (llvm::Instruction* access : find_streams(region, analysis)) {
+    const llvm::SCEV* const step = analysis.step_in_loop(*access);
+    if (step == nullptr || !expander.isSafeToExpandAt(step, access) ||
+        std::abs(region_analysis::constant(step).value_or(long_step)) < long_step ||
+        !is_slow_to_repeat(*analysis.flow.loop_of(access->getParent())))
+      continue;
+    llvm::Value* const bytes = expander.expandCodeFor(step, nullptr, access);
+    llvm::IRBuilder<> builder(access);
+    fetch(builder,
+          builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(access),
+                               builder.CreateMul(bytes, builder.getInt64(iterations_ahead))));
+  }
+}
+
+} // namespace hcamp::compiler::cpu

@@ -1,0 +1,19 @@
+/// \file
+/// Merges one thread's accesses to neighbouring scalars, such as the members of a structure, into
+/// one access to an array. Widened, that needs shuffles where each member would need a gather.
+///
+/// Expects: a normalised region.
+/// Ensures: a merged load reads nothing outside the span of those that it replaces, and a merged
+/// store writes exactly what they wrote. The address of a butterfly access is computed in the
+/// block that uses it.
+#pragma once
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace hcamp::compiler::cpu {
+
+void merge_record_accesses(llvm::Function& region);
+
+} // namespace hcamp::compiler::cpu

@@ -1,0 +1,105 @@
+/// \file
+/// The analyses that passes over a region's memory accesses share.
+#pragma once
+
+#include "lowering/primitives.h"
+#include "targets/cpu/thread_function.h"
+#include "targets/cpu/widen.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+
+namespace hcamp::compiler::cpu {
+
+/// Whether the address may lie in the program's data, and not in the kernel's own memory.
+inline bool may_be_global(const llvm::Value* address) {
+  llvm::SmallVector<const llvm::Value*> origins;
+  llvm::getUnderlyingObjects(address, origins, nullptr, /*MaxLookup=*/0);
+  return !llvm::all_of(origins, [](const llvm::Value* origin) {
+    const auto* const call = llvm::dyn_cast<llvm::CallInst>(origin);
+    return llvm::isa<llvm::Argument>(origin) ||
+           (call != nullptr &&
+            call->getCalledOperand()->getName() == primitive::dynamic_tile_memory);
+  });
+}
+
+/// If the address is derived from one captured view or pointer: where the argument block holds it.
+inline std::optional<std::int64_t> view_of(const llvm::Value* address) {
+  const auto* const load = llvm::dyn_cast<llvm::LoadInst>(llvm::getUnderlyingObject(address, 0));
+  std::int64_t offset = 0;
+  if (load == nullptr || llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset,
+                                                                load->getDataLayout()) !=
+                             load->getFunction()->getArg(argument_block))
+    return std::nullopt;
+  return offset;
+}
+
+inline bool is_plain_access(const llvm::Instruction& instruction) {
+  return llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) && !instruction.isAtomic() &&
+         !instruction.isVolatile();
+}
+
+inline std::int64_t access_bytes(llvm::Instruction& access) {
+  return static_cast<std::int64_t>(
+      access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access)));
+}
+
+/// For a normalised region whose control flow does not change meanwhile.
+class region_analysis {
+public:
+  explicit region_analysis(llvm::Function& region)
+      : flow(region), shapes(analyse_lanes(region, flow)), dominators_(region), loops_(dominators_),
+        library_(no_library_), assumptions_(region),
+        evolution_(region, library_, assumptions_, dominators_, loops_) {}
+
+  shape address_shape(const llvm::Instruction& access) const {
+    return shapes.of(llvm::getLoadStorePointerOperand(&access));
+  }
+
+  /// How many bytes the second address lies above the first, if that is a constant.
+  std::optional<std::int64_t> distance(llvm::Instruction& from, llvm::Instruction& to) {
+    return constant(evolution_.getMinusSCEV(address_of(to), address_of(from)));
+  }
+
+  /// How far the address moves in each iteration of the innermost loop around it.
+  const llvm::SCEV* step_in_loop(llvm::Instruction& access) {
+    const auto* const walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(address_of(access));
+    return walk != nullptr && walk->isAffine() &&
+                   walk->getLoop() == loops_.getLoopFor(access.getParent())
+               ? walk->getOperand(1)
+               : nullptr;
+  }
+
+  static std::optional<std::int64_t> constant(const llvm::SCEV* value) {
+    const auto* const known = llvm::dyn_cast_or_null<llvm::SCEVConstant>(value);
+    return known != nullptr ? known->getAPInt().trySExtValue() : std::nullopt;
+  }
+
+  llvm::ScalarEvolution& evolution() { return evolution_; }
+
+  const control_flow flow;
+  const shape_analysis shapes;
+
+private:
+  const llvm::SCEV* address_of(llvm::Instruction& access) {
+    return evolution_.getSCEV(llvm::getLoadStorePointerOperand(&access));
+  }
+
+  llvm::DominatorTree dominators_;
+  llvm::LoopInfo loops_;
+  llvm::TargetLibraryInfoImpl no_library_;
+  llvm::TargetLibraryInfo library_;
+  llvm::AssumptionCache assumptions_;
+  llvm::ScalarEvolution evolution_;
+};
+
+inline unsigned instruction_count(const llvm::Loop& loop) {
+  unsigned count = 0;
+  for (const llvm::BasicBlock* block : loop.blocks())
+    count += block->size();
+  return count;
+}
+
+} // namespace hcamp::compiler::cpu

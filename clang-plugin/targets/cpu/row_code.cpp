@@ -1,0 +1,115 @@
+#include "targets/cpu/row_code.h"
+
+#include "targets/cpu/interior.h"
+#include "targets/cpu/prefetching.h"
+#include "targets/cpu/remarks.h"
+#include "targets/cpu/row_bounds.h"
+#include "targets/cpu/vector_width.h"
+#include "targets/cpu/widen.h"
+
+namespace hcamp::compiler::cpu {
+namespace {
+
+unsigned likely_length(const kernel_interface& interface, unsigned axis) {
+  constexpr unsigned usual_tile_side = 16;
+  if (axis >= interface.rank)
+    return 1;
+  if (interface.has_fixed_tile())
+    return interface.tile[axis];
+  return interface.is_tiled() && interface.rank > 1 ? usual_tile_side : most_lanes;
+}
+
+/// Without a loop, guards on the thread's place fold away, and tile memory may stay in registers.
+unsigned groups_to_unroll(llvm::Function& region, unsigned groups) {
+  constexpr unsigned most_instructions = 256;
+  return groups == 1 || (groups * region.getInstructionCount() <= most_instructions &&
+                         control_flow(region).loops().empty())
+             ? groups
+             : 0;
+}
+
+} // namespace
+
+row_code make_row_code(llvm::Function& region, const kernel_interface& interface,
+                       const instruction_set& processor, bool reports) {
+  row_code code;
+  code.full = &region;
+  if (processor.target == HCAMP_TARGET_SCALAR)
+    return code;
+  const row_bound bound = interface.is_tiled() ? find_row_bound(region) : row_bound();
+  code.bound = bound.evaluate;
+  if (const std::optional<llvm::StringRef> reason = reason_to_stay_scalar(region)) {
+    code.reason_for_scalar = *reason;
+    return code;
+  }
+
+  std::optional<unsigned> row;
+  if (interface.has_fixed_tile() && (bound.evaluate == nullptr || bound.constant))
+    row = std::clamp<unsigned>(bound.constant.value_or(interface.tile[0]), 1, interface.tile[0]);
+  const unsigned likely_row = row.value_or(likely_length(interface, 0));
+  code.lanes = choose_lanes(region, likely_row, processor);
+  const bool has_rest = !row || *row % code.lanes != 0;
+  // The baseline's code is for old machines, and is kept quick to compile.
+  const bool is_tuned = processor.has_masked_access;
+  if (is_tuned && !has_rest)
+    code.unrolled_groups = groups_to_unroll(region, *row / code.lanes);
+  if (code.lanes == 1)
+    return code;
+
+  if (is_tuned) {
+    prefetch_in_loops(region);
+    if (interface.is_tiled() && interface.rank > 1)
+      prefetch_next_tile(region);
+    if (const auto block =
+            bound.evaluate != nullptr
+                ? std::nullopt
+                : choose_block(region, likely_row, likely_length(interface, 1), processor)) {
+      code.block_group = *block;
+      code.block =
+          widen(region, {.group = *block, .reports = std::exchange(reports, false)}, processor);
+      code.unrolled_groups = 0;
+      if (row && *row % block->row_lanes == 0) {
+        code.full = nullptr;
+        return code;
+      }
+    } else if (!interface.is_tiled()) {
+      code.stream = plan_streaming(region);
+      prefetch_along_row(region);
+    } else if (interface.rank == 1) {
+      prefetch_along_row(region);
+    }
+  }
+
+  const interior inside =
+      is_tuned && !interface.is_tiled() ? find_interior(region, code.lanes) : interior();
+  code.agrees = inside.agrees;
+  code.full =
+      widen(region, {.group = {code.lanes}, .agreed = inside.border_tests, .reports = reports},
+            processor);
+  if (!has_rest && code.block == nullptr)
+    return code;
+  code.rest = &region;
+  if (processor.has_masked_access) {
+    code.rest_lanes = std::min(code.lanes, processor.register_lanes);
+    code.rest = widen(region, {.group = {code.rest_lanes}, .is_partial = true}, processor);
+  }
+  return code;
+}
+
+void report_row_code(const llvm::Function& region, bool follows_barrier, const row_code& code,
+                     const instruction_set& processor) {
+  const llvm::StringRef subject = follows_barrier ? "after a barrier, the kernel" : "the kernel";
+  if (!code.reason_for_scalar.empty())
+    return remark_on(region, follows_barrier, verdict::missed,
+                     subject + " runs one thread at a time: " + code.reason_for_scalar);
+  const std::string threads = code.block != nullptr
+                                  ? std::to_string(code.block_group.rows) + " rows of " +
+                                        std::to_string(code.block_group.row_lanes) + " threads"
+                              : code.lanes > 1 ? std::to_string(code.lanes) + " threads"
+                                               : "one thread";
+  remark_on(region, follows_barrier, verdict::passed,
+            subject + " runs " + threads + " at a time on " + processor.machine->getTargetCPU() +
+                (code.bound != nullptr ? ", and skips those that its guard excludes" : ""));
+}
+
+} // namespace hcamp::compiler::cpu

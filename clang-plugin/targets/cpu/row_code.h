@@ -1,0 +1,35 @@
+/// \file
+/// Makes the versions of a region that the loops over its threads call.
+#pragma once
+
+#include "lowering/kernel.h"
+#include "targets/cpu/streaming.h"
+#include "targets/cpu/wide_builder.h"
+
+namespace hcamp::compiler::cpu {
+
+/// Each version runs what the ones before it leave over, and is null if that is nothing.
+struct row_code {
+  llvm::Function* block = nullptr; ///< Runs `block_group`. Null if several rows gain nothing.
+  lane_group block_group;
+  llvm::Function* full = nullptr; ///< Runs `lanes` threads of one row.
+  unsigned lanes = 1;
+  llvm::Function* agrees = nullptr; ///< If set, `full` runs only where interior::agrees.
+  llvm::Function* rest = nullptr;   ///< Runs up to `rest_lanes`.
+  unsigned rest_lanes = 1;
+
+  /// If not 0, a row is this many calls of `full`, and small enough to need no loop.
+  unsigned unrolled_groups = 0;
+  llvm::Function* bound = nullptr; ///< See row_bound::evaluate.
+  stream_plan stream;
+  llvm::StringRef reason_for_scalar;
+};
+
+/// If `reports` is set, gives a remark on each slow operation.
+row_code make_row_code(llvm::Function& region, const kernel_interface& interface,
+                       const instruction_set& processor, bool reports);
+
+void report_row_code(const llvm::Function& region, bool follows_barrier, const row_code& code,
+                     const instruction_set& processor);
+
+} // namespace hcamp::compiler::cpu
