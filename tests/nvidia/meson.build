@@ -1,4 +1,4 @@
-suites += {'nvidia': ['coarsening']}
+suites += {'nvidia': ['coarsening', 'own_variables']}
 
 foreach name : ['fake_driver', 'generated_code']
   test(

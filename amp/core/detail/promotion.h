@@ -26,7 +26,7 @@ template <int Count, class... Numbers>
 using if_promotable =
     only_if<sizeof...(Numbers) == Count &&
             !std::is_same<conditions<std::is_same<Numbers, promoted<Numbers...>>::value...>,
-                          conditions<(sizeof(Numbers) > 0)...>>::value>;
+                          conditions<!std::is_void<Numbers>::value...>>::value>;
 
 } // namespace detail
 } // namespace hcamp

@@ -6,6 +6,7 @@
 #include "targets/nvptx/divergent_barriers.h"
 #include "targets/nvptx/entry.h"
 #include "targets/nvptx/libdevice.h"
+#include "targets/nvptx/local_atomics.h"
 #include "targets/nvptx/memory.h"
 #include "targets/nvptx/peepholes.h"
 
@@ -67,6 +68,7 @@ image compiler::emit(kernel_module kernel, const kernel_interface& interface,
   module.setDataLayout(machine_->createDataLayout());
   make_entry(kernel, interface, plan);
   assign_address_spaces(kernel);
+  lower_local_atomics(*kernel.body);
   lower_memory_ordering(*kernel.body);
   if (llvm::Error failure = link_math(kernel, settings_.libdevice)) {
     result.absence = llvm::toString(std::move(failure));

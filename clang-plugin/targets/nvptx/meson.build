@@ -8,6 +8,7 @@ lowering_sources += files(
   'divergent_barriers.cpp',
   'entry.cpp',
   'libdevice.cpp',
+  'local_atomics.cpp',
   'memory.cpp',
   'peepholes.cpp',
 )
