@@ -1,139 +1,18 @@
 #include "checker/checks.h"
 
 #include "checker/accesses.h"
+#include "checker/check_builder.h"
 #include "checker/origins.h"
 #include "checker/shortcuts.h"
-#include "lowering/control_flow.h"
 #include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace hcamp::compiler::checker {
 namespace {
-
-constexpr llvm::StringLiteral users_barrier = "hcamp.users_barrier";
-
-/// Part of the program, so that a debugger knows it before the runtime is loaded.
-llvm::Function* breakpoint_in(llvm::Module& module) {
-  constexpr llvm::StringLiteral name = "hcamp_kernel_fault";
-  if (llvm::Function* const known = module.getFunction(name))
-    return known;
-  llvm::IRBuilder<> builder(module.getContext());
-  auto* const type = llvm::FunctionType::get(builder.getVoidTy(), false);
-  auto* const function =
-      llvm::Function::Create(type, llvm::GlobalValue::WeakAnyLinkage, name, module);
-  function->setVisibility(llvm::GlobalValue::HiddenVisibility);
-  function->setUWTableKind(llvm::UWTableKind::Default);
-  builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", function));
-  builder.CreateRetVoid();
-  return function;
-}
-
-/// Writes code before one instruction, at the user's line so that a debugger stops there.
-class check_builder : public llvm::IRBuilder<> {
-public:
-  check_builder(llvm::Instruction& before, const llvm::DILocation* place, const source_map& source,
-                code_description& description)
-      : IRBuilder(&before), before_(before), source_(source), description_(description),
-        place_(source.users_place(place)) {
-    move_to(&before);
-  }
-
-  llvm::Value* thread() const { return before_.getFunction()->getArg(1); }
-
-  llvm::Value* tile_memory() {
-    return CreateCall(before_.getModule()->getOrInsertFunction(primitive::tile_memory, getPtrTy()));
-  }
-
-  llvm::ConstantInt* add_site(site details) {
-    details.place = source_.line_of(place_);
-    details.calls = source_.calls_to(place_);
-    return getInt32(description_.add_site(std::move(details)));
-  }
-
-  llvm::Value* as_word(llvm::Value* value) {
-    if (value->getType()->isPointerTy())
-      return CreatePtrToInt(value, getInt64Ty());
-    return CreateZExt(CreateBitCast(value, getIntNTy(value->getType()->getPrimitiveSizeInBits())),
-                      getInt64Ty());
-  }
-
-  llvm::CallInst* call_runtime(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments,
-                               std::optional<std::size_t> fixed_count = std::nullopt) {
-    llvm::SmallVector<llvm::Type*> types;
-    for (const llvm::Value* argument : arguments.take_front(fixed_count.value_or(arguments.size())))
-      types.push_back(argument->getType());
-    llvm::CallInst* const call =
-        CreateCall(before_.getModule()->getOrInsertFunction(
-                       name, llvm::FunctionType::get(getInt32Ty(), types, fixed_count.has_value())),
-                   arguments);
-    call->setMemoryEffects(llvm::MemoryEffects::readOnly() |
-                           llvm::MemoryEffects::inaccessibleMemOnly());
-    call->setCannotMerge();
-    return call;
-  }
-
-  /// Does what the runtime's answer asks for.
-  void obey(llvm::Value* verdict) {
-    llvm::Instruction* const rest = &*GetInsertPoint();
-    llvm::Instruction* const unusual = rarely(CreateIsNotNull(verdict));
-    rarely(CreateIsNotNull(CreateAnd(verdict, HCAMP_CHECK_REPORTED)));
-    CreateCall(breakpoint_in(*before_.getModule()))->setCannotMerge();
-    move_to(unusual);
-    llvm::Instruction* const end =
-        rarely(CreateIsNotNull(CreateAnd(verdict, HCAMP_CHECK_ENDS_THREAD)));
-    CreateRetVoid();
-    end->eraseFromParent();
-    move_to(rest);
-  }
-
-  void report_if(llvm::Value* is_wrong, site details, llvm::Value* base,
-                 llvm::ArrayRef<llvm::Value*> values) {
-    if (const auto* const known = llvm::dyn_cast<llvm::Constant>(is_wrong);
-        known != nullptr && known->isNullValue())
-      return;
-    const bool is_harmless = details.kind == HCAMP_CHECK_TEXEL;
-    llvm::Instruction* const end = rarely(is_wrong);
-    llvm::SmallVector<llvm::Value*> arguments = {thread(), add_site(std::move(details)),
-                                                 as_word(base)};
-    const std::size_t fixed_count = arguments.size();
-    arguments.append(values.begin(), values.end());
-    llvm::Value* const verdict = call_runtime("hcamp_check_fault", arguments, fixed_count);
-    obey(is_harmless ? CreateAnd(verdict, HCAMP_CHECK_REPORTED)
-                     : CreateOr(verdict, HCAMP_CHECK_ENDS_THREAD));
-    if (!is_harmless) {
-      CreateRetVoid();
-      end->eraseFromParent();
-    }
-    move_to(&before_);
-  }
-
-private:
-  void move_to(llvm::Instruction* next) {
-    SetInsertPoint(next);
-    SetCurrentDebugLocation(place_);
-  }
-
-  /// Goes on in a new block, and gives its terminator.
-  llvm::Instruction* rarely(llvm::Value* condition) {
-    llvm::Instruction* const end = llvm::SplitBlockAndInsertIfThen(
-        condition, GetInsertPoint(), /*Unreachable=*/false,
-        llvm::MDBuilder(getContext()).createUnlikelyBranchWeights());
-    end->setDebugLoc(place_);
-    move_to(end);
-    return end;
-  }
-
-  llvm::Instruction& before_;
-  const source_map& source_;
-  code_description& description_;
-  const llvm::DILocation* place_;
-};
 
 /// Whether any index lies outside its extent or, for a section, any part of it.
 llvm::Value* is_outside(llvm::IRBuilder<>& builder, llvm::ArrayRef<llvm::Value*> values,
@@ -189,7 +68,7 @@ public:
   void run() {
     llvm::Module& module = *body_.getParent();
     const std::vector<memory_access> accesses = find_accesses(body_);
-    // Before any block is split, and while the addresses are as the source wrote them.
+    // The choices are found before any block is split.
     std::vector<std::function<void()>> steps;
     for (const memory_access& access : accesses)
       plan_choice(access, steps);
@@ -375,40 +254,6 @@ private:
 void add_checks(kernel_module& kernel, const source_map& source, code_description& description) {
   llvm::removeUnreachableBlocks(*kernel.body);
   instrumenter(kernel, source, description).run();
-  for (llvm::CallInst* barrier : primitive::calls_of(*kernel.module, primitive::barrier))
-    barrier->addFnAttr(llvm::Attribute::get(barrier->getContext(), users_barrier));
-}
-
-void add_pauses(kernel_module& kernel, const source_map& source, code_description& description) {
-  auto barriers = primitive::calls_of(*kernel.module, primitive::barrier);
-  if (llvm::any_of(barriers, [](const auto* call) { return !call->hasFnAttr(users_barrier); })) {
-    const control_flow flow(*kernel.body);
-    llvm::sort(barriers, [&](const llvm::CallInst* first, const llvm::CallInst* second) {
-      return first->getParent() == second->getParent()
-                 ? first->comesBefore(second)
-                 : flow.position(first->getParent()) < flow.position(second->getParent());
-    });
-  } else {
-    std::ranges::reverse(barriers);
-  }
-  for (llvm::CallInst* barrier : barriers) {
-    const bool is_users = barrier->hasFnAttr(users_barrier);
-    check_builder builder(*barrier, barrier->getDebugLoc(), source, description);
-    llvm::Value* const number =
-        builder.add_site({.kind = is_users ? HCAMP_CHECK_BARRIER : HCAMP_CHECK_EXCHANGE});
-    llvm::CallInst* const pause =
-        builder.CreateCall(kernel.module->getOrInsertFunction(pause_primitive, builder.getVoidTy(),
-                                                              builder.getInt32Ty()),
-                           builder.CreateAdd(number, builder.getInt32(1)));
-    pause->setCannotDuplicate();
-    pause->setCannotMerge();
-    pause->setConvergent();
-    if (is_users)
-      builder.obey(builder.CreateLoad(
-          builder.getInt32Ty(), builder.CreateConstGEP1_64(builder.getInt8Ty(), builder.thread(),
-                                                           offsetof(hcamp_check_thread, verdict))));
-    barrier->eraseFromParent();
-  }
 }
 
 } // namespace hcamp::compiler::checker

@@ -3,6 +3,7 @@
 #include "checker/checks.h"
 #include "checker/debug_variables.h"
 #include "checker/markers.h"
+#include "checker/pauses.h"
 #include "checker/resumable.h"
 #include "lowering/argument_block.h"
 #include "lowering/flatten.h"
@@ -81,6 +82,7 @@ image compile(kernel_module kernel, kernel_interface& interface, const kernel_in
       lay_out_tile_variables(*kernel.module, variables, unchecked, description);
   interface.tile_bytes = tile.bytes;
   // After the checks, which are not for the memory and the barriers that this adds.
+  mark_users_barriers(*kernel.module);
   lower_wavefronts(kernel, interface);
   add_pauses(kernel, source, description);
   read_thread_state(kernel, tile, variables, description);

@@ -1,6 +1,6 @@
 #include "checker/resumable.h"
 
-#include "checker/checks.h"
+#include "checker/pauses.h"
 #include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
 

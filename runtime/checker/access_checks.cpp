@@ -1,8 +1,5 @@
 #include "checker/access_checks.h"
 
-#include "error.h"
-#include "settings.h"
-
 #include <boost/container/small_vector.hpp>
 
 #include <cstring>
@@ -37,25 +34,6 @@ std::size_t value_count(const hcamp_check_site& site) {
 }
 
 } // namespace
-
-const check_options& check_options::from_environment() {
-  static const check_options parsed = [] {
-    check_options options;
-    std::istringstream words{std::string(variable("HCAMP_CHECK"))};
-    for (std::string word; std::getline(words, word, ',');) {
-      if (word == "same-value")
-        options.reports_same_value = true;
-      else if (word == "no-texture-bounds")
-        options.reports_texture_bounds = false;
-      else
-        throw error(HCAMP_INVALID_ARGUMENT, "HCAMP_CHECK holds \"", word,
-                    "\". Set it to same-value, no-texture-bounds or both with a comma between "
-                    "them, or unset it.");
-    }
-    return options;
-  }();
-  return parsed;
-}
 
 access_checks::access_checks(std::span<const hcamp_check_site> sites, const check_options& options,
                              memory_map& memory, timeline& time, thread_scheduler& threads,
@@ -185,16 +163,21 @@ std::uint32_t access_checks::move_window(access what, std::uint64_t value) {
   if (what.bytes == 0)
     return 0;
   window& here = windows_[what.site];
-  if (!here.base_owner || here.base != what.base)
+  if (!here.base_owner || here.base != what.base) {
     here.base_owner = memory_.around(what.base);
+    here.block_before.reset();
+  }
   here.base = what.base;
   here.end = 0;
 
   block* owner = *here.base_owner;
   // The end of a block is a sound base too.
-  if (owner == nullptr || (what.address < what.base && owner->begin == what.base))
-    if (block* const before = memory_.around(what.base - 1))
-      owner = before;
+  if (owner == nullptr || (what.address < what.base && owner->begin == what.base)) {
+    if (!here.block_before)
+      here.block_before = memory_.around(what.base - 1);
+    if (*here.block_before != nullptr)
+      owner = *here.block_before;
+  }
   if (owner == nullptr || owner->kind == block::origin::view_in_place ||
       owner->kind == block::origin::unshared)
     return check_in_pieces(what, value, nullptr);

@@ -2,20 +2,12 @@
 /// Judges each access of the running thread: its bounds, its races and the content that it reads.
 #pragma once
 
+#include "checker/check_options.h"
 #include "checker/thread_scheduler.h"
 
 #include <cstdarg>
 
 namespace hcamp::detail::checker {
-
-/// What HCAMP_CHECK asks for.
-struct check_options {
-  /// Throws if the variable holds an unknown word.
-  static const check_options& from_environment();
-
-  bool reports_same_value = false;
-  bool reports_texture_bounds = true;
-};
 
 /// Each check gives a hcamp_check_verdict.
 class access_checks {
@@ -39,7 +31,9 @@ private:
     std::uint32_t access_kind = 0;
     std::uint32_t flags = 0;
 
+    /// The blocks around the base and around the byte before it, once they have been looked up.
     std::optional<block*> base_owner;
+    std::optional<block*> block_before;
     /// A read of unwritten tile memory here needs no report, or no further one.
     bool is_explained = false;
     bool is_under_trial = false; ///< Other threads are running to explain one.

@@ -68,9 +68,14 @@ public:
       failure_ = std::current_exception();
     }
     pool_->next_stamp = time_.first_unused();
+    has_succeeded_ = failure_ == nullptr;
   }
 
-  void finish() {
+  void finish(const milestone& done) {
+    // The launch has usually run on this thread. Its output then comes at the program's next wait,
+    // as it does without the checker.
+    if (!has_succeeded_)
+      done.wait();
     for (watched_buffer& watched : buffers_)
       watched.watch.finish(failure_ != nullptr);
     if (failure_)
@@ -144,6 +149,7 @@ private:
   data_names names_;
   std::vector<watched_buffer> buffers_;
   std::exception_ptr failure_;
+  std::atomic<bool> has_succeeded_ = false;
 };
 
 checked_launch::checked_launch(const hcamp_launch_info& info, hcamp_device& device,
@@ -161,10 +167,7 @@ void checked_launch::add_view(const hcamp_capture& capture, const hcamp_view& vi
   state_->add_view(capture, view, part, access);
 }
 
-void checked_launch::finish(const milestone& done) {
-  done.wait();
-  state_->finish();
-}
+void checked_launch::finish(const milestone& done) { state_->finish(done); }
 
 } // namespace hcamp::detail::checker
 

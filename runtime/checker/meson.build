@@ -2,6 +2,7 @@ runtime_checker = static_library(
   'hcamp-checker-runtime',
   'access_checks.cpp',
   'buffer_watch.cpp',
+  'check_options.cpp',
   'checked_launch.cpp',
   'data_names.cpp',
   'freed_blocks.cpp',
@@ -12,5 +13,5 @@ runtime_checker = static_library(
   include_directories: [include_directories('..'), runtime_interface],
   dependencies: runtime_dependencies,
   gnu_symbol_visibility: 'hidden',
-  override_options: unity,
+  override_options: ['unity=on', 'unity_size=12'],
 )

@@ -77,16 +77,20 @@ void thread_scheduler::run_tile(const axes& tile) {
   pauses_.assign(places_.size(), 0);
   is_given_up_ = false;
   time_.begin_tile();
-  for (;;) {
-    begin_phase(pauses_.front());
+  for (std::uint32_t barrier = 0;; time_.begin_phase()) {
+    begin_phase(barrier);
     run_rest_of_phase();
     if (is_given_up_)
       return;
-    if (!std::equal(pauses_.begin() + 1, pauses_.end(), pauses_.begin()))
-      return report_divergence();
-    if (pauses_.front() == no_pause)
+    barrier = pauses_.front();
+    if (!std::equal(pauses_.begin() + 1, pauses_.end(), pauses_.begin())) {
+      // Barriers do not wait for a thread that has aborted, which fails the launch by itself.
+      if (log_ == nullptr || log_->stop_reason == 0)
+        return report_divergence();
+      barrier = std::ranges::min(pauses_);
+    }
+    if (barrier == no_pause)
       return;
-    time_.begin_phase();
   }
 }
 
@@ -165,9 +169,6 @@ void thread_scheduler::let_others_catch_up() {
 }
 
 void thread_scheduler::report_divergence() {
-  // A thread that has aborted fails the launch with a reason of its own.
-  if (log_ != nullptr && log_->stop_reason != 0)
-    return;
   const auto waiter = std::ranges::min_element(pauses_);
   const auto absent = std::ranges::find_if(pauses_, [&](auto pause) { return pause != *waiter; });
   const auto thread = static_cast<unsigned>(waiter - pauses_.begin());

@@ -1,0 +1,51 @@
+#include "checker/pauses.h"
+
+#include "checker/check_builder.h"
+#include "lowering/control_flow.h"
+#include "lowering/primitives.h"
+
+namespace hcamp::compiler::checker {
+namespace {
+
+constexpr llvm::StringLiteral users_barrier = "hcamp.users_barrier";
+
+} // namespace
+
+void mark_users_barriers(llvm::Module& module) {
+  for (llvm::CallInst* barrier : primitive::calls_of(module, primitive::barrier))
+    barrier->addFnAttr(llvm::Attribute::get(barrier->getContext(), users_barrier));
+}
+
+void add_pauses(kernel_module& kernel, const source_map& source, code_description& description) {
+  auto barriers = primitive::calls_of(*kernel.module, primitive::barrier);
+  if (llvm::any_of(barriers, [](const auto* call) { return !call->hasFnAttr(users_barrier); })) {
+    const control_flow flow(*kernel.body);
+    llvm::sort(barriers, [&](const llvm::CallInst* first, const llvm::CallInst* second) {
+      return first->getParent() == second->getParent()
+                 ? first->comesBefore(second)
+                 : flow.position(first->getParent()) < flow.position(second->getParent());
+    });
+  } else {
+    std::ranges::reverse(barriers);
+  }
+  for (llvm::CallInst* barrier : barriers) {
+    const bool is_users = barrier->hasFnAttr(users_barrier);
+    check_builder builder(*barrier, barrier->getDebugLoc(), source, description);
+    llvm::Value* const number =
+        builder.add_site({.kind = is_users ? HCAMP_CHECK_BARRIER : HCAMP_CHECK_EXCHANGE});
+    llvm::CallInst* const pause =
+        builder.CreateCall(kernel.module->getOrInsertFunction(pause_primitive, builder.getVoidTy(),
+                                                              builder.getInt32Ty()),
+                           builder.CreateAdd(number, builder.getInt32(1)));
+    pause->setCannotDuplicate();
+    pause->setCannotMerge();
+    pause->setConvergent();
+    if (is_users)
+      builder.obey(builder.CreateLoad(
+          builder.getInt32Ty(), builder.CreateConstGEP1_64(builder.getInt8Ty(), builder.thread(),
+                                                           offsetof(hcamp_check_thread, verdict))));
+    barrier->eraseFromParent();
+  }
+}
+
+} // namespace hcamp::compiler::checker
