@@ -34,9 +34,13 @@ int main(int argc, const char** argv) {
   const std::string prefix =
       std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   const std::string dialect = name == "clamp-config" ? " -std=c++amp" : " -hc -std=c++amp";
-  const auto with_path = [&](const std::string& flags) {
-    return survives_shell(prefix) ? flags : "";
-  };
+  std::string compiling = dialect;
+  std::string linking = dialect;
+  if (survives_shell(prefix)) {
+    compiling += " -I" + prefix + "/include";
+    linking += " -L" + prefix + "/lib -Wl,--rpath=" + prefix + "/lib";
+  }
+  linking += " -ldl -lm -lpthread -lhc_am -lmcwamp";
 
   if (argc < 2) {
     std::fputs(help, stderr);
@@ -46,10 +50,9 @@ int main(int argc, const char** argv) {
   std::string output;
   for (const std::string_view option : std::span(argv + 1, argc - 1)) {
     if (option == "--cxxflags") {
-      output += dialect + with_path(" -I" + prefix + "/include");
+      output += compiling;
     } else if (option == "--ldflags") {
-      output += dialect + with_path(" -L" + prefix + "/lib -Wl,--rpath=" + prefix + "/lib") +
-                " -ldl -lm -lpthread -lhc_am -lmcwamp";
+      output += linking;
     } else if (option == "--shared") {
       output += " -shared -fPIC";
     } else if (option == "--prefix") {

@@ -134,7 +134,7 @@ llvm::Expected<std::string> find_ocml(const amd_options& given) {
     const std::string reason = why_unreadable(path);
     if (reason.empty())
       return path;
-    reasons += (reasons.empty() ? "'" : "; '") + path + "': " + reason;
+    reasons.append(reasons.empty() ? "'" : "; '").append(path).append("': ").append(reason);
   }
   return llvm::createStringError("code for AMD GPUs needs ROCm's device libraries (" + reasons +
                                  "); install rocm-device-libs, or name their folder with "
