@@ -29,6 +29,20 @@ void undo_min_and_max(token_editor& file) {
   }
 }
 
+void reorder_accelerators(token_editor& file) {
+  const token_list& tokens = file.tokens;
+  for (const std::size_t at : file.users) {
+    if (!is_name(tokens[at], "get_all") || !is_name(tokens[at - 2], "accelerator") ||
+        tokens[at + 1].isNot(tok::l_paren))
+      continue;
+    std::size_t start = at - 2;
+    while (tokens[start - 1].is(tok::coloncolon))
+      start -= tokens[start - 2].is(tok::identifier) ? 2 : 1;
+    file.insert(start, "::__hcamp_host_last(");
+    file.insert(closer_of(tokens, at + 1), ")");
+  }
+}
+
 /// Translates the first literal among the arguments that start at `opener`.
 void translate_format(token_editor& file, std::size_t opener) {
   token_list& tokens = file.tokens;
@@ -50,6 +64,7 @@ void translate_format(token_editor& file, std::size_t opener) {
 
 void rewrite_library_calls(token_editor& file) {
   undo_min_and_max(file);
+  reorder_accelerators(file);
   const token_list& tokens = file.tokens;
   const auto is_free_call = [&](std::size_t at) {
     return tokens[at].is(tok::identifier) && tokens[at + 1].is(tok::l_paren) &&

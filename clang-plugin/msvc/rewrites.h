@@ -52,7 +52,8 @@ void rewrite_entry_point(token_editor& file);
 void rewrite_exceptions(token_editor& file);
 
 /// Calls of `system` and `wprintf` go to the prelude's, formats lose Microsoft's sizes, and the
-/// macros `min` and `max` are undone where they would break the code.
+/// macros `min` and `max` are undone where they would break the code. `accelerator::get_all` lists
+/// the host last.
 void rewrite_library_calls(token_editor& file);
 
 /// Adds a missing `template` or `typename`, and reads `for each (T x in xs)` and `unsigned int(x)`.

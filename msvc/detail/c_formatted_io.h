@@ -14,7 +14,7 @@
 namespace hcamp {
 namespace msvc {
 
-/// Each gives false if the format does not fit the arguments' encoding.
+/// Each gives false if an argument's text cannot be converted.
 inline bool format_into(std::string& text, const char* format, ...) {
   std::va_list arguments;
   va_start(arguments, format);
@@ -44,12 +44,18 @@ inline bool format_into(std::wstring& text, const wchar_t* format, ...) {
   return succeeded;
 }
 
+/// Visual C++ let a string object stand for its text, which lay at the object's start.
+template <class T> T as_argument(const T& value) { return value; }
+template <class Char> const Char* as_argument(const std::basic_string<Char>& text) {
+  return text.c_str();
+}
+
 inline std::string narrow(const std::string& text) { return text; }
 
 template <class Char, class... Arguments>
 int print(std::FILE* file, const Char* format, Arguments... arguments) {
   std::basic_string<Char> text;
-  if (!format_into(text, native_format(format).c_str(), arguments...))
+  if (!format_into(text, native_format(format).c_str(), as_argument(arguments)...))
     return -1;
   const std::string bytes = narrow(text);
   const bool is_written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
@@ -61,7 +67,7 @@ template <class Char, class... Arguments>
 int print_to(const char* function, Char* target, std::size_t capacity, const Char* format,
              Arguments... arguments) {
   std::basic_string<Char> text;
-  if (!format_into(text, native_format(format).c_str(), arguments...) || capacity == 0)
+  if (!format_into(text, native_format(format).c_str(), as_argument(arguments)...) || capacity == 0)
     return -1;
   require_room(function == nullptr || text.size() < capacity, function);
   target[text.copy(target, capacity - 1)] = 0;

@@ -2,6 +2,7 @@
 /// Microsoft's additions to the C++ library.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <exception>
 #include <memory>
@@ -10,6 +11,13 @@
 /// The plugin wraps this around an argument that may be a temporary and meets a `T&` parameter.
 template <class T> __attribute__((hc, cpu)) constexpr T& __hcamp_lvalue(T&& value) {
   return static_cast<T&>(value);
+}
+
+/// The plugin wraps this around accelerator::get_all(). On Windows the list starts with the best
+/// device and ends with the host, and programs rely on that.
+template <class List> List __hcamp_host_last(List accelerators) {
+  std::rotate(accelerators.begin(), accelerators.begin() + 1, accelerators.end());
+  return accelerators;
 }
 
 namespace std {

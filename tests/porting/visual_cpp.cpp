@@ -130,6 +130,7 @@ void check_language() {
 }
 
 void check_library() {
+  assert(concurrency::accelerator::get_all()[0].device_path != L"cpu" && accelerator::get_all().back().device_path == L"cpu");
   const double start = seconds();
   const DWORD ticks = GetTickCount();
   Sleep(20);
@@ -177,7 +178,7 @@ int _tmain(int argc, _TCHAR* argv[]) {
   wcout << L"argument " << argv[argc - 1] << endl;
   cout << "narrow ";
   printf("%I64d %ws\n", 1LL << 33, L"wide");
-  _tprintf(_T("%s %hs %d %c\n"), L"wide", "narrow", 7, L'é');
+  _tprintf(_T("%s %hs %d %c\n"), wstring(L"wide"), "narrow", 7, L'é');
   printf_s("checked %d\n", 3);
   wcerr << L"wide\n";
   cerr << "narrow\n";
