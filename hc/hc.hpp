@@ -44,5 +44,6 @@
 #include <hcamp/hc/group_segment.h>
 #include <hcamp/hc/lane_moves.h>
 #include <hcamp/hc/packed_data.h>
+#include <hcamp/hc/serialize.h>
 #include <hcamp/hc/thread_control.h>
 #include <hcamp/hc/wavefront.h>

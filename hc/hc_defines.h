@@ -54,7 +54,9 @@ HCAMP_CPU_AMP inline std::uint32_t hc_get_grid_size(unsigned dimension) {
   return hcamp::detail::work_item(dimension).grid_size;
 }
 HCAMP_CPU_AMP inline std::uint32_t hc_get_group_size(unsigned dimension) {
-  return hcamp::detail::work_item(dimension).group_size;
+  const hcamp::detail::work_item_axis axis = hcamp::detail::work_item(dimension);
+  const int rest = axis.grid_size - axis.group_id * axis.group_size;
+  return rest < axis.group_size ? rest : axis.group_size;
 }
 HCAMP_CPU_AMP inline std::uint32_t hc_get_group_id(unsigned dimension) {
   return hcamp::detail::work_item(dimension).group_id;
@@ -67,7 +69,7 @@ HCAMP_CPU_AMP inline std::uint32_t hc_get_workitem_absolute_id(unsigned dimensio
   return axis.group_id * axis.group_size + axis.id_in_group;
 }
 HCAMP_CPU_AMP inline std::uint32_t hc_get_num_groups(unsigned dimension) {
-  return (hc_get_grid_size(dimension) - 1) / hc_get_group_size(dimension) + 1;
+  return (hc_get_grid_size(dimension) - 1) / hcamp::detail::work_item(dimension).group_size + 1;
 }
 
 #ifndef CLK_LOCAL_MEM_FENCE

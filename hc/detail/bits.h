@@ -18,13 +18,14 @@ template <class T> HCAMP_CPU_AMP bits_of<T> bit_mask(unsigned offset, unsigned w
   return ((bits_of<T>{1} << width % bits) - 1) << offset % bits;
 }
 
-/// The field of a signed type is sign-extended.
+/// The field of a signed type is sign-extended. One that runs past the top has no defined value,
+/// and gets what wrapping shifts give, as it did with the original compiler.
 template <class T> HCAMP_CPU_AMP T extract_bits(T source, unsigned offset, unsigned width) {
   constexpr unsigned bits = 8 * sizeof(T);
   const unsigned spare = bits - width % bits;
   return spare == bits
              ? 0
-             : static_cast<T>(static_cast<bits_of<T>>(source >> offset % bits) << spare) >> spare;
+             : static_cast<T>(static_cast<bits_of<T>>(source) << (spare - offset) % bits) >> spare;
 }
 
 template <class T> HCAMP_CPU_AMP T insert_bits(T target, T field, unsigned offset, unsigned width) {

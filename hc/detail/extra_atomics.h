@@ -7,13 +7,14 @@
 
 #include <cstdint>
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
+
 // These order other memory accesses, unlike the functions of namespace hc.
 #define HCAMP_HSAIL_UPDATE(type, name, builtin)                                                    \
   HCAMP_CPU_AMP inline type __hsail_atomic_##name(type* target, type value) {                      \
     return builtin(target, value, __ATOMIC_SEQ_CST);                                               \
   }
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define HCAMP_HSAIL_ATOMICS(type, suffix)                                                          \
   HCAMP_HSAIL_UPDATE(type, fetch_add_##suffix, __atomic_fetch_add)                                 \
   HCAMP_HSAIL_UPDATE(type, fetch_sub_##suffix, __atomic_fetch_sub)                                 \

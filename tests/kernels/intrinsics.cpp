@@ -111,7 +111,7 @@ BOOST_DATA_TEST_CASE(work_items_count_from_the_last_index, kernel_accelerators()
       note_work_item(out);
   });
   CHECK_ELEMENTS(elements_of(out),
-                 {20, 19, 3, 2, 8, 3, 9, 7, 5, 3, 2, 1, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0});
+                 {20, 19, 3, 2, 4, 3, 9, 7, 5, 3, 2, 1, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0});
   parallel_for_each(target.get_default_view(), domain, [=](index<2> i) [[hc]] {
     if (i == index<2>(7, 19))
       note_work_item(out);

@@ -7,6 +7,7 @@ suites += {
     'control_flow',
     'data_types',
     'failures',
+    'fast_paths',
     'intrinsics',
     'variables',
     'wavefronts',
