@@ -13,8 +13,7 @@ self_test = custom_target(
   output: 'self_test.o',
   depfile: 'self_test.d',
   command: [
-    meson.project_build_root() / 'bin/hcc',
-    '-hc', '-fPIC', '-Wall', '-Wextra', '--offload-arch=' + ','.join(every_amd_gpu),
+    hcc, '-hc', '-fPIC', '-Wall', '-Wextra', '--offload-arch=' + ','.join(every_amd_gpu),
     '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
   ],
   depends: toolchain,
