@@ -10,6 +10,7 @@ lowering_sources = files(
   'lowering/hidden_arguments.cpp',
   'lowering/launch_shape.cpp',
   'lowering/llvm_passes.cpp',
+  'lowering/lockstep_fences.cpp',
   'lowering/math_functions.cpp',
   'lowering/shape.cpp',
   'lowering/shape_analysis.cpp',

@@ -5,6 +5,7 @@
 #include "lowering/flatten.h"
 #include "lowering/hidden_arguments.h"
 #include "lowering/launch_shape.h"
+#include "lowering/lockstep_fences.h"
 #include "lowering/math_functions.h"
 #include "lowering/primitives.h"
 #include "lowering/thread_stops.h"
@@ -54,7 +55,8 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
     lower_wavefronts(kernel, interface);
     kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
 
-    std::vector<image> images = for_cpu.compile(kernel.clone(), interface);
+    std::vector<image> images =
+        for_cpu.compile(with_lockstep_fences(kernel.clone(), interface), interface);
     std::ranges::move(for_nvptx.compile(std::move(kernel), interface), std::back_inserter(images));
     compiled.push_back({std::move(interface), std::move(images)});
   }

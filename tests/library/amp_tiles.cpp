@@ -107,4 +107,23 @@ BOOST_DATA_TEST_CASE(padded_tiles_transpose_a_ragged_matrix, kernel_accelerators
       BOOST_TEST(out(column, row) == in(row, column));
 }
 
+BOOST_DATA_TEST_CASE(fences_keep_the_first_warp_in_step, kernel_accelerators(), target) {
+  const array_view<int> sums(2);
+  parallel_for_each(target.default_view, extent<1>(128).tile<64>(),
+                    [=](tiled_index<64> t) restrict(amp) {
+                      tile_static int part[64];
+                      const int me = t.local[0];
+                      part[me] = t.global[0];
+                      t.barrier.wait();
+                      if (me < 32)
+                        for (int stride = 32; stride > 0; stride /= 2) {
+                          part[me] += part[me + stride];
+                          tile_static_memory_fence(t.barrier);
+                        }
+                      if (me == 0)
+                        sums[t.tile] = part[0];
+                    });
+  CHECK_ELEMENTS(elements_of(sums), {63 * 32, 191 * 32});
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,24 @@
+#include "lowering/lockstep_fences.h"
+
+#include "lowering/primitives.h"
+
+#include <llvm/IR/InstIterator.h>
+
+namespace hcamp::compiler {
+
+kernel_module with_lockstep_fences(kernel_module kernel, const kernel_interface& interface) {
+  // A thread that stopped while it held a lock would keep the next one spinning.
+  const auto may_take_lock = [](const llvm::Instruction& instruction) {
+    return instruction.isAtomic() && !instruction.use_empty();
+  };
+  if (!interface.is_tiled() || llvm::any_of(llvm::instructions(*kernel.body), may_take_lock))
+    return kernel;
+  for (llvm::Instruction& instruction : llvm::instructions(*kernel.body))
+    if (llvm::isa<llvm::FenceInst>(instruction)) {
+      llvm::IRBuilder<> builder(&instruction);
+      primitive::add_barrier(builder);
+    }
+  return kernel;
+}
+
+} // namespace hcamp::compiler

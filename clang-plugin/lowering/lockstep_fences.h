@@ -1,0 +1,13 @@
+/// \file
+/// Programs unroll the end of a reduction with fences in place of barriers, and count on a GPU's
+/// warp running in step. A CPU runs one thread far ahead of the next, unless it stops at them.
+#pragma once
+
+#include "lowering/kernel.h"
+
+namespace hcamp::compiler {
+
+/// Adds a barrier at each fence. For a target that lets only some threads reach a barrier.
+kernel_module with_lockstep_fences(kernel_module kernel, const kernel_interface& interface);
+
+} // namespace hcamp::compiler
