@@ -35,12 +35,10 @@ std::span<const hcamp_capture> captures_of(const hcamp_kernel& kernel) {
 }
 
 std::span<const hcamp_variable> variables_of(const hcamp_kernel& kernel) {
-  if (kernel.format == 1)
-    return {};
   return {kernel.variables, kernel.variable_count};
 }
 
-bool has_log(const hcamp_kernel& kernel) { return kernel.format > 1 && kernel.log_offset != 0; }
+bool has_log(const hcamp_kernel& kernel) { return kernel.log_offset != 0; }
 
 const std::byte* address_of(const hcamp_launch_info& info, const hcamp_capture& capture) {
   return static_cast<const std::byte*>(info.object) + capture.offset;

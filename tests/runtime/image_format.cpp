@@ -60,6 +60,9 @@ struct kernel {
   const image* images = &only_image;
   const char* location = "old.cpp:7";
   void** runtime_state = &state;
+  std::uint32_t log_offset = 0, variable_count = 0;
+  const void* variables = nullptr;
+  const char* stop_reasons = "";
 };
 
 } // namespace format_1

@@ -1,6 +1,6 @@
 /// \file
-/// What a kernel that is built with --check-kernels and the runtime agree on. Part of image
-/// format 2.
+/// What a kernel that is built with --check-kernels and the runtime agree on. Part of the
+/// image format.
 #pragma once
 
 #include <hcamp/kernel_abi.h>

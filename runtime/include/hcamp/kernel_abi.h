@@ -9,7 +9,7 @@
 
 extern "C" {
 
-enum { HCAMP_IMAGE_FORMAT = 2 };
+enum { HCAMP_IMAGE_FORMAT = 1 };
 
 /// Axes are x, y and z, where x is the last and fastest index.
 enum { HCAMP_AXES = 3, HCAMP_MAX_TILE_THREADS = 1024, HCAMP_MAX_TILE_BYTES = 64 * 1024 };
@@ -138,9 +138,7 @@ struct hcamp_kernel {
   const hcamp_image* images;
   const char* location; ///< "file:line"
   void** runtime_state; ///< A null pointer in writable memory, for the runtime's use.
-
-  // Format 1 ends here, and has only the first two flags.
-  uint32_t log_offset; ///< Where the kernel reads the address of its hcamp_log. 0 if it has none.
+  uint32_t log_offset;  ///< Where the kernel reads the address of its hcamp_log. 0 if it has none.
   uint32_t variable_count;
   const hcamp_variable* variables;
   const char* stop_reasons; ///< One null-terminated text after another.

@@ -1,5 +1,5 @@
 /// \file
-/// The memory through which a kernel prints and reports failure. Part of image format 2.
+/// The memory through which a kernel prints and reports failure. Part of the image format.
 #pragma once
 
 #include <stdint.h>
