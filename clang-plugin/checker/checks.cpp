@@ -165,6 +165,13 @@ private:
            !llvm::isa<llvm::AllocaInst, llvm::GlobalVariable, llvm::Argument>(root);
   }
 
+  bool is_captured_pointer(const llvm::Value& root) const {
+    const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&root);
+    llvm::APInt offset(64, 0);
+    return load != nullptr && load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+                                  layout_, offset, true) == body_.getArg(0);
+  }
+
   static bool is_exact(const llvm::Value* root) {
     const auto* const load = llvm::dyn_cast<llvm::LoadInst>(root);
     return load != nullptr ? load->hasMetadata(llvm::LLVMContext::MD_invariant_load)
@@ -232,7 +239,8 @@ private:
       add_tile_shortcut(builder, access,
                         llvm::all_of(roots, is_variable) ? nullptr : builder.tile_memory());
     else if (shortcut != 0)
-      add_global_shortcut(builder, access, shortcut, number->getZExtValue(), base);
+      add_global_shortcut(builder, access, shortcut, number->getZExtValue(),
+                          is_captured_pointer(*origin.base) ? nullptr : base);
     builder.obey(builder.call_runtime(
         "hcamp_check_access",
         {builder.thread(), number, base, builder.as_word(access.address),

@@ -61,7 +61,8 @@ public:
         table_(of_thread(offsetof(hcamp_check_thread, shortcuts), getPtrTy())) {}
 
   void build(llvm::Value* base, bool keeps_records) {
-    leave_if(CreateICmpNE(base, field(offsetof(hcamp_check_shortcut, base))), ask);
+    if (base != nullptr)
+      leave_if(CreateICmpNE(base, field(offsetof(hcamp_check_shortcut, base))), ask);
     llvm::Value* nth = CreateSub(CreatePtrToInt(access_.address, getInt64Ty()),
                                  field(offsetof(hcamp_check_shortcut, begin)));
     // The rotation puts an access that is out of step out of range too.
@@ -139,14 +140,13 @@ private:
 
   void note_write(llvm::Value* cell) {
     llvm::Value* const record = read(getInt64Ty(), cell, getInt64(0));
+    // Only the runtime can tell whether a second write repeats the first.
+    constexpr std::uint64_t write_bits = HCAMP_RECORD_IS_MIXED | std::uint64_t{HCAMP_CHECK_WRITE};
+    llvm::Value* const may_repeat =
+        CreateICmpEQ(CreateAnd(record, write_bits), getInt64(HCAMP_CHECK_WRITE));
+    record_if(CreateAnd(is_own(record), CreateNot(may_repeat)), cell, HCAMP_RECORD_IS_MIXED);
     require_sound_content();
     record_if_first(record, cell);
-    // Only the runtime can tell whether a second write repeats the first.
-    leave_if(
-        CreateICmpEQ(CreateAnd(record, HCAMP_RECORD_IS_MIXED | std::uint64_t{HCAMP_CHECK_WRITE}),
-                     getInt64(HCAMP_CHECK_WRITE)),
-        ask);
-    record_if(is_own(record), cell, HCAMP_RECORD_IS_MIXED);
     CreateBr(ask);
   }
 

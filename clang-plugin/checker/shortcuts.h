@@ -13,7 +13,7 @@ std::uint32_t shortcut_flags(const memory_access& access);
 
 // Both leave the builder in a block that runs only if the runtime must be asked.
 
-/// `flags` is not 0.
+/// `flags` is not 0. `base` is null if it is the same throughout a launch.
 void add_global_shortcut(llvm::IRBuilder<>& builder, const memory_access& access,
                          std::uint32_t flags, std::uint32_t site, llvm::Value* base);
 
