@@ -103,7 +103,8 @@ std::vector<image> compiler::compile(kernel_module kernel,
   llvm::Module& module = *kernel.module;
   module.setModuleIdentifier(kernel.body->getName());
   const bool has_barriers = !primitive::calls_of(module, primitive::barrier).empty();
-  scratch_layout scratch(has_barriers ? interface.most_tile_threads() : lane_group::most_threads);
+  const unsigned group_threads = interface.rank > 1 ? lane_group::most_threads : most_lanes;
+  scratch_layout scratch(has_barriers ? interface.most_tile_threads() : group_threads);
 
   make_thread_function(kernel);
   place_in_scratch(kernel, scratch);

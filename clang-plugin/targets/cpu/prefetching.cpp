@@ -5,6 +5,7 @@
 #include "targets/cpu/streaming.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 namespace hcamp::compiler::cpu {
@@ -45,6 +46,11 @@ bool is_slow_to_repeat(const llvm::Loop& loop) {
 }
 
 } // namespace
+
+bool is_prefetch(const llvm::Instruction& instruction) {
+  const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::prefetch;
+}
 
 void prefetch_along_row(llvm::Function& region) {
   constexpr std::int64_t bytes_ahead = 2048;

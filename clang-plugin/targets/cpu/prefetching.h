@@ -6,9 +6,12 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace hcamp::compiler::cpu {
+
+bool is_prefetch(const llvm::Instruction& instruction);
 
 /// For a region whose threads go on along a row. The processor stops guessing at each page's end,
 /// and overlaps few loads if much other work lies between them.

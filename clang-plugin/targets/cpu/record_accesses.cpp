@@ -1,5 +1,6 @@
 #include "targets/cpu/record_accesses.h"
 
+#include "targets/cpu/prefetching.h"
 #include "targets/cpu/region_analysis.h"
 #include "targets/cpu/scattered_access.h"
 
@@ -14,6 +15,18 @@ constexpr std::int64_t most_fields = 8;
 
 struct record {
   std::int64_t span() const { return fields.rbegin()->first - fields.begin()->first + 1; }
+
+  void drop_fields_beyond_gaps() {
+    std::map<std::int64_t, llvm::Instruction*> run;
+    latest = earliest;
+    for (const std::int64_t step : {-1, 1})
+      for (std::int64_t field = 0; fields.contains(field); field += step) {
+        run[field] = fields[field];
+        if (latest->comesBefore(run[field]))
+          latest = run[field];
+      }
+    fields = std::move(run);
+  }
 
   llvm::Instruction* earliest;
   llvm::Instruction* latest;
@@ -66,7 +79,7 @@ private:
     llvm::SmallVector<llvm::Instruction*> passed;
     for (llvm::Instruction* next = start.getNextNode();
          next != nullptr && passed.size() < most_passed; next = next->getNextNode()) {
-      if (!next->mayReadOrWriteMemory())
+      if (!next->mayReadOrWriteMemory() || is_prefetch(*next))
         continue;
       const auto conflicts = [&](llvm::Instruction* access) {
         return may_conflict(*access, *next);
@@ -82,8 +95,9 @@ private:
         passed.push_back(next);
       }
     }
-    const auto count = static_cast<std::int64_t>(found.fields.size());
-    if (count < 2 || (!is_load && count != found.span()))
+    if (!is_load)
+      found.drop_fields_beyond_gaps();
+    if (found.fields.size() < 2)
       return;
     for (llvm::Instruction* member : llvm::make_second_range(found.fields))
       taken_.insert(member);

@@ -1,5 +1,6 @@
 #include "targets/cpu/widen_instruction.h"
 
+#include "targets/cpu/prefetching.h"
 #include "targets/cpu/vector_math.h"
 #include "targets/cpu/widen_atomic.h"
 #include "targets/cpu/widen_memory.h"
@@ -24,7 +25,7 @@ public:
 
   lane_values widen() {
     const shape result = shapes_.of(&instruction_);
-    if (is_prefetch() && !result.is_uniform()) {
+    if (is_prefetch(instruction_) && !result.is_uniform()) {
       widen_prefetch(builder_, instruction_, operands_.front(), operand_shape(0));
       return {};
     }
@@ -39,11 +40,6 @@ public:
 private:
   shape operand_shape(unsigned position) const {
     return shapes_.of(instruction_.getOperand(position));
-  }
-
-  bool is_prefetch() const {
-    const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction_);
-    return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::prefetch;
   }
 
   Instruction* scalar_copy(unsigned row) const {
