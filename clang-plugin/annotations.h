@@ -10,6 +10,7 @@ constexpr llvm::StringLiteral array = "hcamp.array";
 constexpr llvm::StringLiteral view = "hcamp.view";
 constexpr llvm::StringLiteral texture = "hcamp.texture";
 constexpr llvm::StringLiteral accelerator_variable = "hcamp.accelerator_variable";
+constexpr llvm::StringLiteral inferred = "hcamp.inferred"; ///< `restrict(auto)`
 constexpr llvm::StringLiteral kernel = "hcamp.kernel";
 constexpr llvm::StringLiteral tile_static = "hcamp.tile_static";
 

@@ -51,6 +51,12 @@ inline std::string quoted_name(clang::QualType type, const clang::ASTContext& co
   return "'" + type.getCanonicalType().getAsString(context.getPrintingPolicy()) + "'";
 }
 
+/// A lambda without captures. A kernel can use a static one, since there is nothing to share.
+inline bool is_stateless(const clang::VarDecl& variable) {
+  const clang::CXXRecordDecl* const closure = variable.getType()->getAsCXXRecordDecl();
+  return closure != nullptr && closure->isLambda() && closure->field_empty();
+}
+
 enum class side { cpu, amp };
 
 /// By C++ AMP's rules, where a function with no restriction is the host's.

@@ -101,6 +101,7 @@ struct hcamp_event : hcamp::detail::counted<hcamp_event> {
   explicit hcamp_event(hcamp::detail::milestone moment) : when(std::move(moment)) {}
 
   hcamp::detail::milestone when;
+  std::atomic<bool> is_awaited = false;
   std::mutex signal_mutex;
   std::shared_ptr<void> signal; ///< For hcamp_hsa_signal.
 };

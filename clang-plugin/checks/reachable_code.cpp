@@ -205,6 +205,12 @@ private:
 
   void check_host_variable(const llvm::GlobalVariable& global, bool is_in_initialiser) {
     const clang::VarDecl* const declaration = variable_of(global);
+    if (declaration != nullptr && is_stateless(*declaration)) {
+      llvm::GlobalVariable& own = *generator_.GetModule()->getNamedGlobal(global.getName());
+      own.setInitializer(llvm::Constant::getNullValue(own.getValueType()));
+      own.setConstant(true);
+      return;
+    }
     const std::string use = "uses " + name_of(global) + ", ";
     if (settings_.is_amp || declaration == nullptr)
       return refuse(use + "a variable that lives on the host", declaration,

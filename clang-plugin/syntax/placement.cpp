@@ -157,13 +157,22 @@ bool could_end_return_type(const token_list& tokens, std::size_t gap) {
   return opener > 0 && tokens[opener - 1].is(tok::kw_decltype);
 }
 
+/// As opposed to a variable, whose type, bounds and initialiser may have parentheses too.
 bool leads_function(const token_list& tokens, std::size_t gap) {
   for (int angles = 0; !ends_declaration(tokens[gap]); ++gap) {
-    if (tokens[gap].isOneOf(tok::l_paren, tok::kw_operator))
+    const clang::Token& token = tokens[gap];
+    if (token.is(tok::kw_operator))
       return true;
-    angles += int{tokens[gap].is(tok::less)} - int{tokens[gap].is(tok::greater)};
-    if (tokens[gap].is(tok::equal) && angles == 0)
+    if (token.is(tok::l_paren) && angles <= 0 &&
+        (gap == 0 ||
+         !tokens[gap - 1].isOneOf(tok::kw_decltype, tok::kw_alignas, tok::kw___attribute)))
+      return !tokens[gap + 1].isLiteral() && tokens[gap + 1].isNot(tok::minus);
+    angles += int{token.is(tok::less)} - int{token.is(tok::greater)} -
+              2 * int{token.is(tok::greatergreater)};
+    if (token.is(tok::equal) && angles == 0)
       break;
+    if (is_opener(token))
+      gap = std::min(closer_of(tokens, gap), tokens.size() - 2);
   }
   return false;
 }
@@ -188,12 +197,12 @@ std::size_t end_of_parameters(const token_list& tokens, std::size_t gap) {
 }
 
 placement place_restriction(const token_list& tokens, std::size_t gap) {
-  const std::size_t start = end_of_parameters(tokens, gap);
-  if (start > 0 && tokens[start - 1].is(tok::r_paren))
-    return place_after_parameters(tokens, start);
   // In front of a lambda.
   if (tokens[gap].is(tok::l_square) && ends_lambda_introducer(tokens, closer_of(tokens, gap)))
     return place_restriction(tokens, closer_of(tokens, gap) + 1);
+  const std::size_t start = end_of_parameters(tokens, gap);
+  if (start > 0 && tokens[start - 1].is(tok::r_paren))
+    return place_after_parameters(tokens, start);
   if (start > 0 && tokens[start - 1].is(tok::r_square) && ends_lambda_introducer(tokens, start - 1))
     return tokens[gap].is(tok::l_paren)
                ? placement{std::min(closer_of(tokens, gap) + 1, tokens.size() - 1)}

@@ -22,7 +22,7 @@ unsigned restriction_meaning(const clang::Token& token) {
   return llvm::StringSwitch<unsigned>(spelling(token))
       .Case("amp", amp)
       .Case("cpu", cpu)
-      .Case("auto", amp | cpu)
+      .Case("auto", amp | cpu | inferred)
       .Default(other);
 }
 
@@ -79,6 +79,12 @@ private:
   }
 
   bool take_restrict() {
+    // `int f() restrict;` has C's qualifier, which only promises something.
+    if (is_name(input_[at_], "restrict") && is_at(1, tok::semi) && at_ > 1 &&
+        input_[at_ - 1].is(tok::r_paren) && input_[at_ - 2].is(tok::l_paren)) {
+      ++at_;
+      return true;
+    }
     if (!is_name(input_[at_], "restrict") || !is_at(1, tok::l_paren))
       return false;
     const std::size_t end = closer_of(input_, at_ + 1);
@@ -196,6 +202,12 @@ bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor,
       append_attribute(inserted, preprocessor, "host", written.location);
     if ((written.meanings & amp) != 0)
       append_attribute(inserted, preprocessor, "device", written.location);
+    // The rules then apply only if a kernel reaches it; Clang's go by the linkage.
+    if ((written.meanings & inferred) != 0 && settings.is_amp &&
+        preprocessor.getLangOpts().CUDAIsDevice) {
+      append_attribute(inserted, preprocessor, "annotate", written.location, annotation::inferred);
+      append_attribute(inserted, preprocessor, "internal_linkage", written.location);
+    }
   }
 
   tokens.clear();

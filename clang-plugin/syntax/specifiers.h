@@ -10,7 +10,14 @@ namespace hcamp::compiler {
 
 /// All that stood between two plain tokens.
 struct specifier {
-  enum meaning : unsigned { other = 0, amp = 1, cpu = 2, tile_static = 4, tuning_hint = 8 };
+  enum meaning : unsigned {
+    other = 0,
+    amp = 1,
+    cpu = 2,
+    tile_static = 4,
+    tuning_hint = 8,
+    inferred = 16
+  };
 
   unsigned meanings = 0;
   clang::SourceLocation location;

@@ -1,9 +1,11 @@
 #include "syntax/token_hook.h"
 
+#include "declarations.h"
 #include "msvc/mode.h"
 #include "syntax/libc_index.h"
 #include "syntax/restrictions.h"
 #include "syntax/short_vector_name.h"
+#include "syntax/trailing_types.h"
 #include "unmarked/lending.h"
 
 #include <clang/Basic/TargetInfo.h>
@@ -55,6 +57,16 @@ void forget_library_builtins(clang::Preprocessor& preprocessor) {
       preprocessor.getIdentifierInfo(builtin.Name)->clearBuiltinID();
 }
 
+/// Clang would take a static lambda without captures for a variable of the host's.
+void open_to_kernels(const clang::IdentifierInfo& name, clang::Sema& sema) {
+  const auto found = sema.IdResolver.begin(&name);
+  auto* const variable =
+      found != sema.IdResolver.end() ? llvm::dyn_cast<clang::VarDecl>(*found) : nullptr;
+  if (variable != nullptr && variable->hasGlobalStorage() && is_stateless(*variable) &&
+      !variable->hasAttr<clang::CUDADeviceAttr>())
+    variable->addAttr(clang::CUDADeviceAttr::CreateImplicit(sema.Context));
+}
+
 class token_watcher {
 public:
   token_watcher(clang::CompilerInstance& compiler, const options& settings)
@@ -70,6 +82,10 @@ public:
         due->second.apply(compiler_->getSema());
       if (settings_->is_amp && token.isOneOf(clang::tok::kw_constexpr, clang::tok::kw_consteval))
         compiler_->getLangOpts().CUDAHostDeviceConstexpr = serves_both_sides(token);
+      trailing_types_.follow_parser(token, compiler_->getSema().CUDA());
+      if (settings_->is_amp && compiler_->getLangOpts().CUDAIsDevice &&
+          token.is(clang::tok::identifier))
+        open_to_kernels(*token.getIdentifierInfo(), compiler_->getSema());
       if (lender_ != nullptr)
         lender_->follow_parser();
     }
@@ -119,6 +135,7 @@ private:
     if (rewrite_restrictions(tokens_, preprocessor, *settings_)) {
       hide_libc_index(tokens_, preprocessor);
       rename_short_vector(tokens_, preprocessor);
+      trailing_types_.find_in(tokens_);
       if (language.CUDAIsDevice)
         forget_library_builtins(preprocessor);
       language.CUDA = true;
@@ -129,6 +146,8 @@ private:
       // A restrict(cpu, amp) function then never prefers the other pass's overload.
       language.GPUExcludeWrongSideOverloads = true;
       language.CUDAHostDeviceConstexpr = settings_->is_amp;
+      // hc may define them, though no kernel can call one.
+      language.CUDAAllowVariadicFunctions = !settings_->is_amp;
       if (!settings_->is_amp)
         lender_ = &function_lender::install_in(compiler_->getSema());
     }
@@ -139,6 +158,7 @@ private:
 
   clang::CompilerInstance* compiler_;
   const options* settings_;
+  trailing_types trailing_types_;
   function_lender* lender_ = nullptr;
   bool has_started_ = false;
   bool is_lexing_ = false;

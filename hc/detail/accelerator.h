@@ -30,8 +30,9 @@ public:
     return make_view(mode, order, priority);
   }
 
-  /// The views that exist, oldest first. A thread's default view exists once it has been used.
+  /// The views that exist, oldest first: the caller's default view, and other threads' once used.
   std::vector<accelerator_view> get_all_views() const {
+    get_default_view();
     std::vector<hcamp_queue*> queues;
     while (true) {
       std::size_t count = 0;

@@ -54,7 +54,7 @@ public:
   }
   std::uint64_t get_tick_frequency() const { return valid() ? hc::get_tick_frequency() : 0; }
 
-  /// How many futures are copies of this one, itself included.
+  /// How many futures are copies of this one, itself included, and 1 more until one is waited for.
   int get_use_count() const {
     return valid() ? static_cast<int>(hcamp_event_use_count(event())) : 0;
   }

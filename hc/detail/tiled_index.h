@@ -15,7 +15,7 @@ public:
   const index<N> local;       ///< Within the tile.
   const index<N> tile;        ///< The tile's place among the tiles.
   const index<N> tile_origin; ///< The global index of the tile's first thread.
-  const index<N> tile_dim;    ///< The tile sizes of the launch, even in a tile that is cut short.
+  const index<N> tile_dim;    ///< The sizes of this tile, which may be cut short.
   const tile_barrier barrier;
 
   HCAMP_CPU_AMP operator index<N>() const { return global; }

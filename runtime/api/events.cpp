@@ -15,11 +15,15 @@ void hcamp_event_retain(hcamp_event* event) { event->retain(); }
 
 void hcamp_event_release(hcamp_event* event) { event->release(); }
 
-size_t hcamp_event_use_count(const hcamp_event* event) { return event->use_count(); }
+size_t hcamp_event_use_count(const hcamp_event* event) {
+  // Programs expect the original's count, in which the queue holds a copy until the wait.
+  return event->use_count() + (event->is_awaited ? 0 : 1);
+}
 
 hcamp_status hcamp_event_wait(hcamp_event* event) {
   return guarded("completion_future::wait", [&] {
     event->when.wait();
+    event->is_awaited = true;
     throw_deferred_error();
   });
 }

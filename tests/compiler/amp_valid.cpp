@@ -81,6 +81,20 @@ template <class T> struct launches_when_made {
   }
 };
 
+char picks() restrict(cpu);
+int picks() restrict(amp);
+auto trailing() restrict(amp) -> decltype(picks()) { return 1; }
+int has_amp_result() restrict(amp) {
+  static_assert(sizeof(trailing()) == sizeof(int));
+  return trailing();
+}
+
+static auto stateless = []() restrict(cpu, amp) { return 1; };
+int uses_stateless() restrict(amp) { return stateless(); }
+
+// No kernel reaches it, so it is the host's alone.
+int inferred() restrict(auto) { return std::puts(""); }
+
 int main() {
   array_view<int> out(11);
   array<int> store(1);

@@ -37,8 +37,10 @@ BOOST_DATA_TEST_CASE(one_kernel_takes_any_tile_size, kernel_accelerators(), targ
     const array_view<int, 2> out(rows + 32, columns + 32, data);
     parallel_for_each(target.get_default_view(), extent<2>(rows, columns).tile(size[0], size[1]),
                       [=](tiled_index<2>& t) [[hc]] {
-                        const bool is_consistent = t.tile_origin + t.local == t.global &&
-                                                   t.tile_origin[0] == t.tile[0] * t.tile_dim[0];
+                        const bool is_consistent =
+                            t.tile_origin + t.local == t.global &&
+                            t.tile_origin[0] == t.tile[0] * size[0] &&
+                            t.tile_dim[1] == std::min(size[1], columns - t.tile_origin[1]);
                         out[t] = is_consistent ? t.tile[1] * 100 + t.local[0] : -2;
                       });
 

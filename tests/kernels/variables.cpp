@@ -32,7 +32,7 @@ BOOST_DATA_TEST_CASE(ordinary_ones_are_shared_with_the_host, kernel_accelerators
   }
 }
 
-[[hc]] int on_accelerator[2] = {5, 6};
+[[hc]] int on_accelerator[(2)] = {5, 6};
 
 int next_ticket() [[hc]] {
   static int last = 40;

@@ -68,8 +68,12 @@ struct thread_index<Index, Rank, TileX, TileY, TileZ, dimensions<D...>> {
     const components<Rank> size = {{tile_size<Rank - 1 - D>(grid)...}};
     const components<Rank> origin = {{tile.at[D] * size.at[D]...}};
     const components<Rank> global = {{origin.at[D] + local.at[D]...}};
-    return internals::make<Index>(tile_position<Rank>{global, local, tile, origin, size});
+    const components<Rank> own_size = {
+        {cut_short(size.at[D], grid.extent[Rank - 1 - D] - origin.at[D])...}};
+    return internals::make<Index>(tile_position<Rank>{global, local, tile, origin, own_size});
   }
+
+  HCAMP_AMP static int cut_short(int size, int rest) { return rest < size ? rest : size; }
 
   template <int Axis> HCAMP_AMP static int tile_size(const hcamp_grid& grid) {
     constexpr int fixed = Axis == 0 ? TileX : (Axis == 1 ? TileY : TileZ);

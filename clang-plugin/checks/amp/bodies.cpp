@@ -173,7 +173,8 @@ private:
 
   void check_use(const clang::Expr& use, const clang::ValueDecl& named, bool needs_no_address) {
     const auto* const variable = llvm::dyn_cast<clang::VarDecl>(&named);
-    if (variable == nullptr || variable->hasLocalStorage() || needs_no_address)
+    if (variable == nullptr || variable->hasLocalStorage() || needs_no_address ||
+        is_stateless(*variable))
       return;
     const bool is_constant = is_compile_time_constant(*variable);
     const bool is_own = variable->getParentFunctionOrMethod() == &check_.function;

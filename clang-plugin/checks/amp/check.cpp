@@ -92,13 +92,15 @@ llvm::DenseSet<const clang::DeclContext*> closures_of(llvm::ArrayRef<launch_site
   return closures;
 }
 
-void check_amp_side(clang::Sema& sema, const survey& code, llvm::ArrayRef<launch_site> kernels,
+void check_amp_side(clang::Sema& sema, const survey& code, const kernel_paths& paths,
                     referee& judge) {
+  const llvm::ArrayRef<launch_site> kernels = paths.kernels();
   for (const launch_site& kernel : kernels)
     check_kernel_restriction(kernel, judge);
   const auto kernel_closures = closures_of(kernels, code.context);
   for (const clang::FunctionDecl* function : code.functions) {
-    if (!is_users_amp_function(function))
+    if (!is_users_amp_function(function) ||
+        (has_annotation(*function, annotation::inferred) && !paths.reaches(*function)))
       continue;
     const function_check check{*function, judge};
     // A declaration would repeat the faults of its definition.
@@ -129,7 +131,7 @@ void check_amp_rules(side pass, clang::Sema& sema, const survey& code,
   if (pass == side::cpu)
     check_host_side(sema, code, paths.kernels(), judge);
   else
-    check_amp_side(sema, code, paths.kernels(), judge);
+    check_amp_side(sema, code, paths, judge);
   log.drop_errors_that_rules_repeat();
 }
 

@@ -71,6 +71,14 @@ llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
   for (const lane_values& operand : operands.take_front(call.arg_size()))
     arguments.push_back(builder.blend(mask, builder.wide(operand), harmless));
 
+  // For `float`, libmvec's results stray too far from the host's.
+  if (function->is_float && (function->name == "cosh" || function->name == "exp10")) {
+    llvm::Type* const narrow = arguments.front()->getType();
+    llvm::Value* const x =
+        builder.CreateFPExt(arguments.front(), narrow->getWithNewType(builder.getDoubleTy()));
+    return builder.CreateFPTrunc(call_libmvec(builder, {function->name, false}, x), narrow);
+  }
+
   const auto call_library = [&] { return call_libmvec(builder, *function, arguments); };
   llvm::Value* const expanded =
       function->is_float ? expand_math(builder, function->name, arguments.front(), call_library)
