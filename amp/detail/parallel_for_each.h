@@ -22,7 +22,7 @@ __attribute__((visibility("hidden"))) void
 launch_amp(hcamp_queue* queue, const Concurrency::tiled_extent<D0, D1, D2>& domain,
            const Kernel& kernel) {
   using shape = tile_shape<D0, D1, D2>;
-  static_assert(1.0 * shape::x * shape::y * shape::z <= 1.0 * HCAMP_MAX_TILE_THREADS,
+  static_assert(1.0 * shape::x * shape::y * shape::z <= int{HCAMP_MAX_TILE_THREADS},
                 "a tile has at most 1024 threads");
   const components<shape::rank> sizes = shape::sizes();
   detail::launch_kernel<Concurrency::tiled_index<D0, D1, D2>, shape::rank, shape::x, shape::y,

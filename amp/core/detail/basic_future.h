@@ -48,10 +48,11 @@ public:
     detail::call_after(valid() ? event_ : finished_event(), callback);
   }
 
-  operator std::shared_future<void>() const {
+  /// A template, so that only programs which call it pay for compiling a promise.
+  template <class Void = void> operator std::shared_future<void>() const {
     if (!valid())
       return {};
-    const auto outcome = std::make_shared<std::promise<void>>();
+    const auto outcome = std::make_shared<std::promise<Void>>();
     const std::shared_future<void> future = outcome->get_future().share();
     const basic_future work = *this;
     const auto report = [work, outcome] {

@@ -6,7 +6,6 @@
 #include <hcamp/runtime.h>
 
 #include <mutex>
-#include <vector>
 
 namespace hcamp {
 namespace detail {
@@ -51,19 +50,21 @@ private:
     const hcamp_device* device;
     access_type type;
     bool is_fixed;
+    entry* next; ///< A container would cost every program its compile time.
   };
 
   entry& entry_of(const hcamp_device* device) {
-    for (entry& known : entries_)
-      if (known.device == device)
-        return known;
+    for (entry* known = first_; known != nullptr; known = known->next)
+      if (known->device == device)
+        return *known;
     const bool is_shared = hcamp_device_get_info(device)->shares_host_memory != 0;
-    entries_.push_back({device, is_shared ? access_type_read_write : access_type_none, false});
-    return entries_.back();
+    first_ =
+        new entry{device, is_shared ? access_type_read_write : access_type_none, false, first_};
+    return *first_;
   }
 
   std::mutex mutex_;
-  std::vector<entry> entries_;
+  entry* first_ = nullptr;
 };
 
 } // namespace detail

@@ -4,7 +4,10 @@
 
 #include <hcamp/runtime.h>
 
+#include <cstdarg>
 #include <cstdint>
+#include <cstdio>
+#include <cstring>
 #include <exception>
 #include <stdexcept>
 #include <string>
@@ -113,8 +116,16 @@ inline void throw_if_failed(hcamp_status status) {
     throw_status(status);
 }
 
-[[noreturn]] inline void throw_invalid_argument(const std::string& message) {
-  throw runtime_exception(("hcamp: " + message).c_str(), code_invalid_argument);
+/// Takes a format, since sums of std::string would add a tenth to a small program's compile time.
+[[noreturn]] __attribute__((cold, format(printf, 1, 2))) inline void
+throw_invalid_argument(const char* format, ...) {
+  char message[2048] = "hcamp: ";
+  const std::size_t used = std::strlen(message);
+  std::va_list values;
+  va_start(values, format);
+  std::vsnprintf(message + used, sizeof message - used, format, values);
+  va_end(values);
+  throw runtime_exception(message, code_invalid_argument);
 }
 
 } // namespace detail

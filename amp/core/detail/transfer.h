@@ -81,9 +81,9 @@ void fill_prefix(const T* from, std::uint64_t count, const view_storage<N>& to) 
 
 template <int N> void check_range_fits(std::int64_t count, const components<N>& extent) {
   if (count < 0 || static_cast<std::uint64_t>(count) > detail::element_count(extent))
-    throw_invalid_argument("cannot copy a range of " + std::to_string(count) +
-                           " elements to the extent " + components_text(extent) + ", which holds " +
-                           std::to_string(detail::element_count(extent)) + ".");
+    throw_invalid_argument(
+        "cannot copy a range of %" PRId64 " elements to the extent %s, which holds %" PRIu64 ".",
+        count, components_text<N>(extent).c_str(), detail::element_count(extent));
 }
 
 template <class T, int N>

@@ -34,13 +34,13 @@ public:
   sampler(graphics::filter_mode filter, graphics::address_mode address, float_4 border = float_4())
       : filter_(filter), address_(address), border_(border) {
     if (filter != filter_point && filter != filter_linear)
-      hcamp::detail::throw_invalid_argument("a sampler cannot have the filter_mode " +
-                                            std::to_string(filter) +
-                                            "; use filter_point or filter_linear.");
+      hcamp::detail::throw_invalid_argument(
+          "a sampler cannot have the filter_mode %d; use filter_point or filter_linear.", filter);
     if (address < address_wrap || address > address_border)
       hcamp::detail::throw_invalid_argument(
-          "a sampler cannot have the address_mode " + std::to_string(address) +
-          "; use address_wrap, address_mirror, address_clamp or address_border.");
+          "a sampler cannot have the address_mode %d; use address_wrap, address_mirror, "
+          "address_clamp or address_border.",
+          address);
   }
 
   HCAMP_CPU_AMP graphics::filter_mode get_filter_mode() const { return filter_; }

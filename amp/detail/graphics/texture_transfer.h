@@ -108,8 +108,8 @@ template <class T, int N>
 Concurrency::completion_future copy_all_levels(const texture_base<T, N>& from,
                                                const texture_base<T, N>& to) {
   detail::check_same_bits(from, to);
-  check_alike(components_text(internals::storage(from).shape().extent),
-              components_text(internals::storage(to).shape().extent), "extent");
+  check_alike(components_text<N>(internals::storage(from).shape().extent).c_str(),
+              components_text<N>(internals::storage(to).shape().extent).c_str(), "extent");
   check_alike(std::to_string(from.get_mipmap_levels()), std::to_string(to.get_mipmap_levels()),
               "mipmap levels");
   return start_copy(internals::storage(from).all_levels(), internals::storage(to).all_levels());
