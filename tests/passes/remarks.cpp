@@ -1,5 +1,6 @@
 // Remarks name the user's line, and show which way each kernel was widened. So do line tables.
-// RUN: $hcc -cpu -march=x86-64-v4 -Rpass=hcamp -Rpass-missed=hcamp -Xclang -verify -g -S $source -o code.s
+// RUN: $hcc -cpu -march=x86-64-v4 -Rpass=hcamp -Rpass-missed=hcamp \
+// RUN:   -Xclang -verify -g -S $source -o code.s
 // RUN: FileCheck $source < code.s
 #include <hc.hpp>
 
