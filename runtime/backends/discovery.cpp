@@ -11,8 +11,11 @@ discovery discover_gpus(void (*on_start)()) {
   // Each failure starts with its back end, as a device's path does.
   const auto add = [&](const std::string& kind, discovery found) {
     std::ranges::move(found.devices, std::back_inserter(all.devices));
-    for (const std::string& failure : found.failures)
-      all.failures.push_back(failure.starts_with(kind) ? failure : kind + " " + failure);
+    for (std::string& failure : found.failures) {
+      if (!failure.starts_with(kind))
+        failure.insert(0, kind + " ");
+      all.failures.push_back(std::move(failure));
+    }
   };
   add("cuda:", cuda::discover(on_start));
   add("hsa:", hsa::discover(on_start));
