@@ -44,6 +44,7 @@ struct promise {
   {#name, sizeof(Real) == sizeof(float) ? (for_float) : (for_double), HUGE_VAL, 0},
 #define FAST_PROMISE(name, call, value, ...) {#name, __VA_ARGS__},
 
+// NOLINTBEGIN(bugprone-branch-clone): rows of the table share bounds and exact values.
 template <class Real> struct precise_functions {
   using real = Real;
   enum { PRECISE_FUNCTIONS(NAME) };
@@ -77,6 +78,7 @@ template <class Real> struct precise_functions {
     }
   }
 };
+// NOLINTEND(bugprone-branch-clone)
 
 struct fast_functions {
   using real = float;

@@ -33,7 +33,7 @@ inline long double central_erfinv(long double p) {
 }
 
 inline long double erfcinv(long double q) {
-  if (!(q > 0 && q < 2))
+  if (std::isnan(q) || q <= 0 || q >= 2)
     return q == 0 || q == 2 ? (1 - q) * HUGE_VALL : NAN;
   if (fabsl(1 - q) < 0.5L)
     return central_erfinv(1 - q);
