@@ -87,7 +87,7 @@ public:
           token.is(clang::tok::identifier))
         open_to_kernels(*token.getIdentifierInfo(), compiler_->getSema());
       if (lender_ != nullptr)
-        lender_->follow_parser();
+        lender_->follow_parser(token);
     }
   }
 

@@ -37,7 +37,10 @@ public:
   explicit lender(clang::Sema& sema)
       : sema_(sema), host_(clang::CUDAHostAttr::CreateImplicit(sema.Context)) {}
 
-  void follow_parser() override { lend(borrows(llvm::cast<clang::Decl>(sema_.CurContext))); }
+  /// The parser reads one token ahead, so the file may end while it is still in a function.
+  void follow_parser(const clang::Token& token) override {
+    lend(token.isNot(clang::tok::eof) && borrows(llvm::cast<clang::Decl>(sema_.CurContext)));
+  }
 
   void AddedVisibleDecl(const clang::DeclContext* scope, const clang::Decl* declaration) override {
     auto* const function = const_cast<clang::FunctionDecl*>(declaration->getAsFunction());

@@ -9,6 +9,7 @@
 
 namespace clang {
 class Sema;
+class Token;
 } // namespace clang
 
 namespace hcamp::compiler {
@@ -19,7 +20,7 @@ public:
   static function_lender& install_in(clang::Sema& sema);
 
   /// Call on each token.
-  virtual void follow_parser() = 0;
+  virtual void follow_parser(const clang::Token& token) = 0;
 
 protected:
   ~function_lender() = default;

@@ -2,6 +2,8 @@
 // RUN: $hcc -Wall -Werror -cpu valid.cpp -o program
 // RUN: on_each_accelerator ./program
 // RUN: $hcc $verify invalid.cpp
+// RUN: $hcc -cpu -c ends_unmarked.cpp -o ends_unmarked.o
+// RUN: test "$(llvm-nm --demangle ends_unmarked.o | grep -c ' T whole')" = 0
 
 //--- valid.cpp
 #include <hc.hpp>
@@ -51,6 +53,11 @@ int main() {
   EXPECT(host_max(), 4);
   return failures;
 }
+
+//--- ends_unmarked.cpp
+#include <hc_math.hpp>
+double whole(double x) [[hc]] { return hc::precise_math::floor(x); }
+void last() {}
 
 //--- invalid.cpp
 int only() [[hc]] { return 1; } // expected-note {{mark it [[cpu]] too}}
