@@ -20,6 +20,24 @@ BOOST_DATA_TEST_CASE(a_counter_varies_after_a_divergent_exit, kernel_accelerator
   });
 }
 
+BOOST_DATA_TEST_CASE(a_loop_reuses_the_products_of_its_test, kernel_accelerators(), target) {
+  const ints data = irregular(threads + 1);
+  const array_view<const int> in(threads + 1, data);
+  // Small whole numbers, so that no rounding depends on which products are fused.
+  check_against_host(target, [=](int i) [[cpu, hc]] {
+    auto x = static_cast<float>(in[i] % 3);
+    auto y = static_cast<float>(in[i + 1] % 3 - 1);
+    int count = 0;
+    while (count < 100 && x * x + y * y <= 500.0F) {
+      const float next_x = x * x - y * y + static_cast<float>(i % 3 - 1);
+      y = 2.0F * x * y;
+      x = next_x;
+      ++count;
+    }
+    return static_cast<int>(x + y) * 1000 + count;
+  });
+}
+
 BOOST_DATA_TEST_CASE(uniform_values_vary_below_a_divergent_branch, kernel_accelerators(), target) {
   const ints data = irregular(threads);
   const array_view<const int> in(threads, data);

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -21,7 +22,20 @@ void multiply_narrow_values(llvm::Instruction& product) {
   product.setOperand(1, builder.CreateSExt(right, product.getType()));
 }
 
-/// Testing a loop's count before its step keeps two counts alive, and needs a move between them.
+/// Strength reduction leaves a count as it is only if its test is the loop's one way out. Otherwise
+/// it may keep two counts alive, with a move between them. It cannot see through this step.
+void pin_step(llvm::Instruction& step) {
+  llvm::IRBuilder<> builder(&step);
+  llvm::Type* const type = step.getType();
+  auto* const add =
+      llvm::InlineAsm::get(llvm::FunctionType::get(type, type, false), "add.s32 $0, $1, 1;", "=r,r",
+                           /*hasSideEffects=*/false);
+  llvm::CallInst* const next = builder.CreateCall(add, step.getOperand(0));
+  next->setDoesNotAccessMemory();
+  step.replaceAllUsesWith(next);
+}
+
+/// Testing a loop's count before its step keeps two counts alive too.
 void compare_next_count(llvm::Instruction& test) {
   llvm::ICmpInst::Predicate predicate{};
   llvm::Value* count = nullptr;
@@ -39,8 +53,48 @@ void compare_next_count(llvm::Instruction& test) {
     step->setHasNoSignedWrap(false);
     test.setOperand(0, step);
     test.setOperand(1, llvm::ConstantInt::get(count->getType(), *limit + 1));
+    if (count->hasOneUse() && count->getType()->isIntegerTy(32) &&
+        llvm::none_of(test.users(), llvm::IsaPred<llvm::BranchInst>))
+      pin_step(*step);
     return;
   }
+}
+
+/// A loop's condition often has a product that its body needs again in the next round.
+void carry_product(llvm::Instruction& product) {
+  llvm::Value* left = nullptr;
+  llvm::Value* right = nullptr;
+  const bool is_negated = match(&product, m_c_FMul(m_Value(left), m_FNeg(m_Value(right))));
+  if (!is_negated && !match(&product, m_FMul(m_Value(left), m_Value(right))))
+    return;
+  llvm::BasicBlock* const loop = product.getParent();
+  const auto is_carried = [loop](const llvm::Value* value) {
+    const auto* const phi = llvm::dyn_cast<llvm::PHINode>(value);
+    return phi != nullptr && phi->getParent() == loop && phi->getNumIncomingValues() == 2;
+  };
+  if (!is_carried(left) || !is_carried(right) ||
+      !llvm::is_contained(llvm::predecessors(loop), loop))
+    return;
+  const auto factors_from = [&](const llvm::BasicBlock* block) {
+    return std::pair(left->DoPHITranslation(loop, block), right->DoPHITranslation(loop, block));
+  };
+  const auto next = llvm::find_if(*loop, [&, factors = factors_from(loop)](llvm::Value& other) {
+    return match(&other, m_c_FMul(m_Specific(factors.first), m_Specific(factors.second))) &&
+           other.hasSameSubclassOptionalData(&product);
+  });
+  if (next == loop->end())
+    return;
+
+  llvm::PHINode* const carried = llvm::IRBuilder<>(&loop->front()).CreatePHI(product.getType(), 2);
+  for (llvm::BasicBlock* block : llvm::predecessors(loop)) {
+    const auto [first, second] = factors_from(block);
+    carried->addIncoming(block == loop
+                             ? &*next
+                             : llvm::IRBuilder<>(block->getTerminator()).CreateFMul(first, second),
+                         block);
+  }
+  product.replaceAllUsesWith(is_negated ? llvm::IRBuilder<>(&product).CreateFNeg(carried)
+                                        : carried);
 }
 
 } // namespace
@@ -49,6 +103,7 @@ void apply_peepholes(llvm::Function& entry) {
   for (llvm::Instruction& instruction : llvm::instructions(entry)) {
     multiply_narrow_values(instruction);
     compare_next_count(instruction);
+    carry_product(instruction);
   }
 }
 

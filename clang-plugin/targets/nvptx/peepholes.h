@@ -1,5 +1,5 @@
 /// \file
-/// Undoes two of the optimiser's canonical forms, each of which costs a GPU instructions.
+/// Saves instructions that the optimiser's canonical forms would cost a GPU.
 ///
 /// Expects: optimised IR, which no further pass will canonicalise.
 #pragma once

@@ -2,7 +2,7 @@
 // RUN: $hcc -std=c++amp -march=x86-64 -c "$source" -o coarse.o
 // RUN: llvm-strings coarse.o | FileCheck "$source" --implicit-check-not=.local
 // RUN: $hcc -std=c++amp -march=x86-64 -fno-coarsen -c "$source" -o plain.o
-// RUN: test "$(llvm-strings plain.o | grep -c '\.entry')" = 3
+// RUN: test "$(llvm-strings plain.o | grep -c '\.entry')" = 4
 #include <amp.h>
 using namespace concurrency;
 
@@ -30,8 +30,30 @@ void reverse_tiles(const array_view<int>& data) {
   });
 }
 
-// A thread that waits for another must have a hardware thread of its own.
+// The body takes y * y from the test before it, and there is one count.
 // CHECK: .entry hcamp_kernel_2
+// CHECK: neg.f32 {{%f[0-9]+}}, [[SQUARE:%f[0-9]+]];
+// CHECK-NOT: mul
+// CHECK: add.s32 [[COUNT:%r[0-9]+]], [[COUNT]], 1;
+// CHECK: mul.rn.f32 [[SQUARE]],
+// CHECK-NOT: mov.u32
+// CHECK: bra
+void escape(const array_view<int>& counts, float cx, float cy) {
+  parallel_for_each(counts.extent, [=](index<1> i) restrict(amp) {
+    float x = static_cast<float>(i[0]) * cx;
+    float y = 0;
+    int count = 0;
+    for (; count < 100 && x * x + y * y < 9.0F; ++count) {
+      const float next_x = x * x - y * y + cx;
+      y = x * y + cy;
+      x = next_x;
+    }
+    counts[i] = count;
+  });
+}
+
+// A thread that waits for another must have a hardware thread of its own.
+// CHECK: .entry hcamp_kernel_3
 // CHECK-NOT: .entry
 void take_turns(const array_view<int>& turn) {
   parallel_for_each(extent<1>(8), [=](index<1> i) restrict(amp) {
