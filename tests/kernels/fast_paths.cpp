@@ -2,6 +2,8 @@
 /// Kernels that the CPU target treats specially, at sizes that leave something over.
 #include "kernels/per_thread.h"
 
+#include <amp.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -140,7 +142,7 @@ BOOST_DATA_TEST_CASE(the_fields_of_a_record_move_together, kernel_accelerators()
 }
 
 BOOST_DATA_TEST_CASE(a_thread_walks_along_its_own_row, kernel_accelerators(), target) {
-  for (const int length : {0, 3, 4, 13}) {
+  for (const int length : {0, 3, 4, 13, 24}) {
     const ints data = irregular(threads * length + 1);
     const array_view<const int> in(threads * length + 1, data);
     check_against_host(target, [=](int i) [[cpu, hc]] {
@@ -150,6 +152,120 @@ BOOST_DATA_TEST_CASE(a_thread_walks_along_its_own_row, kernel_accelerators(), ta
       return sum;
     });
   }
+}
+
+template <class T> static void check_own_rows(const accelerator& target, int length) {
+  const ints source = irregular(threads * length);
+  const std::vector<T> data(source.begin(), source.end());
+  const array_view<const T> in(threads * length, data);
+  check_against_host(target, [=](int i) [[cpu, hc]] {
+    // Every third row would lie far outside the view.
+    const int start = i % 3 == 0 && i > 100 ? 1 << 28 : i * length;
+    T sum = 0;
+    if (start < 1 << 28)
+      for (int k = 0; k < length; ++k)
+        sum = in[start + k] * (k + 1) - sum;
+    return static_cast<int>(sum);
+  });
+  check_against_host(target, [=](int i) [[cpu, hc]] {
+    T sum = 0;
+    for (int k = 0; k < length; ++k)
+      sum = in[i * length + k] * (k + 1) - sum;
+    return static_cast<int>(sum);
+  });
+}
+
+BOOST_DATA_TEST_CASE(rows_are_transposed_in_registers, kernel_accelerators(), target) {
+  check_own_rows<float>(target, 43);
+  check_own_rows<double>(target, 43);
+}
+
+BOOST_DATA_TEST_CASE(a_transposed_access_runs_column_by_column, kernel_accelerators(), target) {
+  const ints data = tabulate(53 * 37, [](int i) { return i; });
+  const array_view<const int, 2> in(53, 37, data);
+  check_rows(target, 37, 53,
+             [=](int row, int column) [[cpu, hc]] { return in(column, row) * 100 + row; });
+}
+
+BOOST_DATA_TEST_CASE(short_loops_fill_a_halo, kernel_accelerators(), target) {
+  const concurrency::array_view<int, 2> out(32, 48);
+  parallel_for_each(
+      concurrency::accelerator(target.get_device_path()).get_default_view(),
+      out.get_extent().tile<16, 16>(), [=](concurrency::tiled_index<16, 16> t) restrict(amp) {
+        tile_static int patch[20][35];
+        for (int y = t.local[0]; y < 20; y += 16)
+          for (int x = t.local[1]; x < 35; x += 16)
+            patch[y][x] = (t.tile_origin[0] + y) * 100 + t.tile_origin[1] + x;
+        t.barrier.wait();
+        out[t] = patch[t.local[0] + 4][t.local[1] + 19] + patch[t.local[0]][t.local[1]];
+      });
+  CHECK_ELEMENTS(tabulate(32 * 48, [&](int i) { return out(i / 48, i % 48); }),
+                 tabulate(32 * 48, [](int i) { return 2 * (i / 48 * 100 + i % 48) + 419; }));
+}
+
+template <class T> static void check_butterflies(const accelerator& target, int offset) {
+  constexpr int size = 128;
+  const array_view<int> out(2 * size);
+  const auto order = [](T* keys, int own, int distance) [[cpu, hc]] {
+    const int partner = own ^ distance;
+    if (partner > own && keys[own] > keys[partner]) {
+      const T high = keys[own];
+      keys[own] = keys[partner];
+      keys[partner] = high;
+    }
+  };
+  parallel_for_each(
+      target.get_default_view(), out.get_extent().tile(size), [=](tiled_index<1> t) [[hc]] {
+        tile_static T keys[size];
+        keys[t.local[0]] = t.global[0] * 37 % 101;
+        for (int distance = 1; distance < size; distance = distance * 2 + distance % 3) {
+          t.barrier.wait();
+          if (t.local[0] + offset < size)
+            order(keys, t.local[0] + offset, distance);
+        }
+        t.barrier.wait();
+        out[t.global] = static_cast<int>(keys[t.local[0]]);
+      });
+  std::vector<T> expected;
+  for (int i = 0; i < 2 * size; ++i)
+    expected.push_back(i * 37 % 101);
+  for (int distance = 1; distance < size; distance = distance * 2 + distance % 3)
+    for (int i = 0; i < 2 * size; ++i)
+      if (i % size >= offset)
+        order(&expected[i - i % size], i % size, distance);
+  CHECK_ELEMENTS(elements_of(out), ints(expected.begin(), expected.end()));
+}
+
+BOOST_DATA_TEST_CASE(partners_swap_in_tile_memory, kernel_accelerators(), target) {
+  for (const int offset : {0, 5, 64}) {
+    check_butterflies<int>(target, offset);
+    check_butterflies<double>(target, offset);
+  }
+}
+
+BOOST_DATA_TEST_CASE(a_block_of_atomics_keeps_each_threads_order, kernel_accelerators(), target) {
+  const ints data = irregular(threads);
+  const array_view<const int> in(threads, data);
+  ints zeros(threads + 11), seen(threads, -1);
+  const array_view<int> counts(threads + 11, zeros), out(threads, seen);
+  parallel_for_each(target.get_default_view(), in.get_extent(), [=](index<1> i) [[hc]] {
+    if (i[0] > 70 && i[0] % 7 == 0)
+      return;
+    const int value = in[i];
+    counts[i] = value;
+    atomic_fetch_add(&counts[threads + value], 1);
+    atomic_fetch_add(&counts[i], 100);
+    out[i] = atomic_fetch_add(&counts[i], value);
+  });
+  ints expected_counts(threads + 11), expected_out(threads, -1);
+  for (int i = 0; i < threads; ++i)
+    if (i <= 70 || i % 7 != 0) {
+      expected_counts[i] = 2 * data[i] + 100;
+      ++expected_counts[threads + data[i]];
+      expected_out[i] = data[i] + 100;
+    }
+  CHECK_ELEMENTS(elements_of(counts), expected_counts);
+  CHECK_ELEMENTS(elements_of(out), expected_out);
 }
 
 BOOST_DATA_TEST_CASE(a_large_output_is_streamed_from_any_alignment, kernel_accelerators(), target) {

@@ -9,6 +9,7 @@ suites += {
     'failures',
     'fast_paths',
     'intrinsics',
+    'long_walks',
     'variables',
     'wavefronts',
   ],

@@ -15,7 +15,7 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
     b[at] = sum;
   });
 
-  // expected-remark@+1 {{the kernel runs 32 threads at a time}}
+  // expected-remark@+1 {{the kernel runs 16 threads at a time}}
   hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
     const int partner = keys[i[0] ^ distance];
     const float weight = a(0, partner); // expected-remark {{this load is a gather}}
@@ -37,5 +37,26 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
   // expected-remark@+1 {{the kernel runs 32 threads at a time}}
   hc::parallel_for_each(b.get_extent(), [=](hc::index<2> at) [[hc]] {
     b[at] = a[at] * a[at]; // Large outputs bypass the caches.
+  });
+
+  // expected-remark@+1 {{in groups that take turns at its loop}}
+  hc::parallel_for_each(hc::extent<1>(distance), [=](hc::index<1> own) [[hc]] {
+    for (int i = own[0]; i < keys.get_extent()[0]; i += distance)
+      ++keys[i];
+  });
+
+  // expected-remark@+1 {{16 threads at a time on x86-64-v4, column by column}}
+  hc::parallel_for_each(b.get_extent(), [=](hc::index<2> at) [[hc]] {
+    b[at] = a(at[1], at[0]); // expected-remark {{this load is a gather}}
+  });
+
+  // Beside scalar work, 512-bit registers would only slow the processor down.
+  // CHECK-LABEL: hcamp_kernel_6.x86-64-v4":
+  // CHECK-NOT: zmm
+  // CHECK: .cfi_endproc
+  // expected-remark@+1 {{the kernel runs 16 threads at a time}}
+  hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
+    // expected-remark@+1 {{this atomic operation runs lane by lane}}
+    hc::atomic_fetch_add(&keys[static_cast<int>(a(0, i[0]) * 10)], 1);
   });
 }

@@ -6,8 +6,11 @@
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/scratch_objects.h"
+#include "targets/cpu/short_loops.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/thread_loops.h"
+#include "targets/cpu/turn_taking.h"
+#include "targets/cpu/vector_width.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -43,14 +46,11 @@ image compile_version(const llvm::Module& split, region_set regions, const scrat
   result.target = processor.target;
   llvm::ValueToValueMapTy twins;
   result.code = llvm::CloneModule(split, twins);
-  std::vector<row_code> rows;
-  for (llvm::Function*& region : regions.regions) {
+  for (llvm::Function*& region : regions.regions)
     region = llvm::cast<llvm::Function>(twins[region]);
-    rows.push_back(make_row_code(*region, interface, processor, reports));
-    if (reports)
-      report_row_code(*region, rows.size() > 1, rows.back(), processor);
-    result.lanes = std::max(result.lanes, rows.back().lanes);
-  }
+  const std::vector<row_code> rows = make_row_code(regions.regions, interface, processor, reports);
+  for (const row_code& code : rows)
+    result.lanes = std::max(result.lanes, code.takes_turns ? threads_in_turns : code.lanes);
   llvm::Function* const entry = build_entry(regions, rows, interface, processor);
   for (llvm::Function& function : *result.code) {
     if (function.isDeclaration())
@@ -106,10 +106,13 @@ std::vector<image> compiler::compile(kernel_module kernel,
   const unsigned group_threads = interface.rank > 1 ? lane_group::most_threads : most_lanes;
   scratch_layout scratch(has_barriers ? interface.most_tile_threads() : group_threads);
 
+  if (optimises_ && interface.is_tiled())
+    unroll_short_loops(kernel);
   make_thread_function(kernel);
   place_in_scratch(kernel, scratch);
   mark_deferrable_atomics(*kernel.body);
   normalise_control_flow(module);
+  const bool is_mostly_scalar = is_mostly_atomics(*kernel.body);
   const region_set regions = split_at_barriers(kernel, scratch);
   place_dynamic_tile_memory(module, scratch);
   run_passes(module, "function(early-cse,adce,simplifycfg)");
@@ -119,8 +122,9 @@ std::vector<image> compiler::compile(kernel_module kernel,
 
   std::vector<image> images;
   for (const instruction_set& processor : versions_) {
-    images.push_back(compile_version(module, regions, scratch, interface, processor, optimises_,
-                                     optimises_ && &processor == &versions_.back()));
+    images.push_back(compile_version(module, regions, scratch, interface,
+                                     is_mostly_scalar ? processor.up_to_256_bits() : processor,
+                                     optimises_, optimises_ && &processor == &versions_.back()));
     images.back().scratch_bytes =
         scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);
     // Vector code for a message takes long to compile, and would mix up the threads' lines.

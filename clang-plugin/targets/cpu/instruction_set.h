@@ -14,11 +14,14 @@ struct instruction_set {
   instruction_set(hcamp_target image_target, llvm::StringRef triple, llvm::StringRef processor,
                   llvm::StringRef features);
 
+  /// The same processor, without its 512-bit registers. On some, using those slows scalar code.
+  instruction_set up_to_256_bits() const;
+
   /// Makes the back end compile the function for this processor.
   void apply_to(llvm::Function& function) const;
 
   hcamp_target target;
-  std::unique_ptr<llvm::TargetMachine> machine;
+  std::shared_ptr<llvm::TargetMachine> machine;
   unsigned register_lanes = 4; ///< Of 32 bits each.
   unsigned registers = 16;
   bool has_masked_access = false;

@@ -11,7 +11,23 @@
 namespace hcamp::compiler::cpu {
 namespace {
 
-/// One for each stream of global data that neighbouring threads share cache lines of.
+void fetch(llvm::IRBuilder<>& builder, llvm::Value* address) {
+  constexpr unsigned for_reading = 0, into_every_cache = 3, as_data = 1;
+  builder.CreateIntrinsic(llvm::Intrinsic::prefetch, {address->getType()},
+                          {address, builder.getInt32(for_reading),
+                           builder.getInt32(into_every_cache), builder.getInt32(as_data)});
+}
+
+bool is_slow_to_repeat(const llvm::Loop& loop) {
+  constexpr unsigned many_instructions = 40;
+  return instruction_count(loop) >= many_instructions ||
+         llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
+           return llvm::any_of(*block, std::mem_fn(&llvm::Instruction::isAtomic));
+         });
+}
+
+} // namespace
+
 llvm::SmallVector<llvm::Instruction*> find_streams(llvm::Function& region,
                                                    region_analysis& analysis) {
   constexpr std::size_t most_streams = 8;
@@ -30,26 +46,14 @@ llvm::SmallVector<llvm::Instruction*> find_streams(llvm::Function& region,
   return found;
 }
 
-void fetch(llvm::IRBuilder<>& builder, llvm::Value* address) {
-  constexpr unsigned for_reading = 0, into_every_cache = 3, as_data = 1;
-  builder.CreateIntrinsic(llvm::Intrinsic::prefetch, {address->getType()},
-                          {address, builder.getInt32(for_reading),
-                           builder.getInt32(into_every_cache), builder.getInt32(as_data)});
-}
-
-bool is_slow_to_repeat(const llvm::Loop& loop) {
-  constexpr unsigned many_instructions = 40;
-  return instruction_count(loop) >= many_instructions ||
-         llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
-           return llvm::any_of(*block, std::mem_fn(&llvm::Instruction::isAtomic));
-         });
-}
-
-} // namespace
-
 bool is_prefetch(const llvm::Instruction& instruction) {
   const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
   return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::prefetch;
+}
+
+void prefetch_beyond(llvm::Instruction& access, llvm::Value* bytes) {
+  llvm::IRBuilder<> builder(&access);
+  fetch(builder, builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(&access), bytes));
 }
 
 void prefetch_along_row(llvm::Function& region) {
@@ -58,9 +62,7 @@ void prefetch_along_row(llvm::Function& region) {
   for (llvm::Instruction* access : find_streams(region, analysis)) {
     if (analysis.flow.loop_of(access->getParent()) != nullptr || may_stream(*access))
       continue;
-    llvm::IRBuilder<> builder(access);
-    fetch(builder, builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(access),
-                                        builder.getInt64(bytes_ahead)));
+    prefetch_beyond(*access, llvm::IRBuilder<>(access).getInt64(bytes_ahead));
   }
 }
 
@@ -87,16 +89,14 @@ void prefetch_in_loops(llvm::Function& region) {
   region_analysis analysis(region);
   llvm::SCEVExpander expander(analysis.evolution(), region.getDataLayout(), "");
   for (llvm::Instruction* access : find_streams(region, analysis)) {
-    const llvm::SCEV* const step = analysis.step_in_loop(*access);
+    const llvm::SCEV* const step = analysis.likely_step_in_loop(*access);
     if (step == nullptr || !expander.isSafeToExpandAt(step, access) ||
         std::abs(region_analysis::constant(step).value_or(long_step)) < long_step ||
         !is_slow_to_repeat(*analysis.flow.loop_of(access->getParent())))
       continue;
     llvm::Value* const bytes = expander.expandCodeFor(step, nullptr, access);
     llvm::IRBuilder<> builder(access);
-    fetch(builder,
-          builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(access),
-                               builder.CreateMul(bytes, builder.getInt64(iterations_ahead))));
+    prefetch_beyond(*access, builder.CreateMul(bytes, builder.getInt64(iterations_ahead)));
   }
 }
 

@@ -4,14 +4,25 @@
 /// Expects: a normalised region that is going to be widened.
 #pragma once
 
+#include <llvm/ADT/SmallVector.h>
+
 namespace llvm {
 class Function;
 class Instruction;
+class Value;
 } // namespace llvm
 
 namespace hcamp::compiler::cpu {
 
+class region_analysis;
+
+/// One access for each stream of global data that neighbouring threads share cache lines of.
+llvm::SmallVector<llvm::Instruction*> find_streams(llvm::Function& region,
+                                                   region_analysis& analysis);
+
 bool is_prefetch(const llvm::Instruction& instruction);
+
+void prefetch_beyond(llvm::Instruction& access, llvm::Value* bytes);
 
 /// For a region whose threads go on along a row. The processor stops guessing at each page's end,
 /// and overlaps few loads if much other work lies between them.

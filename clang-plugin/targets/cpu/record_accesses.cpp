@@ -2,7 +2,6 @@
 
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/region_analysis.h"
-#include "targets/cpu/scattered_access.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -154,19 +153,6 @@ void merge_record(const record& found) {
     access->eraseFromParent();
 }
 
-/// Widening may pass a value from block to block through a phi, which would hide how it is made.
-void repeat_address(llvm::Instruction& access) {
-  llvm::Instruction* user = &access;
-  for (llvm::Use* last = user->op_end() - 1;
-       llvm::isa<llvm::GetElementPtrInst, llvm::SExtInst, llvm::ZExtInst>(last->get());
-       last = user->op_end() - 1) {
-    llvm::Instruction* const copy = llvm::cast<llvm::Instruction>(last->get())->clone();
-    copy->insertBefore(user);
-    last->set(copy);
-    user = copy;
-  }
-}
-
 } // namespace
 
 void merge_record_accesses(llvm::Function& region) {
@@ -175,9 +161,6 @@ void merge_record_accesses(llvm::Function& region) {
     const std::vector<record> records = record_finder(region, opcode).records;
     llvm::for_each(records, merge_record);
   }
-  for (llvm::Instruction& instruction : llvm::instructions(region))
-    if (is_plain_access(instruction) && is_butterfly(instruction))
-      repeat_address(instruction);
 }
 
 } // namespace hcamp::compiler::cpu

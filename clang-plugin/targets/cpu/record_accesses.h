@@ -4,8 +4,7 @@
 ///
 /// Expects: a normalised region.
 /// Ensures: a merged load reads nothing outside the span of those that it replaces, and a merged
-/// store writes exactly what they wrote. The address of a butterfly access is computed in the
-/// block that uses it.
+/// store writes exactly what they wrote.
 #pragma once
 
 namespace llvm {

@@ -6,11 +6,15 @@
 #pragma once
 
 namespace llvm {
+class Loop;
 class Module;
 } // namespace llvm
 
 namespace hcamp::compiler::cpu {
 
 void unroll_record_loops(llvm::Module& module);
+
+/// Whether the loop was unrolled in that way, and its rows do not share cache lines.
+bool walks_distant_rows(const llvm::Loop* loop);
 
 } // namespace hcamp::compiler::cpu

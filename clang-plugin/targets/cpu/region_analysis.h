@@ -46,13 +46,30 @@ inline std::int64_t access_bytes(llvm::Instruction& access) {
       access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access)));
 }
 
-/// For a normalised region whose control flow does not change meanwhile.
-class region_analysis {
+/// For a function whose control flow does not change meanwhile.
+class loop_analysis {
+public:
+  explicit loop_analysis(llvm::Function& function)
+      : dominators_(function), loops_(dominators_), library_(no_library_), assumptions_(function),
+        evolution_(function, library_, assumptions_, dominators_, loops_) {}
+
+  const llvm::LoopInfo& loops() const { return loops_; }
+  llvm::ScalarEvolution& evolution() { return evolution_; }
+
+private:
+  llvm::DominatorTree dominators_;
+  llvm::LoopInfo loops_;
+  llvm::TargetLibraryInfoImpl no_library_;
+  llvm::TargetLibraryInfo library_;
+  llvm::AssumptionCache assumptions_;
+  llvm::ScalarEvolution evolution_;
+};
+
+/// The same with shapes, for a normalised region.
+class region_analysis : public loop_analysis {
 public:
   explicit region_analysis(llvm::Function& region)
-      : flow(region), shapes(analyse_lanes(region, flow)), dominators_(region), loops_(dominators_),
-        library_(no_library_), assumptions_(region),
-        evolution_(region, library_, assumptions_, dominators_, loops_) {}
+      : loop_analysis(region), flow(region), shapes(analyse_lanes(region, flow)) {}
 
   shape address_shape(const llvm::Instruction& access) const {
     return shapes.of(llvm::getLoadStorePointerOperand(&access));
@@ -60,16 +77,35 @@ public:
 
   /// How many bytes the second address lies above the first, if that is a constant.
   std::optional<std::int64_t> distance(llvm::Instruction& from, llvm::Instruction& to) {
-    return constant(evolution_.getMinusSCEV(address_of(to), address_of(from)));
+    return constant(evolution().getMinusSCEV(address_of(to), address_of(from)));
   }
 
   /// How far the address moves in each iteration of the innermost loop around it.
   const llvm::SCEV* step_in_loop(llvm::Instruction& access) {
     const auto* const walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(address_of(access));
     return walk != nullptr && walk->isAffine() &&
-                   walk->getLoop() == loops_.getLoopFor(access.getParent())
+                   walk->getLoop() == loops().getLoopFor(access.getParent())
                ? walk->getOperand(1)
                : nullptr;
+  }
+
+  /// The same, if no index wraps. That is good enough for a hint.
+  const llvm::SCEV* likely_step_in_loop(llvm::Instruction& access) {
+    const llvm::Loop* const loop = loops().getLoopFor(access.getParent());
+    llvm::SmallPtrSet<const llvm::SCEVPredicate*, 2> assumed;
+    const llvm::SCEVAddRecExpr* const walk =
+        loop != nullptr
+            ? evolution().convertSCEVToAddRecWithPredicates(address_of(access), loop, assumed)
+            : nullptr;
+    return walk != nullptr && walk->isAffine() && walk->getLoop() == loop ? walk->getOperand(1)
+                                                                          : nullptr;
+  }
+
+  bool is_uniform(const llvm::SCEV* value) const {
+    return !llvm::SCEVExprContains(value, [&](const llvm::SCEV* part) {
+      const auto* const leaf = llvm::dyn_cast<llvm::SCEVUnknown>(part);
+      return leaf != nullptr && !shapes.of(leaf->getValue()).is_uniform();
+    });
   }
 
   static std::optional<std::int64_t> constant(const llvm::SCEV* value) {
@@ -77,22 +113,13 @@ public:
     return known != nullptr ? known->getAPInt().trySExtValue() : std::nullopt;
   }
 
-  llvm::ScalarEvolution& evolution() { return evolution_; }
-
   const control_flow flow;
   const shape_analysis shapes;
 
 private:
   const llvm::SCEV* address_of(llvm::Instruction& access) {
-    return evolution_.getSCEV(llvm::getLoadStorePointerOperand(&access));
+    return evolution().getSCEV(llvm::getLoadStorePointerOperand(&access));
   }
-
-  llvm::DominatorTree dominators_;
-  llvm::LoopInfo loops_;
-  llvm::TargetLibraryInfoImpl no_library_;
-  llvm::TargetLibraryInfo library_;
-  llvm::AssumptionCache assumptions_;
-  llvm::ScalarEvolution evolution_;
 };
 
 inline unsigned instruction_count(const llvm::Loop& loop) {

@@ -1,9 +1,12 @@
 #include "targets/cpu/row_code.h"
 
+#include "lowering/llvm_passes.h"
 #include "targets/cpu/interior.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/remarks.h"
 #include "targets/cpu/row_bounds.h"
+#include "targets/cpu/thread_function.h"
+#include "targets/cpu/turn_taking.h"
 #include "targets/cpu/vector_width.h"
 #include "targets/cpu/widen.h"
 
@@ -28,10 +31,9 @@ unsigned groups_to_unroll(llvm::Function& region, unsigned groups) {
              : 0;
 }
 
-} // namespace
-
-row_code make_row_code(llvm::Function& region, const kernel_interface& interface,
-                       const instruction_set& processor, bool reports) {
+row_code make_versions(llvm::Function& region, bool has_own_slots,
+                       const kernel_interface& interface, const instruction_set& processor,
+                       bool reports) {
   row_code code;
   code.full = &region;
   if (processor.target == HCAMP_TARGET_SCALAR)
@@ -57,13 +59,18 @@ row_code make_row_code(llvm::Function& region, const kernel_interface& interface
     return code;
 
   if (is_tuned) {
-    prefetch_in_loops(region);
+    const auto block =
+        bound.evaluate != nullptr
+            ? std::nullopt
+            : choose_block(region, likely_row, likely_length(interface, 1), processor);
+    code.takes_turns =
+        !block && code.lanes >= processor.register_lanes && (!row || *row >= 2 * code.lanes) &&
+        (has_own_slots || region.getArg(thread_slot)->use_empty()) && mark_loop_for_turns(region);
+    if (!code.takes_turns)
+      prefetch_in_loops(region);
     if (interface.is_tiled() && interface.rank > 1)
       prefetch_next_tile(region);
-    if (const auto block =
-            bound.evaluate != nullptr
-                ? std::nullopt
-                : choose_block(region, likely_row, likely_length(interface, 1), processor)) {
+    if (block) {
       code.block_group = *block;
       code.block =
           widen(region, {.group = *block, .reports = std::exchange(reports, false)}, processor);
@@ -86,6 +93,7 @@ row_code make_row_code(llvm::Function& region, const kernel_interface& interface
   code.full =
       widen(region, {.group = {code.lanes}, .agreed = inside.border_tests, .reports = reports},
             processor);
+  remove_turn_marks(region);
   if (!has_rest && code.block == nullptr)
     return code;
   code.rest = &region;
@@ -102,14 +110,34 @@ void report_row_code(const llvm::Function& region, bool follows_barrier, const r
   if (!code.reason_for_scalar.empty())
     return remark_on(region, follows_barrier, verdict::missed,
                      subject + " runs one thread at a time: " + code.reason_for_scalar);
-  const std::string threads = code.block != nullptr
-                                  ? std::to_string(code.block_group.rows) + " rows of " +
-                                        std::to_string(code.block_group.row_lanes) + " threads"
-                              : code.lanes > 1 ? std::to_string(code.lanes) + " threads"
-                                               : "one thread";
+  const auto [in_row, rows] = code.block != nullptr ? code.block_group : lane_group{code.lanes};
+  const std::string threads = (rows > 1 ? std::to_string(rows) + " rows of " : "") +
+                              (in_row > 1 ? std::to_string(in_row) + " threads" : "one thread");
+  const llvm::StringRef order = code.takes_turns ? ", in groups that take turns at its loop"
+                                : code.block != nullptr && rows == 1 ? ", column by column"
+                                                                     : "";
   remark_on(region, follows_barrier, verdict::passed,
             subject + " runs " + threads + " at a time on " + processor.machine->getTargetCPU() +
-                (code.bound != nullptr ? ", and skips those that its guard excludes" : ""));
+                order + (code.bound != nullptr ? ", and skips those that its guard excludes" : ""));
+}
+
+} // namespace
+
+std::vector<row_code> make_row_code(llvm::ArrayRef<llvm::Function*> regions,
+                                    const kernel_interface& interface,
+                                    const instruction_set& processor, bool reports) {
+  std::vector<row_code> rows;
+  for (llvm::Function* region : regions) {
+    rows.push_back(make_versions(*region, regions.size() > 1, interface, processor, reports));
+    if (reports)
+      report_row_code(*region, rows.size() > 1, rows.back(), processor);
+  }
+  if (llvm::any_of(rows, std::mem_fn(&row_code::takes_turns)))
+    run_passes(*regions.front()->getParent(), "function(sroa,adce,simplifycfg,loop-simplify)");
+  for (const row_code& code : rows)
+    if (code.takes_turns)
+      take_turns(*code.full, code.lanes);
+  return rows;
 }
 
 } // namespace hcamp::compiler::cpu

@@ -14,6 +14,7 @@ struct row_code {
   lane_group block_group;
   llvm::Function* full = nullptr; ///< Runs `lanes` threads of one row.
   unsigned lanes = 1;
+  bool takes_turns = false;         ///< If so, `full` runs several groups. See turn_taking.h.
   llvm::Function* agrees = nullptr; ///< If set, `full` runs only where interior::agrees.
   llvm::Function* rest = nullptr;   ///< Runs up to `rest_lanes`.
   unsigned rest_lanes = 1;
@@ -25,11 +26,9 @@ struct row_code {
   llvm::StringRef reason_for_scalar;
 };
 
-/// If `reports` is set, gives a remark on each slow operation.
-row_code make_row_code(llvm::Function& region, const kernel_interface& interface,
-                       const instruction_set& processor, bool reports);
-
-void report_row_code(const llvm::Function& region, bool follows_barrier, const row_code& code,
-                     const instruction_set& processor);
+/// If `reports` is set, says how each region runs, and gives a remark on each slow operation.
+std::vector<row_code> make_row_code(llvm::ArrayRef<llvm::Function*> regions,
+                                    const kernel_interface& interface,
+                                    const instruction_set& processor, bool reports);
 
 } // namespace hcamp::compiler::cpu

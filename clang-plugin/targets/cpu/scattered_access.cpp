@@ -1,16 +1,10 @@
 #include "targets/cpu/scattered_access.h"
 
-#include <llvm/IR/IntrinsicsX86.h>
-#include <llvm/IR/PatternMatch.h>
-
 namespace hcamp::compiler::cpu {
 namespace {
 
-llvm::Value* without_extension(llvm::Value* index) {
-  return llvm::isa<llvm::SExtInst, llvm::ZExtInst>(index)
-             ? llvm::cast<llvm::CastInst>(index)->getOperand(0)
-             : index;
-}
+/// Shuffles are cheapest within a quad.
+constexpr unsigned quad_bytes = 16;
 
 class scattered_widener : wide_access {
 public:
@@ -18,16 +12,13 @@ public:
       : wide_access(access), addresses_(addresses) {}
 
   llvm::Value* widen() {
-    if (fields > 1)
-      return through_buffer();
-    auto* const element = llvm::dyn_cast<llvm::GetElementPtrInst>(addresses_);
-    const auto is_vector = [](const llvm::Value* part) { return part->getType()->isVectorTy(); };
-    if (element != nullptr && is_butterfly(instruction) && (bytes == 4 || bytes == 8) &&
-        !field_type->isPointerTy() && builder.processor.has_masked_access && builder.rows == 1 &&
-        builder.lanes >= elements_in_register() &&
-        llvm::none_of(llvm::drop_end(element->operands()), is_vector))
-      return butterfly_if_possible(*element);
-    return gather_or_scatter();
+    if (fields == 1)
+      return gather_or_scatter();
+    const bool fills_quads = (bytes == 4 || bytes == 8) && fields * bytes % quad_bytes == 0;
+    return is_load() && fills_quads && mask == nullptr && builder.lanes >= elements_in_register() &&
+                   builder.lanes <= 2 * builder.processor.register_lanes
+               ? load_and_transpose()
+               : through_buffer();
   }
 
 private:
@@ -66,10 +57,12 @@ private:
     builder.CreateLifetimeStart(buffer);
     for (unsigned lane = 0; !is_load() && lane < builder.lanes; lane += length)
       store(stored_records(lane, length, step), record_of(builder.getInt64(lane)), nullptr);
-    builder.for_each_address(addresses_, mask, [&](llvm::Value* lane, llvm::Value* own) {
-      llvm::Value* const copy = record_of(lane);
-      store(load(fields, is_load() ? own : copy, nullptr), is_load() ? copy : own, nullptr);
-    });
+    builder.for_each_lane_with({{addresses_, builder.getPtrTy()}}, mask,
+                               [&](llvm::Value* lane, llvm::ArrayRef<llvm::Value*> own) {
+                                 llvm::Value* const copy = record_of(lane);
+                                 store(load(fields, is_load() ? own[0] : copy, nullptr),
+                                       is_load() ? copy : own[0], nullptr);
+                               });
     llvm::Value* const result = !is_load() ? nullptr : loaded([&](unsigned field) {
       return builder.in_pieces(length, [&](unsigned lane) {
         return builder.CreateShuffleVector(
@@ -81,75 +74,56 @@ private:
     return result;
   }
 
-  /// Lane n's index must be that of lane 0, exclusive-ored with n. Each register's lanes then
-  /// cover one aligned block of elements.
-  llvm::Value* butterfly_if_possible(llvm::GetElementPtrInst& element) {
-    llvm::Value* const last_operand = element.getOperand(element.getNumOperands() - 1);
-    llvm::Value* const indices = builder.CreateFreeze(without_extension(last_operand));
-    llvm::Value* const first = builder.CreateExtractElement(indices, std::uint64_t{0});
+  /// Fills each quad of some registers from one lane's record, and transposes within the quads.
+  llvm::Value* load_and_transpose() {
+    builder.report_slow(instruction, "this load of " + llvm::Twine(fields) +
+                                         " neighbouring values runs lane by lane");
+    const unsigned side = quad_bytes / bytes;
     const unsigned length = elements_in_register();
-    const auto move_register = [&](unsigned lane) {
-      llvm::Value* block = builder.CreateXor(
-          builder.CreateAnd(first,
-                            llvm::ConstantInt::getSigned(first->getType(), -std::int64_t{length})),
-          lane);
-      llvm::SmallVector<llvm::Value*> path(element.indices());
-      path.back() = builder.CreateIntCast(block, last_operand->getType()->getScalarType(),
-                                          !llvm::isa<llvm::ZExtInst>(last_operand));
-      block = builder.CreateGEP(element.getSourceElementType(), element.getPointerOperand(), path);
-      llvm::Value* active = builder.slice(mask, lane, length);
-      if (active != nullptr)
-        active = builder.CreateIsNeg(exchange(
-            builder.CreateSExt(active, active->getType()->getWithNewBitWidth(bytes * 8)), first));
-      return is_load()
-                 ? exchange(load(length, block, active), first)
-                 : store(exchange(builder.slice(stored(), lane, length), first), block, active);
-    };
-    llvm::Value* const expected =
-        builder.CreateXor(builder.broadcast(first), builder.steps(first->getType(), 1));
-    return builder.choose(
-        builder.all(builder.CreateICmpEQ(indices, expected)),
-        [&] {
-          llvm::Value* const moved = builder.in_pieces(length, move_register);
-          return is_load() ? loaded([&](unsigned /*field*/) { return moved; }) : nullptr;
-        },
-        [&] { return lane_by_lane(); });
+    const llvm::SmallVector<llvm::Value*> own = builder.split_addresses(addresses_);
+    // By field, and then by register.
+    std::vector<llvm::SmallVector<llvm::Value*>> columns(fields);
+    for (unsigned first_lane = 0; first_lane < builder.lanes; first_lane += length)
+      for (unsigned first_field = 0; first_field < fields; first_field += side) {
+        llvm::SmallVector<llvm::Value*, 4> rows;
+        for (unsigned row = 0; row < side; ++row) {
+          llvm::SmallVector<llvm::Value*, 4> quads;
+          for (unsigned lane = first_lane + row; lane < first_lane + length; lane += side)
+            quads.push_back(
+                load(side, builder.CreatePtrAdd(own[lane], builder.getInt64(first_field * bytes)),
+                     nullptr));
+          rows.push_back(quads.size() > 1 ? llvm::concatenateVectors(builder, quads) : quads[0]);
+        }
+        for (unsigned done = 1; done < side; done *= 2)
+          rows = interleave_halves(rows);
+        for (unsigned row = 0; row < side; ++row)
+          columns[first_field + row].push_back(rows[row]);
+      }
+    return loaded([&](unsigned field) {
+      return builder.in_pieces(length,
+                               [&](unsigned lane) { return columns[field][lane / length]; });
+    });
   }
 
-  /// Gives each element of one register the place `n ^ distance`, modulo their number.
-  llvm::Value* exchange(llvm::Value* vector, llvm::Value* distance) {
-    const unsigned words = builder.processor.register_lanes;
-    llvm::Value* const in_words = builder.CreateMul(
-        builder.CreateZExtOrTrunc(distance, builder.getInt32Ty()), builder.getInt32(bytes / 4));
-    llvm::Value* const picks = builder.CreateXor(
-        builder.CreateVectorSplat(words, in_words),
-        builder.CreateStepVector(llvm::FixedVectorType::get(builder.getInt32Ty(), words)));
-    return builder.CreateBitCast(
-        builder.CreateIntrinsic(builder.processor.has_mask_registers
-                                    ? llvm::Intrinsic::x86_avx512_permvar_si_512
-                                    : llvm::Intrinsic::x86_avx2_permd,
-                                {}, {builder.CreateBitCast(vector, picks->getType()), picks}),
-        vector->getType());
+  /// One round of a transposition: mixes each row of the upper half with one of the lower.
+  llvm::SmallVector<llvm::Value*, 4> interleave_halves(llvm::ArrayRef<llvm::Value*> rows) {
+    const unsigned side = rows.size();
+    const unsigned length = elements_in_register();
+    llvm::SmallVector<llvm::Value*, 4> mixed;
+    for (unsigned row = 0; row < side; ++row) {
+      llvm::SmallVector<int> picks;
+      for (unsigned place = 0; place < length; ++place)
+        picks.push_back(static_cast<int>(place % 2 * length + place / side * side +
+                                         row % 2 * side / 2 + place % side / 2));
+      mixed.push_back(builder.CreateShuffleVector(rows[row / 2], rows[row / 2 + side / 2], picks));
+    }
+    return mixed;
   }
 
   llvm::Value* addresses_;
 };
 
 } // namespace
-
-bool is_butterfly(const llvm::Instruction& access) {
-  using namespace llvm::PatternMatch;
-  const auto* const element =
-      llvm::dyn_cast<llvm::GetElementPtrInst>(llvm::getLoadStorePointerOperand(&access));
-  if (element == nullptr)
-    return false;
-  const llvm::DataLayout& layout = access.getDataLayout();
-  llvm::Value* const index = without_extension(element->getOperand(element->getNumOperands() - 1));
-  return layout.getTypeAllocSize(element->getResultElementType()) ==
-             layout.getTypeStoreSize(
-                 llvm::getLoadStoreType(const_cast<llvm::Instruction*>(&access))) &&
-         index->getType()->getIntegerBitWidth() >= 32 && match(index, m_Xor(m_Value(), m_Value()));
-}
 
 llvm::Value* widen_scattered(const wide_access& access, llvm::Value* addresses) {
   return scattered_widener(access, addresses).widen();

@@ -2,6 +2,7 @@
 
 #include "lowering/shape.h"
 #include "targets/cpu/thread_function.h"
+#include "targets/cpu/turn_taking.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicsX86.h>
@@ -204,10 +205,29 @@ private:
     if (code.agrees != nullptr)
       return run_row_with_borders(code, begin, end);
     llvm::Value* const done =
-        loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(code.lanes - 1)), code.lanes,
-             [&](llvm::Value* x) { call(code.full, x); });
+        code.takes_turns
+            ? run_in_turns(code, begin, end)
+            : loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(code.lanes - 1)), code.lanes,
+                   [&](llvm::Value* x) { call(code.full, x); });
     if (code.rest != nullptr)
       run_rest(code, done, builder_.CreateNSWSub(end, done));
+  }
+
+  /// Runs the row's whole groups, and gives their end.
+  llvm::Value* run_in_turns(const row_code& code, llvm::Value* begin, llvm::Value* end) {
+    llvm::Value* const lanes = builder_.getInt32(code.lanes);
+    llvm::Value* const groups = builder_.CreateUDiv(builder_.CreateNSWSub(end, begin), lanes);
+    const auto start_of = [&](llvm::Value* group) {
+      return builder_.CreateNSWAdd(begin, builder_.CreateNSWMul(group, lanes));
+    };
+    const unsigned at_once = groups_in_turns(code.lanes);
+    loop(builder_.getInt32(0), groups, at_once, [&](llvm::Value* group) {
+      arguments_[active_lanes] =
+          least(builder_.CreateNSWSub(groups, group), builder_.getInt32(at_once));
+      call(code.full, start_of(group));
+    });
+    arguments_[active_lanes] = builder_.getInt32(0);
+    return start_of(groups);
   }
 
   /// Counted from 0, since the end of the row may be the largest int.

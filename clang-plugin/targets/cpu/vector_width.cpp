@@ -1,13 +1,19 @@
 #include "targets/cpu/vector_width.h"
 
+#include "targets/cpu/butterfly.h"
+#include "targets/cpu/record_loops.h"
 #include "targets/cpu/region_analysis.h"
-#include "targets/cpu/scattered_access.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 
+#include <cmath>
+
 namespace hcamp::compiler::cpu {
 namespace {
+
+/// A cache line of floats. Each lane has a line of its own in use, so more would crowd the cache.
+constexpr unsigned column_strip = 16;
 
 /// Roughly the registers that the loop's varying values take at one register's width.
 unsigned register_pressure(const llvm::Loop& loop, const shape_analysis& shapes) {
@@ -52,6 +58,10 @@ const llvm::Value* accessed_address(const llvm::Instruction& instruction) {
              : llvm::getLoadStorePointerOperand(&instruction);
 }
 
+bool shares_lines(shape address) {
+  return address.stride != 0 && std::abs(address.stride) < cache_line_bytes;
+}
+
 /// Whether the region does little but move single elements of tile memory, as a tree's levels do.
 bool mostly_scatters_in_tile(const llvm::Function& region, const shape_analysis& shapes) {
   constexpr unsigned gather_cost = 4, scatter_cost = 8;
@@ -64,7 +74,7 @@ bool mostly_scatters_in_tile(const llvm::Function& region, const shape_analysis&
                        : 1;
     const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
     if (address != nullptr && shapes.of(address).is_varying() && !may_be_global(address) &&
-        !is_butterfly(instruction))
+        !find_butterfly(instruction, shapes))
       vector_cost += llvm::isa<llvm::LoadInst>(instruction) ? gather_cost : scatter_cost;
   }
   return vector_cost > std::max(scalar_cost, scatter_cost);
@@ -76,7 +86,8 @@ bool spans_rows_well(const llvm::Function& region, const shape_analysis& in_row,
   return llvm::all_of(llvm::instructions(region), [&](const llvm::Instruction& instruction) {
     const llvm::Value* const address = accessed_address(instruction);
     if (address == nullptr || across_rows.of(address) == in_row.of(address))
-      return address == nullptr || !is_plain_access(instruction) || !is_butterfly(instruction);
+      return address == nullptr || !is_plain_access(instruction) ||
+             !find_butterfly(instruction, in_row);
     if (across_rows.of(address).is_varying())
       return false;
     return !in_row.of(address).is_uniform() || llvm::isa<llvm::LoadInst>(instruction) ||
@@ -115,6 +126,19 @@ bool rows_share_loads(const llvm::Function& region, const control_flow& flow,
          loads * most_instructions_a_load >= region.getInstructionCount();
 }
 
+/// Whether the threads of a column, and not those of a row, share cache lines of some view.
+bool runs_down_columns(const llvm::Function& region, const control_flow& flow,
+                       const shape_analysis& in_row) {
+  const shape_analysis in_column(flow, {{region.getArg(thread_y), shape::linear(1)},
+                                        {region.getArg(thread_slot), shape::varying()}});
+  return llvm::any_of(llvm::instructions(region), [&](const llvm::Instruction& instruction) {
+    const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
+    return address != nullptr && view_of(address) && shares_lines(in_column.of(address)) &&
+           (in_row.of(address).is_varying() ||
+            std::abs(in_row.of(address).stride) >= cache_line_bytes);
+  });
+}
+
 } // namespace
 
 std::optional<llvm::StringRef> reason_to_stay_scalar(llvm::Function& region) {
@@ -128,15 +152,19 @@ std::optional<llvm::StringRef> reason_to_stay_scalar(llvm::Function& region) {
     if (!loop->isInnermost())
       continue;
     unsigned gathers = 0;
+    bool gains_from_neighbours = false;
     for (const llvm::BasicBlock* block : loop->blocks())
       for (const llvm::Instruction& instruction : *block) {
         const llvm::Value* const address = accessed_address(instruction);
         if (llvm::isa<llvm::AtomicCmpXchgInst>(instruction) && !shapes.of(address).is_linear())
           return "side by side, threads would make each other repeat a compare-and-exchange";
         gathers += address != nullptr && shapes.of(address).is_varying() ? 1 : 0;
+        gains_from_neighbours |=
+            address != nullptr && view_of(address) && shares_lines(shapes.of(address));
       }
     instructions += instruction_count(*loop);
-    if (shapes.diverges(loop) && gathers * gather_cost > instruction_count(*loop))
+    if (shapes.diverges(loop) && !gains_from_neighbours &&
+        gathers * gather_cost > instruction_count(*loop))
       gathering_instructions += instruction_count(*loop);
   }
   if (2 * gathering_instructions > instructions)
@@ -146,10 +174,33 @@ std::optional<llvm::StringRef> reason_to_stay_scalar(llvm::Function& region) {
   return std::nullopt;
 }
 
+bool is_mostly_atomics(llvm::Function& body) {
+  // Such an atomic takes as long as this many instructions that are spread over the lanes.
+  constexpr double atomic_cost = 24, likely_iterations = 16;
+  const control_flow flow(body);
+  const shape_analysis shapes = analyse_lanes(body, flow);
+  double balance = 0;
+  for (const llvm::Instruction& instruction : llvm::instructions(body)) {
+    const double weight =
+        std::pow(likely_iterations, flow.loops().getLoopDepth(instruction.getParent()));
+    if (llvm::isa<llvm::AtomicRMWInst>(instruction) &&
+        !shapes.of(instruction.getOperand(0)).is_uniform())
+      balance += weight * atomic_cost;
+    else if (!shapes.of(&instruction).is_uniform())
+      balance -= weight;
+  }
+  return balance > 0;
+}
+
 unsigned choose_lanes(llvm::Function& region, unsigned row, const instruction_set& processor) {
   const control_flow flow(region);
+  // More rows at once would push each other out of the cache.
+  const bool walks_rows = llvm::any_of(flow.loops().getLoopsInPreorder(), walks_distant_rows);
   const unsigned registers = registers_that_fit(flow, analyse_lanes(region, flow),
-                                                flow.loops().empty() ? 2 : 4, processor);
+                                                walks_rows             ? 1
+                                                : flow.loops().empty() ? 2
+                                                                       : 4,
+                                                processor);
   const unsigned lanes =
       lanes_in_row(row, std::min(most_lanes, processor.register_lanes * registers), processor);
   return lanes >= 4 ? lanes : 1;
@@ -161,6 +212,8 @@ std::optional<lane_group> choose_block(llvm::Function& region, unsigned row, uns
   const shape_analysis in_row = analyse_lanes(region, flow);
   const shape_analysis shapes = analyse_lanes(region, flow, true);
   const auto loops = flow.loops().getLoopsInPreorder();
+  if (loops.empty() && rows > 1 && row >= column_strip && runs_down_columns(region, flow, in_row))
+    return lane_group{column_strip, 1};
   if (!spans_rows_well(region, in_row, shapes) || llvm::any_of(loops, [&](const llvm::Loop* loop) {
         return shapes.diverges(loop) != in_row.diverges(loop);
       }))

@@ -9,6 +9,9 @@ namespace hcamp::compiler::cpu {
 /// Gives the reason if the region is better off running one thread at a time.
 std::optional<llvm::StringRef> reason_to_stay_scalar(llvm::Function& region);
 
+/// Whether the thread function spends its time on atomic operations that run lane by lane.
+bool is_mostly_atomics(llvm::Function& body);
+
 /// A power of two. Several registers a value keep the arithmetic units busy while one result
 /// waits for another, as long as the busiest loop's values still fit the registers.
 /// `row` is the number of threads along x, which is all that lanes can span.
@@ -16,6 +19,7 @@ unsigned choose_lanes(llvm::Function& region, unsigned row, const instruction_se
 
 /// A group that spans some of `rows` rows, if that is better: because the rows load the same data,
 /// because one is too short to fill the registers, or because a square of threads diverges less.
+/// Such groups run down the columns first, so a transposed access gets one of a single row.
 std::optional<lane_group> choose_block(llvm::Function& region, unsigned row, unsigned rows,
                                        const instruction_set& processor);
 

@@ -2,6 +2,7 @@
 
 #include "targets/cpu/remarks.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
@@ -246,39 +247,49 @@ llvm::Value* wide_builder::lane_by_lane(const llvm::Instruction& instruction,
                    ? std::string("this ") + instruction.getOpcodeName()
                    : "this operation") +
                   " runs lane by lane");
-  llvm::SmallVector<llvm::Value*> spilled;
-  std::vector<lane_reader> readers;
+  llvm::SmallVector<lane_input> inputs;
   for (const auto& [operand, values] : llvm::zip(instruction.operands(), operands))
-    readers.push_back(spill_operand(values.wide != nullptr ? values.wide : values.first,
-                                    operand->getType(), spilled));
+    inputs.push_back({values.wide != nullptr ? values.wide : values.first, operand->getType()});
   llvm::Type* const type = instruction.getType();
   llvm::Value* const results =
       type->isVoidTy() ? nullptr : spill(llvm::PoisonValue::get(wide_type(type)), type);
 
-  for_each_lane(mask, [&](llvm::Value* lane) {
+  for_each_lane_with(inputs, mask, [&](llvm::Value* lane, llvm::ArrayRef<llvm::Value*> own) {
     llvm::Instruction* const copy = instruction.clone();
-    for (const auto& [operand, read] : llvm::zip(copy->operands(), readers))
-      operand.set(read(lane));
+    for (const auto& [operand, value] : llvm::zip(copy->operands(), own))
+      operand.set(value);
     Insert(copy);
     if (results != nullptr)
       write_lane(results, copy, lane);
   });
-
-  llvm::Value* const result = results != nullptr ? reload(results, type) : nullptr;
-  spilled.push_back(results);
-  for (llvm::Value* memory : spilled)
-    if (memory != nullptr)
-      CreateLifetimeEnd(memory);
+  if (results == nullptr)
+    return nullptr;
+  llvm::Value* const result = reload(results, type);
+  CreateLifetimeEnd(results);
   return result;
 }
 
-void wide_builder::for_each_address(llvm::Value* addresses, llvm::Value* mask,
-                                    llvm::function_ref<void(llvm::Value*, llvm::Value*)> body) {
+void wide_builder::for_each_lane_with(llvm::ArrayRef<lane_input> inputs, llvm::Value* mask,
+                                      lane_body body) {
   llvm::SmallVector<llvm::Value*> spilled;
-  const lane_reader read = spill_operand(addresses, getPtrTy(), spilled);
-  for_each_lane(mask, [&](llvm::Value* lane) { body(lane, read(lane)); });
+  std::vector<lane_reader> readers;
+  for (const lane_input& input : inputs)
+    readers.push_back(spill_operand(input.value, input.scalar, spilled));
+  for_each_lane(mask, [&](llvm::Value* lane) {
+    body(lane, llvm::map_to_vector(readers, [&](const lane_reader& read) { return read(lane); }));
+  });
   for (llvm::Value* memory : spilled)
     CreateLifetimeEnd(memory);
+}
+
+llvm::SmallVector<llvm::Value*> wide_builder::split_addresses(llvm::Value* addresses) {
+  llvm::SmallVector<llvm::Value*> spilled, own;
+  const lane_reader read = spill_operand(addresses, getPtrTy(), spilled);
+  for (unsigned lane = 0; lane < lanes; ++lane)
+    own.push_back(read(getInt64(lane)));
+  for (llvm::Value* memory : spilled)
+    CreateLifetimeEnd(memory);
+  return own;
 }
 
 /// The loop counts lanes, or clears a mask's bits one by one. A running block has an active lane.

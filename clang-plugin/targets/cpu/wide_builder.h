@@ -32,6 +32,8 @@ struct lane_values {
   llvm::Value* stride_holds = nullptr;
 };
 
+using value_lookup = llvm::function_ref<lane_values(llvm::Value*)>;
+
 class wide_builder : public llvm::IRBuilder<> {
 public:
   wide_builder(llvm::LLVMContext& context, lane_group group, const instruction_set& set)
@@ -75,9 +77,16 @@ public:
   /// Emits a loop that runs a copy of the instruction for each active lane, in order.
   llvm::Value* lane_by_lane(const llvm::Instruction& instruction,
                             llvm::ArrayRef<lane_values> operands, llvm::Value* mask);
-  /// Emits a loop that runs `body` for each active lane's number and its value of `address`.
-  void for_each_address(llvm::Value* addresses, llvm::Value* mask,
-                        llvm::function_ref<void(llvm::Value*, llvm::Value*)> body);
+
+  struct lane_input {
+    llvm::Value* value; ///< Wide, or the same for all lanes.
+    llvm::Type* scalar;
+  };
+  using lane_body = llvm::function_ref<void(llvm::Value* lane, llvm::ArrayRef<llvm::Value*> own)>;
+  /// Emits a loop that runs `body` for each active lane's number and its values of the inputs.
+  void for_each_lane_with(llvm::ArrayRef<lane_input> inputs, llvm::Value* mask, lane_body body);
+  /// Each lane's own address, with no loop.
+  llvm::SmallVector<llvm::Value*> split_addresses(llvm::Value* addresses);
 
   /// Tells the user, if the code that is being built is the usual way to run the instruction.
   void report_slow(const llvm::Instruction& instruction, const llvm::Twine& text) const;

@@ -1,7 +1,9 @@
 #include "targets/cpu/widen.h"
 
 #include "targets/cpu/block_schedule.h"
+#include "targets/cpu/butterfly.h"
 #include "targets/cpu/record_accesses.h"
+#include "targets/cpu/serial_blocks.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/widen_instruction.h"
 
@@ -145,12 +147,16 @@ private:
   }
 
   void emit_instructions(const llvm::BasicBlock& block, llvm::Value* mask) {
+    const auto lookup = [this](llvm::Value* value) { return values_of(value); };
+    const std::optional<serial_block> serial = serial_block::plan(block, shapes_);
     for (const llvm::Instruction& instruction : body_of(block)) {
-      llvm::SmallVector<lane_values> operands;
-      for (llvm::Value* operand : instruction.operands())
-        operands.push_back(values_of(operand));
-      values_[&instruction] = widen_instruction(builder_, instruction, operands, shapes_, mask);
+      if (serial && serial->takes(instruction))
+        continue;
+      const lane_values result = widen_instruction(builder_, instruction, lookup, shapes_, mask);
+      values_[&instruction] = result;
     }
+    if (serial)
+      serial->emit(builder_, lookup, mask);
   }
 
   /// Without mask registers, a masked access costs several times a plain one.
@@ -303,6 +309,7 @@ llvm::Function* widen(llvm::Function& region, const widening& request,
   wide->setAttributes(region.getAttributes());
   wide->setSubprogram(scalar->getSubprogram());
   merge_record_accesses(*scalar);
+  localise_butterflies(*scalar);
   shape_map inputs = position_shapes(*scalar, request.group.rows > 1);
   for (const llvm::ICmpInst* test : request.agreed)
     inputs[twins[test]] = shape::uniform();

@@ -1,5 +1,6 @@
 #include "targets/cpu/widen_instruction.h"
 
+#include "targets/cpu/butterfly.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/vector_math.h"
 #include "targets/cpu/widen_atomic.h"
@@ -17,11 +18,13 @@ bool is_scalar(const llvm::Type* type) { return type->isIntOrPtrTy() || type->is
 
 class instruction_widener {
 public:
-  instruction_widener(wide_builder& builder, const Instruction& instruction,
-                      llvm::ArrayRef<lane_values> operands, const shape_analysis& shapes,
-                      llvm::Value* mask)
-      : builder_(builder), instruction_(instruction), operands_(operands), shapes_(shapes),
-        mask_(mask) {}
+  instruction_widener(wide_builder& builder, const Instruction& instruction, value_lookup values_of,
+                      const shape_analysis& shapes, llvm::Value* mask)
+      : builder_(builder), instruction_(instruction), values_of_(values_of), shapes_(shapes),
+        mask_(mask) {
+    for (llvm::Value* operand : instruction.operands())
+      operands_.push_back(values_of(operand));
+  }
 
   lane_values widen() {
     const shape result = shapes_.of(&instruction_);
@@ -162,9 +165,13 @@ private:
     if (const auto* const atomic = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction_))
       return widen_atomic(builder_, *atomic, operands_, mask_);
     const bool is_plain = !instruction_.isAtomic() && !instruction_.isVolatile();
-    if (is_plain && llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction_))
+    if (is_plain && llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction_)) {
+      const std::optional<butterfly> partners = find_butterfly(instruction_, shapes_);
+      if (partners && partners->suits(builder_))
+        return partners->widen({builder_, instruction_, operands_, mask_}, values_of_);
       return widen_access(builder_, instruction_, operands_,
                           operand_shape(instruction_.getNumOperands() - 1), mask_);
+    }
     llvm::Value* const result = is_plain ? vector_form() : nullptr;
     return result != nullptr ? result : builder_.lane_by_lane(instruction_, operands_, mask_);
   }
@@ -243,7 +250,8 @@ private:
 
   wide_builder& builder_;
   const Instruction& instruction_;
-  llvm::ArrayRef<lane_values> operands_;
+  value_lookup values_of_;
+  llvm::SmallVector<lane_values> operands_;
   const shape_analysis& shapes_;
   llvm::Value* mask_;
 };
@@ -251,10 +259,10 @@ private:
 } // namespace
 
 lane_values widen_instruction(wide_builder& builder, const Instruction& instruction,
-                              llvm::ArrayRef<lane_values> operands, const shape_analysis& shapes,
+                              value_lookup values_of, const shape_analysis& shapes,
                               llvm::Value* mask) {
   builder.SetCurrentDebugLocation(instruction.getDebugLoc());
-  return instruction_widener(builder, instruction, operands, shapes, mask).widen();
+  return instruction_widener(builder, instruction, values_of, shapes, mask).widen();
 }
 
 } // namespace hcamp::compiler::cpu

@@ -10,7 +10,7 @@
 namespace hcamp::compiler::cpu {
 
 lane_values widen_instruction(wide_builder& builder, const llvm::Instruction& instruction,
-                              llvm::ArrayRef<lane_values> operands, const shape_analysis& shapes,
+                              value_lookup values_of, const shape_analysis& shapes,
                               llvm::Value* mask);
 
 } // namespace hcamp::compiler::cpu

@@ -72,8 +72,17 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
 /// What the kernel runs together: a group's lanes, and some rows of threads or tiles.
 std::int64_t kernel_job::grain_of(int axis) const {
   constexpr std::int64_t band = 8;
-  if (axis == 0)
-    return code_->is_tiled ? 1 : code_->lanes;
+  if (axis == 0 && code_->is_tiled)
+    return 1;
+  if (axis == 0) {
+    // Groups that take turns like long runs, but not at the price of idle cores.
+    constexpr std::int64_t widest_group = 64;
+    const std::int64_t rows = std::min<std::int64_t>(units_[1] * units_[2], core_count());
+    std::int64_t run = code_->lanes;
+    while (run > widest_group && units_[0] * rows < 2 * run * core_count())
+      run /= 2;
+    return run;
+  }
   // With few bands, the cores' shares would be uneven.
   const std::int64_t rows = units_[1] * units_[2] / core_count();
   return axis == 1 && rows >= 4 * band ? band : axis == 1 && rows >= 2 * band ? band / 2 : 1;
