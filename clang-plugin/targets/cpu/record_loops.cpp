@@ -25,22 +25,24 @@ void split_off_row(llvm::LoadInst& load, const llvm::Loop& loop, const shape_ana
   auto* const element = llvm::dyn_cast<llvm::GetElementPtrInst>(load.getPointerOperand());
   llvm::Value* start = nullptr;
   llvm::Value* along = nullptr;
-  if (element == nullptr || element->getNumIndices() != 1 || !shapes.of(element).is_varying() ||
-      !loop.isLoopInvariant(element->getPointerOperand()) ||
-      !match(element->getOperand(1), m_SExtLike(m_NSWAddLike(m_Value(start), m_Value(along)))))
+  const auto is_invariant = [&](const llvm::Value* part) { return loop.isLoopInvariant(part); };
+  if (element == nullptr || !shapes.of(element).is_varying() ||
+      !llvm::all_of(llvm::drop_end(element->operands()), is_invariant) ||
+      !match((element->op_end() - 1)->get(),
+             m_SExtLike(m_NSWAddLike(m_Value(start), m_Value(along)))))
     return;
   if (!loop.isLoopInvariant(start))
     std::swap(start, along);
   if (!loop.isLoopInvariant(start) || !shapes.of(along).is_uniform())
     return;
   llvm::IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
-  const auto step_from = [&](llvm::Value* base, llvm::Value* index) {
-    return builder.CreateGEP(element->getSourceElementType(), base,
-                             builder.CreateSExt(index, builder.getInt64Ty()));
-  };
-  llvm::Value* const row = step_from(element->getPointerOperand(), start);
+  llvm::SmallVector<llvm::Value*> path(element->indices());
+  path.back() = builder.CreateSExt(start, builder.getInt64Ty());
+  llvm::Value* const row =
+      builder.CreateGEP(element->getSourceElementType(), element->getPointerOperand(), path);
   builder.SetInsertPoint(&load);
-  load.setOperand(0, step_from(row, along));
+  load.setOperand(0, builder.CreateGEP(element->getResultElementType(), row,
+                                       builder.CreateSExt(along, builder.getInt64Ty())));
 }
 
 void split_off_rows(llvm::Function& region) {
