@@ -96,7 +96,10 @@ void prefetch_in_loops(llvm::Function& region) {
       continue;
     llvm::Value* const bytes = expander.expandCodeFor(step, nullptr, access);
     llvm::IRBuilder<> builder(access);
-    prefetch_beyond(*access, builder.CreateMul(bytes, builder.getInt64(iterations_ahead)));
+    // A group that starts within a line shares that with the group before, and ends in a new one.
+    prefetch_beyond(*access,
+                    builder.CreateAdd(builder.CreateMul(bytes, builder.getInt64(iterations_ahead)),
+                                      builder.getInt64(cache_line_bytes - 1)));
   }
 }
 
