@@ -5,6 +5,7 @@
 #include "text.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 namespace random_kernels {
@@ -36,7 +37,7 @@ bounded expression_writer::divisor() {
 bounded expression_writer::index_operation(const bounded& operand, int depth) {
   const std::string& text = operand.text;
   const int low = operand.low, high = operand.high;
-  switch (random_.below(13)) {
+  switch (random_.below(14)) {
   case 0:
   case 1: {
     const bounded other = index(depth - 1);
@@ -93,6 +94,12 @@ bounded expression_writer::index_operation(const bounded& operand, int depth) {
     if (random_.one_in(2))
       return {join({"int(u8", sum, ")"}), 0, 255};
     return {join({"int(i8", sum, ")"}), -128, 127};
+  }
+  case 12: {
+    const bounded distance = divisor();
+    const auto span =
+        static_cast<int>(std::bit_ceil<unsigned>(std::max({-low, high, distance.high}) + 1));
+    return {join({"(", text, " ^ ", distance.text, ")"}), low < 0 ? -span : 0, span - 1};
   }
   default: {
     const bounded other = index(depth - 1);

@@ -80,14 +80,14 @@ private:
       return may_nest ? exchange(at) : line(at, {"thread.wait();"});
     if (may_nest && random_.below(5) < 2) {
       if (at.loop_depth < deepest_loop && random_.one_in(2))
-        return loop(at);
+        return at.loop_depth == 0 && random_.one_in(4) ? long_walk(at) : loop(at);
       return random_.one_in(4) ? selection(at) : branch(at);
     }
     if (at.may_break != jump_rule::nobody && random_.one_in(4))
       return jump(at);
     if (random_.one_in(3) && write_tile_memory(at))
       return;
-    switch (random_.below(14)) {
+    switch (random_.below(15)) {
     case 0:
     case 1:
       return declare(at);
@@ -103,6 +103,8 @@ private:
       return store_from_one_thread(at);
     case 8:
       return early_return(at);
+    case 9:
+      return row_walk(at);
     default:
       return assign(at);
     }
@@ -328,6 +330,36 @@ private:
     }
     block(inner);
     line(at, {closing});
+  }
+
+  /// Neighbouring threads step through an input together, a page or more at a time.
+  void long_walk(const scope& at) {
+    scope inner = breakable(at, spread::varying);
+    inner.may_continue = inner.may_break;
+    ++inner.loop_depth;
+    const std::string counter = new_name("n");
+    const std::string step =
+        random_.one_in(2) ? "512" : join({"in.parameters[", random_.between(60, 90), "] * 8"});
+    inner.indices.push_back({counter, 0, input_length - 1, spread::varying});
+    line(at, {"for (int ", counter, " = p.x; ", counter, " < input_length; ", counter, " += ", step,
+              ") {"});
+    line(at, {"  absorb(digest, in.of_", random_.one_of({"u64", "f64", "record"}), "[", counter,
+              "]);"});
+    block(inner);
+    line(at, {"}"});
+  }
+
+  /// Each thread reads a run of elements of its own.
+  void row_walk(const scope& at) {
+    constexpr int longest = 20;
+    const std::string start = new_name("n");
+    line(at, {"const int ", start, " = ",
+              random_.one_of({"in.permutation[p.id] * 3", "p.x * in.parameters[3]", "p.x * 3",
+                              "p.x % 200 * 20"}),
+              ";"});
+    line(at, {"for (int along = 0; along < in.parameters[", random_.below(longest), "]; ++along)"});
+    line(at, {"  absorb(digest, in.of_", random_.one_of({"u8", "u32", "u64"}), "[", start,
+              " + along]);"});
   }
 
   random_source& random_;
