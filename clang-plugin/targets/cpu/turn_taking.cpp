@@ -15,7 +15,6 @@ namespace {
 
 /// Called in each iteration. Its argument says whether the step is long in this launch.
 constexpr llvm::StringLiteral turn_mark = "hcamp.turn";
-constexpr std::int64_t long_step_bytes = 4096;
 /// A short loop is over before its first pause.
 constexpr unsigned iterations_in_first_turn = 4;
 /// The frames lie on the stack.
@@ -27,6 +26,14 @@ llvm::SmallVector<llvm::CallInst*> marks_in(llvm::Function& function) {
     if (is_turn_mark(instruction))
       marks.push_back(llvm::cast<llvm::CallInst>(&instruction));
   return marks;
+}
+
+/// A turn's cost is worth paying for a shorter step if the loop runs lane by lane anyway.
+std::int64_t shortest_long_step(const llvm::Loop& loop) {
+  const auto has_atomic = [](const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, std::mem_fn(&llvm::Instruction::isAtomic));
+  };
+  return llvm::any_of(loop.blocks(), has_atomic) ? 512 : 4096;
 }
 
 /// Wraps the function's body in a loop over the groups that have not finished.
@@ -228,11 +235,12 @@ bool mark_loop_for_turns(llvm::Function& region) {
     const llvm::Loop* const loop = analysis.flow.loop_of(access->getParent());
     const llvm::SCEV* const step = analysis.likely_step_in_loop(*access);
     if (step == nullptr || !loop->isOutermost() || (marked != nullptr && loop != marked) ||
-        std::abs(region_analysis::constant(step).value_or(long_step_bytes)) < long_step_bytes ||
         !analysis.is_uniform(step))
       continue;
+    const std::int64_t long_step = shortest_long_step(*loop);
     llvm::Instruction* const before = loop->getLoopPreheader()->getTerminator();
-    if (!expander.isSafeToExpandAt(step, before))
+    if (std::abs(region_analysis::constant(step).value_or(long_step)) < long_step ||
+        !expander.isSafeToExpandAt(step, before))
       continue;
     llvm::Value* const bytes = expander.expandCodeFor(step, nullptr, before);
     prefetch_beyond(*access, bytes);
@@ -242,7 +250,7 @@ bool mark_loop_for_turns(llvm::Function& region) {
     llvm::Value* const is_long = builder.CreateICmpUGE(
         builder.CreateBinaryIntrinsic(llvm::Intrinsic::abs, builder.CreateFreeze(bytes),
                                       builder.getFalse()),
-        builder.getInt64(long_step_bytes));
+        builder.getInt64(long_step));
     builder.SetInsertPoint(loop->getHeader()->getFirstNonPHIIt());
     builder.CreateCall(
         region.getParent()->getOrInsertFunction(turn_mark, builder.getVoidTy(), is_long->getType()),
