@@ -7,7 +7,16 @@ run_pass = executable(
   build_by_default: false,
 )
 
-passes = ['barrier_split', 'flatten', 'mask_promotion', 'row_bounds', 'scratch_memory', 'shapes', 'widen']
+passes = [
+  'barrier_split',
+  'flatten',
+  'mask_promotion',
+  'row_bounds',
+  'scratch_memory',
+  'shapes',
+  'short_loops',
+  'widen',
+]
 foreach pass : passes
   test(
     'pass ' + pass,

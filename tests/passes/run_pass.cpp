@@ -8,6 +8,7 @@
 #include "targets/cpu/barrier_split.h"
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/row_bounds.h"
+#include "targets/cpu/short_loops.h"
 #include "targets/cpu/widen.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -47,6 +48,11 @@ void flatten(kernel_module& kernel) {
   kernel_module flat = std::move(flatten_kernels(*kernel.module, interface, true).front());
   simplify(flat, true);
   llvm::outs() << *flat.module;
+}
+
+void unroll_short_loops(kernel_module& kernel) {
+  cpu::unroll_short_loops(kernel);
+  llvm::outs() << *kernel.body;
 }
 
 void place_in_scratch(kernel_module& kernel) {
@@ -97,6 +103,7 @@ int main(int argc, char** argv) {
       {"row_bounds", bound_rows},
       {"scratch_memory", place_in_scratch},
       {"shapes", print_shapes},
+      {"short_loops", unroll_short_loops},
       {"widen", widen}};
   if (argc != 3 || !passes.contains(argv[1])) {
     llvm::errs() << "usage: run-pass PASS FILE.ll\n";
