@@ -105,7 +105,7 @@ flatten_kernels(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels, 
 void simplify(kernel_module& kernel, bool optimises) {
   run_passes(*kernel.module,
              optimises ? "function(sroa,scalarize-all,early-cse<memssa>,instcombine,simplifycfg,"
-                         "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sroa,gvn,sccp,"
+                         "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sroa,gvn<no-pre>,sccp,"
                          "instcombine,dse,adce,simplifycfg),globaldce"
                        : "function(sroa,scalarize-all,instsimplify,dce),globaldce");
 }

@@ -3,7 +3,8 @@
 ///
 /// Expects: no recursion and no indirect call, which the checks have refused.
 /// Ensures: locals are in registers where they can be, and barriers stay convergent. Loop
-/// counters keep their width, because the shape analysis reads their overflow flags.
+/// counters keep their width, because the shape analysis reads their overflow flags. Partial
+/// redundancies stay, because a phi in their place would hide a value's shape.
 #pragma once
 
 #include "lowering/kernel.h"

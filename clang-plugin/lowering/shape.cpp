@@ -59,6 +59,12 @@ bool is_magnitude(const Instruction& instruction) {
   return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::abs;
 }
 
+/// LLVM's form of `i > n ? i - n : 0`.
+bool stops_at_zero(const Instruction& instruction) {
+  const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::usub_sat;
+}
+
 /// Whether a mask that is known only at run time is made like `~(n - 1)`.
 bool clears_low_bits(const llvm::Value* mask) {
   using namespace llvm::PatternMatch;
@@ -69,7 +75,7 @@ bool clears_low_bits(const llvm::Value* mask) {
 /// The stride that a piecewise linear operation has within one piece, if that is a fair guess.
 std::optional<std::int64_t> stride_in_piece(const Instruction& instruction, std::int64_t stride) {
   if (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::MinMaxIntrinsic>(instruction) ||
-      is_magnitude(instruction))
+      is_magnitude(instruction) || stops_at_zero(instruction))
     return stride;
   if (!instruction.isBinaryOp())
     return std::nullopt;
@@ -98,8 +104,8 @@ std::optional<std::int64_t> stride_in_piece(const Instruction& instruction, std:
       return clears_low_bits(instruction.getOperand(1)) ? 0 : stride;
     if (*constant > 0 && llvm::isMask_64(*constant))
       return if_piece_is_long(std::min(*constant, largest_stride * most_lanes) + 1, stride);
-    if (*constant < 0 && llvm::isMask_64(~*constant))
-      return if_piece_is_long(std::min(~*constant, largest_stride * most_lanes) + 1, 0);
+    if (llvm::isShiftedMask_64(*constant))
+      return if_piece_is_long(llvm::MinAlign(*constant, largest_stride * most_lanes), 0);
     return std::nullopt;
   default:
     return std::nullopt;
@@ -162,15 +168,29 @@ shape arithmetic_shape(const Instruction& instruction, shape_source shape_of) {
   }
 }
 
+bool compares_indices(const llvm::Value* condition, shape_source shape_of, unsigned depth = 0) {
+  using namespace llvm::PatternMatch;
+  constexpr unsigned most_depth = 4;
+  const llvm::Value* left = nullptr;
+  const llvm::Value* right = nullptr;
+  if (match(condition, m_LogicalOp(m_Value(left), m_Value(right))))
+    return depth < most_depth && compares_indices(left, shape_of, depth + 1) &&
+           compares_indices(right, shape_of, depth + 1);
+  const auto* const test = llvm::dyn_cast<llvm::ICmpInst>(condition);
+  return test != nullptr && !shape_of(test->getOperand(0)).is_varying() &&
+         !shape_of(test->getOperand(1)).is_varying();
+}
+
 /// A choice that a comparison of indices makes, as at a border, is the same for most groups.
 shape border_choice_shape(const llvm::SelectInst& choice, shape_source shape_of) {
-  const auto* const test = llvm::dyn_cast<llvm::ICmpInst>(choice.getCondition());
-  if (test == nullptr || shape_of(test->getOperand(0)).is_varying() ||
-      shape_of(test->getOperand(1)).is_varying())
+  if (!compares_indices(choice.getCondition(), shape_of))
     return shape::varying();
-  for (const llvm::Value* arm : {choice.getTrueValue(), choice.getFalseValue()})
-    if (const shape likely = shape_of(arm); likely.is_linear() && likely.stride > 0)
+  const std::array arms = {shape_of(choice.getTrueValue()), shape_of(choice.getFalseValue())};
+  for (const shape likely : arms)
+    if (likely.is_linear() && likely.stride > 0)
       return {shape::kind::linear, likely.stride, false, true};
+  if (choice.getType()->isIntegerTy(32) && llvm::all_of(arms, std::mem_fn(&shape::is_uniform)))
+    return {shape::kind::linear, 0, true, true};
   return shape::varying();
 }
 
@@ -222,6 +242,8 @@ bool is_level(const Instruction& instruction, shape_source shape_of) {
 linearity_check check_needed(const Instruction& instruction) {
   if (extends_sign(instruction) || is_magnitude(instruction))
     return linearity_check::as_signed;
+  if (stops_at_zero(instruction))
+    return linearity_check::as_unsigned;
   if (const auto* const limit = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&instruction))
     return limit->isSigned() ? linearity_check::as_signed : linearity_check::as_unsigned;
   switch (instruction.getOpcode()) {

@@ -4,6 +4,7 @@ suites += {
     'amp_failures',
     'atomics',
     'barriers',
+    'borders',
     'control_flow',
     'data_types',
     'failures',

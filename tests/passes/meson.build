@@ -10,6 +10,7 @@ run_pass = executable(
 passes = [
   'barrier_split',
   'flatten',
+  'lone_threads',
   'mask_promotion',
   'row_bounds',
   'scratch_memory',
@@ -28,10 +29,12 @@ foreach pass : passes
   )
 endforeach
 
-test(
-  'remarks',
-  run_lines,
-  args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files('remarks.cpp')],
-  depends: toolchain,
-  timeout: test_timeout,
-)
+foreach name : ['remarks', 'no_gathers']
+  test(
+    name,
+    run_lines,
+    args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files(name + '.cpp')],
+    depends: toolchain,
+    timeout: test_timeout,
+  )
+endforeach

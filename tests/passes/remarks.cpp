@@ -59,4 +59,13 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
     // expected-remark@+1 {{this atomic operation runs lane by lane}}
     hc::atomic_fetch_add(&keys[static_cast<int>(a(0, i[0]) * 10)], 1);
   });
+
+  // A wider group would always cross the end of a row of 32.
+  // expected-remark@+1 {{the kernel runs 32 threads at a time}}
+  hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
+    float sum = 0;
+    for (int k = 0; k < distance; ++k)
+      sum += a(k, i[0] % 32);
+    b(0, i[0]) = sum;
+  });
 }

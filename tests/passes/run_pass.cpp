@@ -6,6 +6,7 @@
 #include "lowering/llvm_passes.h"
 #include "lowering/tile_memory.h"
 #include "targets/cpu/barrier_split.h"
+#include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/row_bounds.h"
 #include "targets/cpu/short_loops.h"
@@ -80,6 +81,11 @@ void bound_rows(kernel_module& kernel) {
     llvm::outs() << *bound.evaluate;
 }
 
+void specialise_lone_threads(kernel_module& kernel) {
+  cpu::specialise_lone_threads(*kernel.body);
+  print_shapes(kernel);
+}
+
 void widen(kernel_module& kernel) {
   const cpu::instruction_set avx2(HCAMP_TARGET_X86_64_V3, "x86_64-linux-gnu", "x86-64-v3", "");
   const llvm::Function* const wide = cpu::widen(*kernel.body, {.group = {lanes}}, avx2);
@@ -99,6 +105,7 @@ int main(int argc, char** argv) {
   const std::map<llvm::StringRef, void (*)(kernel_module&)> passes = {
       {"barrier_split", split},
       {"flatten", flatten},
+      {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},
       {"row_bounds", bound_rows},
       {"scratch_memory", place_in_scratch},

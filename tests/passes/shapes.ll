@@ -32,6 +32,14 @@ define void @kernel_pieces(ptr %block, ptr %scratch, ptr %before, ptr %after, i3
   %quotient = sdiv i32 %x, %y
   ; CHECK-NEXT: clamped: probably stride 1
   %clamped = call i32 @llvm.smin.i32(i32 %x, i32 %y)
+  ; CHECK-NEXT: floored: probably stride 1
+  %floored = call i32 @llvm.usub.sat.i32(i32 %x, i32 1)
+  ; CHECK-NEXT: warp: probably stride 0
+  %warp = and i32 %x, 224
+  ; CHECK-NEXT: is_past: varying
+  %is_past = icmp sge i32 %x, %y
+  ; CHECK-NEXT: jump: probably stride 0
+  %jump = select i1 %is_past, i32 %y, i32 0
   ; CHECK-NEXT: parity: varying
   %parity = and i32 %x, 1
   ret void

@@ -32,6 +32,8 @@ std::string expression_writer::variable_value(value_type type) {
 }
 
 std::string expression_writer::input_value(value_type type) {
+  if (random_.one_in(6))
+    return join({"(", border_test(), " ? ", input_value(type), " : ", input_value(type), ")"});
   if (!random_.one_in(4))
     return join({"in.of_", type.name, "[", subscript(input_length), "]"});
   const bounded at = index(random_.below(3));
@@ -128,21 +130,23 @@ std::string expression_writer::value(value_type type, int depth) {
   return type.kind == category::real ? real_operation(type, depth) : integer_operation(type, depth);
 }
 
+std::string expression_writer::border_test() {
+  const bounded tested = index(random_.below(2));
+  const std::string limit = random_.one_in(4)
+                                ? expression_writer(random_, scope_, spread::uniform).index(0).text
+                                : join({random_.between(tested.low, tested.high)});
+  return join({"(", tested.text,
+               random_.one_of({" < ", " <= ", " > ", " >= ", " == ", " == ", " != "}), limit, ")"});
+}
+
 std::string expression_writer::condition(int depth) {
   if (depth > 0 && random_.one_in(2)) {
     expression_writer uniform(random_, scope_, spread::uniform);
     return join({"(", (random_.one_in(3) ? uniform : *this).condition(depth - 1),
                  random_.one_of({" && ", " || ", " && !", " != "}), condition(depth - 1), ")"});
   }
-  if (random_.one_in(2)) {
-    // Tests of a bare index, such as borders, are those that can become loop bounds.
-    const bounded tested = index(random_.below(2));
-    const std::string limit =
-        random_.one_in(4) ? expression_writer(random_, scope_, spread::uniform).index(0).text
-                          : join({random_.between(tested.low, tested.high)});
-    return join({"(", tested.text, random_.one_of({" < ", " <= ", " > ", " >= ", " == ", " != "}),
-                 limit, ")"});
-  }
+  if (random_.one_in(2))
+    return border_test();
   if (random_.one_in(2))
     return join({"(", value(u32, depth), " % ", random_.between(2, 5),
                  random_.one_of({" == ", " != "}), "0)"});

@@ -37,7 +37,7 @@ bounded expression_writer::divisor() {
 bounded expression_writer::index_operation(const bounded& operand, int depth) {
   const std::string& text = operand.text;
   const int low = operand.low, high = operand.high;
-  switch (random_.below(14)) {
+  switch (random_.below(17)) {
   case 0:
   case 1: {
     const bounded other = index(depth - 1);
@@ -100,6 +100,20 @@ bounded expression_writer::index_operation(const bounded& operand, int depth) {
     const auto span =
         static_cast<int>(std::bit_ceil<unsigned>(std::max({-low, high, distance.high}) + 1));
     return {join({"(", text, " ^ ", distance.text, ")"}), low < 0 ? -span : 0, span - 1};
+  }
+  case 13: {
+    const bounded by = divisor();
+    return {join({"(", text, " > ", by.text, " ? ", text, " - ", by.text, " : 0)"}), 0,
+            std::max(high, 0)};
+  }
+  case 14: {
+    const int mask = ((1 << random_.between(1, 4)) - 1) << random_.between(3, 6);
+    return {join({"(", text, " & ", mask, ")"}), 0, mask};
+  }
+  case 15: {
+    const bounded jump = divisor();
+    return {join({"(", text, " - (", condition(1), " ? ", jump.text, " : 0))"}), low - jump.high,
+            high};
   }
   default: {
     const bounded other = index(depth - 1);

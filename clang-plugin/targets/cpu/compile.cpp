@@ -2,7 +2,10 @@
 
 #include "lowering/llvm_passes.h"
 #include "lowering/primitives.h"
+#include "targets/cpu/captured_values.h"
+#include "targets/cpu/chosen_addresses.h"
 #include "targets/cpu/deferred_atomics.h"
+#include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/scratch_objects.h"
@@ -22,11 +25,19 @@ namespace {
 constexpr llvm::StringLiteral baseline = "x86-64";
 
 /// Shorter than LLVM's default pipeline, which would repeat what flattening has done.
-constexpr llvm::StringLiteral optimisation =
-    "function(sroa,early-cse<memssa>,adce,simplifycfg,instcombine,sccp,"
-    "jump-threading,simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,simple-loop-unswitch),"
-    "instcombine,loop(indvars,loop-deletion),gvn,dse,adce,loop-unroll<O2;no-peeling>,"
-    "instcombine,loop-mssa(licm<allowspeculation>),simplifycfg,sink,div-rem-pairs)";
+std::string optimisation(bool copies_loops) {
+  return std::string("function(sroa,early-cse<memssa>,adce,simplifycfg,instcombine,sccp,"
+                     "jump-threading,simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,") +
+         (copies_loops ? "simple-loop-unswitch<nontrivial>)," : "simple-loop-unswitch),") +
+         "instcombine,loop(indvars,loop-deletion),gvn,dse,adce,loop-unroll<O2;no-peeling>,"
+         "instcombine,loop-mssa(licm<allowspeculation>),simplifycfg,sink,div-rem-pairs)";
+}
+
+/// Where threads run one at a time between barriers, each repeats the tile's choice of the next.
+bool repeats_choices(llvm::ArrayRef<row_code> rows) {
+  return rows.size() > 1 &&
+         llvm::any_of(rows, [](const row_code& code) { return !code.reason_for_scalar.empty(); });
+}
 
 void lower_tile_atomics(llvm::Function& function) {
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
@@ -72,8 +83,9 @@ image compile_version(const llvm::Module& split, region_set regions, const scrat
   if (processor.target != HCAMP_TARGET_SCALAR)
     defer_marked_atomics(*entry);
   if (optimises)
-    with_scratch_as_locals(
-        *entry, scratch, [&] { run_passes(*result.code, optimisation, processor.machine.get()); });
+    with_scratch_as_locals(*entry, scratch, [&] {
+      run_passes(*result.code, optimisation(repeats_choices(rows)), processor.machine.get());
+    });
   if (processor.target != HCAMP_TARGET_SCALAR && !processor.has_mask_registers) {
     promote_masks(*entry, processor.register_lanes);
     run_passes(*result.code, "function(adce)");
@@ -111,10 +123,17 @@ std::vector<image> compiler::compile(kernel_module kernel,
   make_thread_function(kernel);
   place_in_scratch(kernel, scratch);
   mark_deferrable_atomics(*kernel.body);
+  if (optimises_)
+    unite_captured_values(kernel);
   normalise_control_flow(module);
+  if (optimises_)
+    split_chosen_addresses(*kernel.body);
   const bool is_mostly_scalar = is_mostly_atomics(*kernel.body);
   const region_set regions = split_at_barriers(kernel, scratch);
   place_dynamic_tile_memory(module, scratch);
+  if (optimises_ && interface.is_tiled())
+    for (llvm::Function* region : regions.regions)
+      specialise_lone_threads(*region);
   run_passes(module, "function(early-cse,adce,simplifycfg)");
   normalise_control_flow(module);
   if (optimises_)

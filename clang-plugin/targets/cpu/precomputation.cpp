@@ -35,6 +35,11 @@ std::optional<parameter_set> inputs_of(const llvm::Value& value) {
   return inputs;
 }
 
+bool is_known_in_advance(const llvm::Value& value) {
+  const std::optional<parameter_set> inputs = inputs_of(value);
+  return inputs && !inputs->test(thread_x) && !inputs->test(thread_slot);
+}
+
 llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder,
                        llvm::DenseMap<llvm::Value*, llvm::Value*>& copies) {
   if (llvm::Value* const known = copies.lookup(value))

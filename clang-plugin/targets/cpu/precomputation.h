@@ -20,6 +20,9 @@ std::optional<parameter_set> inputs_of(const llvm::Value& value);
 llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder,
                        llvm::DenseMap<llvm::Value*, llvm::Value*>& copies);
 
+/// Whether the value is the same for a whole row, and can be computed before the row runs.
+bool is_known_in_advance(const llvm::Value& value);
+
 using value_source = llvm::function_ref<llvm::Value*(llvm::Value*)>;
 
 /// Makes a function with the region's parameters, which gives the 32-bit number that `compute`

@@ -18,12 +18,6 @@ struct upper_limit {
   bool is_signed;
 };
 
-/// Whether the value is the same for a whole row, and can be computed before the row runs.
-bool is_known_in_advance(const llvm::Value& value) {
-  const std::optional<parameter_set> inputs = inputs_of(value);
-  return inputs && !inputs->test(thread_x) && !inputs->test(thread_slot);
-}
-
 std::optional<upper_limit> limit_from(llvm::Value* condition, bool holds, llvm::Function& region) {
   llvm::Value* left = nullptr;
   llvm::Value* right = nullptr;

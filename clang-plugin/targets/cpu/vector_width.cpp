@@ -58,6 +58,43 @@ const llvm::Value* accessed_address(const llvm::Instruction& instruction) {
              : llvm::getLoadStorePointerOperand(&instruction);
 }
 
+/// For `x % n`, `x / n` and their like with a constant `n`: how many threads go from 0 to `n`.
+std::optional<std::uint64_t> period_of(const llvm::Instruction& operation,
+                                       const shape_analysis& shapes) {
+  const auto* const constant =
+      operation.isBinaryOp() ? llvm::dyn_cast<llvm::ConstantInt>(operation.getOperand(1)) : nullptr;
+  if (constant == nullptr || shapes.of(operation.getOperand(0)).stride == 0)
+    return std::nullopt;
+  const std::int64_t number = constant->getSExtValue();
+  const std::uint64_t step = std::abs(shapes.of(operation.getOperand(0)).stride);
+  if (operation.isIntDivRem())
+    return number / step;
+  if (operation.getOpcode() == llvm::Instruction::And)
+    return llvm::MinAlign(number % 2 == 0 ? number : ~number, std::uint64_t{1} << 32) / step;
+  if (operation.isShift() && shapes.of(&operation).stride == 0)
+    return (std::uint64_t{1} << number) / step;
+  return std::nullopt;
+}
+
+/// The widest group within which the guessed strides of addresses mostly hold.
+unsigned lanes_within_periods(const llvm::Function& region, const shape_analysis& shapes) {
+  llvm::SetVector<const llvm::Value*> guesses;
+  for (const llvm::Instruction& instruction : llvm::instructions(region))
+    if (const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction))
+      guesses.insert(address);
+  std::uint64_t lanes = most_lanes;
+  for (std::size_t next = 0; next < guesses.size(); ++next) {
+    const auto* const step = llvm::dyn_cast<llvm::Instruction>(guesses[next]);
+    if (step == nullptr || !shapes.of(step).is_guess)
+      continue;
+    guesses.insert(step->value_op_begin(), step->value_op_end());
+    if (const std::optional<std::uint64_t> period = period_of(*step, shapes))
+      lanes = std::min(lanes,
+                       std::max(llvm::MinAlign(*period, most_lanes), llvm::bit_floor(*period) / 4));
+  }
+  return lanes;
+}
+
 bool shares_lines(shape address) {
   return address.stride != 0 && std::abs(address.stride) < cache_line_bytes;
 }
@@ -196,13 +233,15 @@ unsigned choose_lanes(llvm::Function& region, unsigned row, const instruction_se
   const control_flow flow(region);
   // More rows at once would push each other out of the cache.
   const bool walks_rows = llvm::any_of(flow.loops().getLoopsInPreorder(), walks_distant_rows);
-  const unsigned registers = registers_that_fit(flow, analyse_lanes(region, flow),
+  const shape_analysis shapes = analyse_lanes(region, flow);
+  const unsigned registers = registers_that_fit(flow, shapes,
                                                 walks_rows             ? 1
                                                 : flow.loops().empty() ? 2
                                                                        : 4,
                                                 processor);
-  const unsigned lanes =
-      lanes_in_row(row, std::min(most_lanes, processor.register_lanes * registers), processor);
+  const unsigned wanted = std::clamp(lanes_within_periods(region, shapes), processor.register_lanes,
+                                     processor.register_lanes * registers);
+  const unsigned lanes = lanes_in_row(row, wanted, processor);
   return lanes >= 4 ? lanes : 1;
 }
 

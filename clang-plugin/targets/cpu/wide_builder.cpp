@@ -148,11 +148,12 @@ llvm::AllocaInst* wide_builder::new_variable(llvm::Type* type) {
   return llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
 }
 
-llvm::Value* wide_builder::choose(llvm::Value* condition, emitter likely, emitter unlikely) {
+llvm::Value* wide_builder::choose(llvm::Value* condition, emitter likely, emitter unlikely,
+                                  unsigned odds) {
   const std::array<llvm::BasicBlock*, 2> starts = {new_block(), new_block()};
   llvm::BasicBlock* const join = new_block();
   CreateCondBr(condition, starts[0], starts[1],
-               llvm::MDBuilder(getContext()).createBranchWeights(8, 1));
+               llvm::MDBuilder(getContext()).createBranchWeights(odds, 1));
   llvm::PHINode* result = nullptr;
   for (const auto& [start, emit] : llvm::zip(starts, std::array{likely, unlikely})) {
     SetInsertPoint(start);

@@ -69,7 +69,7 @@ public:
 
   using emitter = llvm::function_ref<llvm::Value*()>;
   /// Emits an if-else whose first branch is the likely one. Gives the chosen branch's value.
-  llvm::Value* choose(llvm::Value* condition, emitter likely, emitter unlikely);
+  llvm::Value* choose(llvm::Value* condition, emitter likely, emitter unlikely, unsigned odds = 8);
 
   /// Metadata for a loop's back edge. A count of 1 keeps the loop rolled.
   llvm::MDNode* unrolling_by(unsigned count);

@@ -121,7 +121,7 @@ private:
         check == linearity_check::as_signed ? llvm::CmpInst::ICMP_SLE : llvm::CmpInst::ICMP_ULE,
         lowest, stride < 0 ? first : last));
     const unsigned opcode = instruction_.getOpcode();
-    if (opcode == Instruction::And && !llvm::isa<llvm::Constant>(instruction_.getOperand(1))) {
+    if (opcode == Instruction::And) {
       // The bits that change along the row must lie in the mask's lowest run of ones, or of zeros.
       llvm::Value* const kept =
           result.stride != 0 ? operands_[1].first : builder_.CreateNot(operands_[1].first);
@@ -142,20 +142,17 @@ private:
   void add_linear_choice(lane_values& values, shape result) {
     llvm::Value* const choices = builder_.CreateFreeze(operands_[0].wide);
     for (const unsigned arm : {1, 2}) {
-      if (!operand_shape(arm).is_linear() || operand_shape(arm).stride != result.stride)
+      if (operand_shape(arm).is_varying() || operand_shape(arm).stride != result.stride)
         continue;
       llvm::Value* holds = builder_.all(arm == 1 ? choices : builder_.CreateNot(choices));
       if (operands_[arm].stride_holds != nullptr)
         holds = builder_.CreateLogicalAnd(holds, operands_[arm].stride_holds);
-      if (values.first == nullptr) {
-        values = {operands_[arm].first, values.wide, holds};
-        continue;
-      }
+      const bool is_first = values.first == nullptr;
       values.first = builder_.for_each_row([&](unsigned row) {
-        return builder_.CreateSelect(holds, builder_.first_of(operands_[arm], row),
-                                     builder_.first_of(values, row));
+        llvm::Value* const own = builder_.first_of(operands_[arm], row);
+        return is_first ? own : builder_.CreateSelect(holds, own, builder_.first_of(values, row));
       });
-      values.stride_holds = builder_.CreateOr(values.stride_holds, holds);
+      values.stride_holds = is_first ? holds : builder_.CreateOr(values.stride_holds, holds);
     }
   }
 

@@ -25,13 +25,15 @@ public:
       return builder.choose(
           address().stride_holds, [&] { return strided(form.stride); },
           [&] {
-            return is_load() && fields == 1 ? widen_scattered(*this, address().wide)
-                                            : lane_by_lane();
+            return fields == 1 && form.stride == bytes && has_masked_form() ? in_two_runs()
+                                                                            : unordered();
           });
+    // At shorter odds, LLVM computes both sides and selects one.
+    constexpr unsigned odds_against_overflow = 2000;
     if (may_have_overflowed)
       starts_.first = builder.choose(
           address().stride_holds, [&] { return address().first; },
-          [&] { return first_address_from_active_lane(form.stride); });
+          [&] { return first_address_from_active_lane(form.stride); }, odds_against_overflow);
     return strided(form.stride);
   }
 
@@ -57,6 +59,41 @@ private:
                                 builder.CreateMul(lane, builder.getInt64(-stride)));
   }
 
+  llvm::Value* unordered() {
+    return is_load() && fields == 1 ? widen_scattered(*this, address().wide) : lane_by_lane();
+  }
+
+  /// Where a row crosses one border, its lanes line up with its first lane or with its last.
+  llvm::Value* in_two_runs() {
+    llvm::Value* const addresses = builder.CreateFreeze(address().wide);
+    llvm::Value* const offsets =
+        builder.slice(builder.steps(builder.getInt64Ty(), bytes), 0, builder.row_lanes);
+    std::array<access_widener, 2> runs = {*this, *this};
+    for (const auto& [run, end] : llvm::zip(runs, std::array{0U, builder.row_lanes - 1})) {
+      run.starts_.first = builder.for_each_row([&, end = end](unsigned row) {
+        return builder.CreatePtrAdd(
+            builder.CreateExtractElement(addresses, row * builder.row_lanes + end),
+            builder.getInt64(-std::int64_t{end * bytes}));
+      });
+      llvm::Value* const in_line =
+          builder.in_pieces(builder.row_lanes, [&, &run = run](unsigned lane) {
+            return builder.CreatePtrAdd(run.address_of(lane, 0), offsets);
+          });
+      run.mask = builder.CreateICmpEQ(addresses, in_line);
+      if (mask != nullptr)
+        run.mask = builder.CreateAnd(mask, run.mask);
+    }
+    llvm::Value* const covered = builder.CreateOr(runs[0].mask, runs[1].mask);
+    return builder.choose(
+        builder.all(mask != nullptr ? builder.CreateICmpEQ(covered, mask) : covered),
+        [&] {
+          llvm::Value* const first = runs[0].adjacent(bytes);
+          llvm::Value* const second = runs[1].adjacent(bytes);
+          return is_load() ? builder.blend(runs[0].mask, first, second) : nullptr;
+        },
+        [&] { return unordered(); });
+  }
+
   llvm::Value* store_last_lane() {
     llvm::Value* lane = builder.getInt64(builder.lanes - 1);
     if (mask != nullptr)
@@ -64,7 +101,7 @@ private:
           builder.CreateSub(builder.getIntN(builder.lanes, builder.lanes - 1),
                             builder.CreateBinaryIntrinsic(
                                 llvm::Intrinsic::ctlz, builder.mask_bits(mask), builder.getTrue()));
-    return builder.CreateAlignedStore(builder.CreateExtractElement(stored(), lane), address().first,
+    return builder.CreateAlignedStore(builder.CreateExtractElement(stored(), lane), starts_.first,
                                       alignment);
   }
 
@@ -73,6 +110,8 @@ private:
       return adjacent(stride);
     if (is_load() && stride == 0)
       return load_once_a_row();
+    if (stride == 0 && builder.rows == 1 && !type->isArrayTy())
+      return store_last_lane();
     if (stride > bytes && stride % bytes == 0 && gains_from_shuffles(stride / bytes))
       return is_load() ? load_and_shuffle(stride / bytes) : shuffle_and_store(stride / bytes);
     if (fields == 1 && mask == nullptr)

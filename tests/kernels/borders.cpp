@@ -1,0 +1,116 @@
+/// \file
+/// Addresses that follow the thread's index except at a border, or that a branch chooses.
+#include "kernels/per_thread.h"
+
+using namespace hc_test;
+using namespace hc;
+
+BOOST_AUTO_TEST_SUITE(borders)
+
+constexpr int rows = 6, columns = 192;
+
+/// In tiles, groups of lanes have no version for the interior, and may span rows.
+template <class Body> static void check_in_tiles(const accelerator& target, const Body& body) {
+  const array_view<int, 2> out(rows, columns);
+  parallel_for_each(target.get_default_view(), out.get_extent().tile(2, 64),
+                    [=](tiled_index<2> t)
+                        [[hc]] { out[t.global] = body(t.global[0], t.global[1]); });
+  CHECK_ELEMENTS(elements_of(out),
+                 tabulate(rows * columns, [&](int i) { return body(i / columns, i % columns); }));
+}
+
+BOOST_DATA_TEST_CASE(loads_cross_any_number_of_borders, kernel_accelerators(), target) {
+  const ints data = tabulate(1024, [](int i) { return i * 7 + 1; });
+  const array_view<const int> in(1024, data);
+  for (const int reach : {0, 1, 2, 5, 15, 16, 40, 100}) {
+    const auto body = [=](int row, int x) [[cpu, hc]] {
+      const int floored = x > reach ? x - reach : 0;
+      const int wrapped = x + row - (x + row >= 150 && x > reach ? 150 : 0);
+      const int masked = x % 3 != 0 ? in[(x + row) % (reach + 1)] : 0;
+      return in[floored] + 3 * in[wrapped] + 5 * masked + 11 * in[(x + reach) & 32] +
+             13 * in[(x + reach) & 224];
+    };
+    check_in_tiles(target, body);
+    check_against_host(target, [=](int i) [[cpu, hc]] { return body(3, i); });
+  }
+}
+
+BOOST_DATA_TEST_CASE(stores_cross_any_number_of_borders, kernel_accelerators(), target) {
+  for (const int width : {1, 7, 18, 32, 50, 200}) {
+    ints padded(3 * threads, -1);
+    ints expected = padded;
+    const auto scatter = [width](int i, int* out) [[cpu, hc]] {
+      if (i % 5 != 2)
+        out[i / width * (width + 1) + i % width] = i;
+      if ((i & 31) == 9)
+        out[2 * threads + i / 32] = -i;
+    };
+    const array_view<int> out(3 * threads, padded);
+    parallel_for_each(target.get_default_view(), extent<1>(threads),
+                      [=](index<1> i) [[hc]] { scatter(i[0], out.data()); });
+    for (int i = 0; i < threads; ++i)
+      scatter(i, expected.data());
+    CHECK_ELEMENTS(elements_of(out), expected);
+  }
+}
+
+BOOST_DATA_TEST_CASE(only_the_chosen_address_is_read, kernel_accelerators(), target) {
+  const ints choices = irregular(rows * columns);
+  const ints numbers = tabulate(rows * columns, [](int i) { return 1000 + i; });
+  const array_view<const int, 2> choice(rows, columns, choices);
+  const array_view<const int, 2> number(rows, columns, numbers);
+  for (const int limit : {0, 4, 11})
+    check_in_tiles(target, [=](int y, int x) [[cpu, hc]] {
+      const int kind = choice(y, x);
+      // Far outside the view, where no thread chooses it.
+      const int row = limit == 0 ? 100000000 : y;
+      const int first = kind < limit ? number(row, x) : choice(y, columns - 1 - x);
+      const int second = kind == 1 ? number(0, x) : kind == 2 ? choice(0, x) : number(y, limit);
+      return first + 3 * second + 5 * (y % 2 == 0 ? number(y, x) : number(y, columns - 1 - x));
+    });
+}
+
+BOOST_DATA_TEST_CASE(only_the_chosen_address_is_written, kernel_accelerators(), target) {
+  const ints choices = irregular(threads);
+  const array_view<const int> choice(threads, choices);
+  ints both(2 * threads, -1);
+  const array_view<int> out(2 * threads, both);
+  parallel_for_each(target.get_default_view(), extent<1>(threads),
+                    [=](index<1> i) [[hc]] { out[choice[i] > 4 ? i[0] : threads + i[0]] = i[0]; });
+  CHECK_ELEMENTS(elements_of(out), tabulate(2 * threads, [&](int i) {
+                   return (choices[i % threads] > 4) == (i < threads) ? i % threads : -1;
+                 }));
+}
+
+BOOST_DATA_TEST_CASE(single_threads_fill_a_halo, kernel_accelerators(), target) {
+  const ints data = tabulate(rows * columns, [](int i) { return i * i % 1009; });
+  const array_view<const int, 2> in(rows, columns, data);
+  const array_view<int, 2> out(rows, columns);
+  for (const int marked : {0, 37, columns - 1, columns}) {
+    parallel_for_each(target.get_default_view(), out.get_extent().tile(2, 32),
+                      [=](tiled_index<2> t) [[hc]] {
+                        tile_static int patch[2][34];
+                        const int y = t.local[0], x = t.local[1];
+                        const int row = t.global[0], column = t.global[1];
+                        patch[y][x + 1] = in(row, column);
+                        if (x == 0)
+                          patch[y][x] = column > 0 ? in(row, column - 1) : 0;
+                        if (x == t.tile_dim[1] - 1)
+                          patch[y][x + 2] = column + 1 < columns ? in(row, column + 1) : 0;
+                        t.barrier.wait();
+                        int sum = patch[y][x] + 2 * patch[y][x + 2];
+                        if (column == marked && y == 1)
+                          sum = -in(row, column) - x;
+                        out[t.global] = sum;
+                      });
+    CHECK_ELEMENTS(elements_of(out), tabulate(rows * columns, [&](int i) {
+                     const int column = i % columns;
+                     if (column == marked && i / columns % 2 == 1)
+                       return -data[i] - column % 32;
+                     return (column > 0 ? data[i - 1] : 0) +
+                            2 * (column + 1 < columns ? data[i + 1] : 0);
+                   }));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
