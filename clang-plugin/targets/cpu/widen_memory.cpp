@@ -25,8 +25,10 @@ public:
       return builder.choose(
           address().stride_holds, [&] { return strided(form.stride); },
           [&] {
-            return fields == 1 && form.stride == bytes && has_masked_form() ? in_two_runs()
-                                                                            : unordered();
+            if (is_load())
+              return fields == 1 ? widen_scattered(*this, address().wide) : lane_by_lane();
+            return fields == 1 && form.stride == bytes && has_masked_form() ? store_in_two_runs()
+                                                                            : lane_by_lane();
           });
     // At shorter odds, LLVM computes both sides and selects one.
     constexpr unsigned odds_against_overflow = 2000;
@@ -59,12 +61,8 @@ private:
                                 builder.CreateMul(lane, builder.getInt64(-stride)));
   }
 
-  llvm::Value* unordered() {
-    return is_load() && fields == 1 ? widen_scattered(*this, address().wide) : lane_by_lane();
-  }
-
   /// Where a row crosses one border, its lanes line up with its first lane or with its last.
-  llvm::Value* in_two_runs() {
+  llvm::Value* store_in_two_runs() {
     llvm::Value* const addresses = builder.CreateFreeze(address().wide);
     llvm::Value* const offsets =
         builder.slice(builder.steps(builder.getInt64Ty(), bytes), 0, builder.row_lanes);
@@ -87,11 +85,11 @@ private:
     return builder.choose(
         builder.all(mask != nullptr ? builder.CreateICmpEQ(covered, mask) : covered),
         [&] {
-          llvm::Value* const first = runs[0].adjacent(bytes);
-          llvm::Value* const second = runs[1].adjacent(bytes);
-          return is_load() ? builder.blend(runs[0].mask, first, second) : nullptr;
+          for (access_widener& run : runs)
+            run.adjacent(bytes);
+          return nullptr;
         },
-        [&] { return unordered(); });
+        [&] { return lane_by_lane(); });
   }
 
   llvm::Value* store_last_lane() {
