@@ -9,6 +9,7 @@ run_pass = executable(
 
 passes = [
   'barrier_split',
+  'blended_stores',
   'flatten',
   'lone_threads',
   'mask_promotion',

@@ -6,6 +6,7 @@
 #include "lowering/llvm_passes.h"
 #include "lowering/tile_memory.h"
 #include "targets/cpu/barrier_split.h"
+#include "targets/cpu/blended_stores.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/row_bounds.h"
@@ -93,6 +94,12 @@ void widen(kernel_module& kernel) {
   llvm::outs() << *wide;
 }
 
+void blend_stores(kernel_module& kernel) {
+  constexpr unsigned scratch_bytes = 256;
+  cpu::blend_scratch_stores(*kernel.body, scratch_bytes);
+  llvm::outs() << *kernel.body;
+}
+
 void promote_masks(kernel_module& kernel) {
   cpu::promote_masks(*kernel.body, lanes);
   run_passes(*kernel.module, "function(adce)");
@@ -104,6 +111,7 @@ void promote_masks(kernel_module& kernel) {
 int main(int argc, char** argv) {
   const std::map<llvm::StringRef, void (*)(kernel_module&)> passes = {
       {"barrier_split", split},
+      {"blended_stores", blend_stores},
       {"flatten", flatten},
       {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},

@@ -2,6 +2,7 @@
 
 #include "lowering/llvm_passes.h"
 #include "lowering/primitives.h"
+#include "targets/cpu/blended_stores.h"
 #include "targets/cpu/captured_values.h"
 #include "targets/cpu/chosen_addresses.h"
 #include "targets/cpu/deferred_atomics.h"
@@ -87,6 +88,7 @@ image compile_version(const llvm::Module& split, region_set regions, const scrat
       run_passes(*result.code, optimisation(repeats_choices(rows)), processor.machine.get());
     });
   if (processor.target != HCAMP_TARGET_SCALAR && !processor.has_mask_registers) {
+    blend_scratch_stores(*entry, scratch.bytes());
     promote_masks(*entry, processor.register_lanes);
     run_passes(*result.code, "function(adce)");
   }

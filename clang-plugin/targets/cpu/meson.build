@@ -1,6 +1,7 @@
 cpu_target = static_library(
   'hcamp-cpu-target',
   'barrier_split.cpp',
+  'blended_stores.cpp',
   'block_schedule.cpp',
   'butterfly.cpp',
   'captured_values.cpp',
