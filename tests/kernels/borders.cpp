@@ -113,4 +113,33 @@ BOOST_DATA_TEST_CASE(single_threads_fill_a_halo, kernel_accelerators(), target) 
   }
 }
 
+BOOST_DATA_TEST_CASE(a_long_tile_has_borders_anywhere, kernel_accelerators(), target) {
+  constexpr int size = 256, total = 3 * size;
+  const ints data = tabulate(total, [](int i) { return i * 3 + 1; });
+  const array_view<const int> in(total, data);
+  const array_view<int> out(total);
+  for (const int reach : {0, 1, 7, 8, 16, 33, 255, 256})
+    for (const int count : {1, 300, 512, total - 1}) {
+      parallel_for_each(target.get_default_view(), out.get_extent().tile(size),
+                        [=](tiled_index<1> t) [[hc]] {
+                          tile_static int before[size], shifted[size];
+                          const int x = t.local[0];
+                          before[x] = t.global[0] < count ? in[t.global] : -1;
+                          shifted[x] = -x;
+                          t.barrier.wait();
+                          if (x >= reach && before[x] % 4 != 0)
+                            shifted[x - reach] = before[x];
+                          t.barrier.wait();
+                          out[t.global] = shifted[x] + (x >= reach ? 5 * before[x - reach] : 0);
+                        });
+      const auto before = [&](int i) { return i < count ? data[i] : -1; };
+      CHECK_ELEMENTS(elements_of(out), tabulate(total, [&](int i) {
+                       const int x = i % size;
+                       const bool is_replaced = x + reach < size && before(i + reach) % 4 != 0;
+                       return (is_replaced ? before(i + reach) : -x) +
+                              (x >= reach ? 5 * before(i - reach) : 0);
+                     }));
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -87,14 +87,17 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
     }
   }
 
-  const interior inside =
-      is_tuned && !interface.is_tiled() ? find_interior(region, code.lanes) : interior();
+  // In a tile's short row most groups are on a border, and mask registers are cheap to test.
+  const bool has_interior =
+      !interface.is_tiled() ||
+      (likely_row >= 4 * code.lanes && code.unrolled_groups == 0 && !processor.has_mask_registers);
+  const interior inside = is_tuned && has_interior ? find_interior(region, code.lanes) : interior();
   code.agrees = inside.agrees;
   code.full =
       widen(region, {.group = {code.lanes}, .agreed = inside.border_tests, .reports = reports},
             processor);
   remove_turn_marks(region);
-  if (!has_rest && code.block == nullptr)
+  if (!has_rest && code.block == nullptr && code.agrees == nullptr)
     return code;
   code.rest = &region;
   if (processor.has_masked_access) {

@@ -248,6 +248,7 @@ private:
       llvm::Value* const x = builder_.CreateNSWAdd(begin, builder_.CreateNSWMul(group, lanes));
       llvm::Value* const left = builder_.CreateNSWSub(end, x);
       arguments_[thread_x] = x;
+      arguments_[thread_slot] = slot_of(x);
       llvm::Value* const agrees =
           builder_.CreateIsNotNull(builder_.CreateCall(code.agrees, arguments_));
       builder_.choose(
