@@ -227,6 +227,7 @@ template <class T> static void check_butterflies(const accelerator& target, int 
         out[t.global] = static_cast<int>(keys[t.local[0]]);
       });
   std::vector<T> expected;
+  expected.reserve(2 * size);
   for (int i = 0; i < 2 * size; ++i)
     expected.push_back(i * 37 % 101);
   for (int distance = 1; distance < size; distance = distance * 2 + distance % 3)
