@@ -1,6 +1,7 @@
 #include "targets/cpu/blended_stores.h"
 
-#include <llvm/Analysis/ValueTracking.h>
+#include "targets/cpu/region_analysis.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -9,12 +10,6 @@
 
 namespace hcamp::compiler::cpu {
 namespace {
-
-bool points_into(const llvm::Value* address, const llvm::Value* object) {
-  llvm::SmallVector<const llvm::Value*> origins;
-  llvm::getUnderlyingObjects(address, origins, nullptr, 0);
-  return origins.size() == 1 && origins.front() == object;
-}
 
 void blend(llvm::IntrinsicInst& store, llvm::Value* scratch, std::uint64_t scratch_bytes) {
   llvm::Value* const values = store.getArgOperand(0);
@@ -51,7 +46,7 @@ void blend_scratch_stores(llvm::Function& entry, std::uint64_t scratch_bytes) {
   for (llvm::Instruction& instruction : llvm::instructions(entry))
     if (auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
         call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::masked_store &&
-        points_into(call->getArgOperand(1), scratch))
+        !may_be_global(call->getArgOperand(1)))
       stores.push_back(call);
   for (llvm::IntrinsicInst* store : stores)
     blend(*store, scratch, scratch_bytes);

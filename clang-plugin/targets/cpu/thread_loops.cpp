@@ -138,10 +138,10 @@ private:
     return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, needed, row_end);
   }
 
-  void call(llvm::Function* function, llvm::Value* x) {
+  llvm::Value* call(llvm::Function* function, llvm::Value* x) {
     arguments_[thread_x] = x;
     arguments_[thread_slot] = slot_of(x);
-    builder_.CreateCall(function, arguments_);
+    return builder_.CreateCall(function, arguments_);
   }
 
   void run_threads(const row_code& code, const axes& begin, const axes& end) {
@@ -247,10 +247,7 @@ private:
     loop(builder_.getInt32(0), groups, 1, [&](llvm::Value* group) {
       llvm::Value* const x = builder_.CreateNSWAdd(begin, builder_.CreateNSWMul(group, lanes));
       llvm::Value* const left = builder_.CreateNSWSub(end, x);
-      arguments_[thread_x] = x;
-      arguments_[thread_slot] = slot_of(x);
-      llvm::Value* const agrees =
-          builder_.CreateIsNotNull(builder_.CreateCall(code.agrees, arguments_));
+      llvm::Value* const agrees = builder_.CreateIsNotNull(call(code.agrees, x));
       builder_.choose(
           builder_.CreateAnd(agrees, builder_.CreateICmpSGE(left, lanes)),
           [&] {
