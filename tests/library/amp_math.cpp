@@ -162,12 +162,37 @@ BOOST_DATA_TEST_CASE(fast_rsqrt_keeps_its_limits, kernel_accelerators(), target)
     values[i + 2] = -1;
     values[i + 3] = 3e38F;
   }
+  values[63] = 1e-40F; // Subnormal, so it may count as 0.
   parallel_for_each(target.default_view, values.extent,
                     [=](index<1> i) restrict(amp) { values[i] = fast_math::rsqrt(values[i]); });
   BOOST_TEST(values[0] == infinity);
   BOOST_TEST(values[1] == 0);
   BOOST_TEST(std::isnan(values[2]));
   BOOST_CHECK_CLOSE_FRACTION(values[3], 1 / std::sqrt(3e38F), 1e-6);
+  BOOST_TEST(values[63] > 1e19F);
+}
+
+BOOST_DATA_TEST_CASE(an_exponential_does_not_depend_on_its_neighbours, kernel_accelerators(),
+                     target) {
+  constexpr int count = 4096;
+  const auto exponentials_beside = [&](float neighbour) {
+    std::vector<float> results(std::size_t{2} * count);
+    for (int i = 0; i < count; ++i)
+      results[i] = i % 4 == 3 ? neighbour : static_cast<float>(2 * i - count) * 90 / count;
+    const array_view<float> values(2 * count, results);
+    parallel_for_each(target.default_view, extent<1>(count), [=](index<1> i) restrict(amp) {
+      values[i + count] = precise_math::exp2(values[i] * 1.44F);
+      values[i] = precise_math::exp(values[i]);
+    });
+    values.synchronize();
+    for (int i = 3; i < 2 * count; i += 4)
+      results[i] = 0;
+    return results;
+  };
+  const std::vector<float> expected = exponentials_beside(1);
+  BOOST_CHECK_CLOSE_FRACTION(expected[count / 4], std::exp(-45.0F), 1e-6);
+  for (const float extreme : {-1000.0F, 1000.0F, std::numeric_limits<float>::quiet_NaN()})
+    BOOST_TEST(exponentials_beside(extreme) == expected);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -33,19 +33,22 @@ public:
       : builder_(builder), reals_(type), integers_(builder.wide_type(builder.getInt32Ty())) {}
 
   Value* exp(Value* x, bool is_base_2) {
-    const double unit = is_base_2 ? 1 : std::numbers::ln2;
-    // Some processors are very slow to underflow. A NaN passes through both tests.
-    Value* const vanishes = builder_.CreateFCmpOLT(x, real(-151 * unit));
-    x = builder_.CreateSelect(builder_.CreateFCmpOGT(x, real(129 * unit)), real(129 * unit), x);
-    x = builder_.CreateSelect(vanishes, real(0), x);
-    Value* const rounded = fused(x, real(1 / unit), real(rounder));
-    Value* const power = builder_.CreateFSub(rounded, real(rounder));
-    Value* const r =
-        is_base_2 ? builder_.CreateFMul(builder_.CreateFSub(x, power), real(std::numbers::ln2))
-                  : subtract_multiple(x, power, std::numbers::ln2_v<long double>, 2);
-    Value* const one = real(1);
-    Value* const result = fused(fused(polynomial(exp_series, r), r, one), r, one);
-    return builder_.CreateSelect(vanishes, real(0), scale(result, power, rounded));
+    if (has_scaling_instruction())
+      return exp_of_any(x, is_base_2);
+    // Both ways give the same bits where the result is a normal number.
+    Value* const is_moderate = builder_.CreateFCmpOLT(
+        builder_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x), real(125 * unit_of(is_base_2)));
+    return builder_.choose(
+        builder_.all(builder_.CreateFreeze(is_moderate)),
+        [&] {
+          const exponential parts = split_exp(x, is_base_2);
+          Value* const exponent =
+              builder_.CreateShl(builder_.CreateBitCast(parts.rounded, integers_), mantissa_bits);
+          return builder_.CreateBitCast(
+              builder_.CreateAdd(builder_.CreateBitCast(parts.factor, integers_), exponent),
+              reals_);
+        },
+        [&] { return exp_of_any(x, is_base_2); });
   }
 
   /// The result is the natural logarithm times `factor`.
@@ -109,6 +112,39 @@ public:
   }
 
 private:
+  /// factor * 2^power, where `rounded` is the power plus the rounder.
+  struct exponential {
+    Value* factor;
+    Value* power;
+    Value* rounded;
+  };
+
+  static double unit_of(bool is_base_2) { return is_base_2 ? 1 : std::numbers::ln2; }
+
+  exponential split_exp(Value* x, bool is_base_2) {
+    Value* const rounded = fused(x, real(1 / unit_of(is_base_2)), real(rounder));
+    Value* const power = builder_.CreateFSub(rounded, real(rounder));
+    Value* const r =
+        is_base_2 ? builder_.CreateFMul(builder_.CreateFSub(x, power), real(std::numbers::ln2))
+                  : subtract_multiple(x, power, std::numbers::ln2_v<long double>, 2);
+    Value* const one = real(1);
+    return {fused(fused(polynomial(exp_series, r), r, one), r, one), power, rounded};
+  }
+
+  Value* exp_of_any(Value* x, bool is_base_2) {
+    const double unit = unit_of(is_base_2);
+    // Some processors are very slow to underflow. A NaN passes through both tests.
+    Value* const vanishes = builder_.CreateFCmpOLT(x, real(-151 * unit));
+    x = builder_.CreateSelect(builder_.CreateFCmpOGT(x, real(129 * unit)), real(129 * unit), x);
+    x = builder_.CreateSelect(vanishes, real(0), x);
+    return builder_.CreateSelect(vanishes, real(0), product_of(split_exp(x, is_base_2)));
+  }
+
+  bool has_scaling_instruction() const {
+    return builder_.processor.has_mask_registers &&
+           builder_.lanes >= builder_.processor.register_lanes;
+  }
+
   Value* real(double value) const { return llvm::ConstantFP::get(reals_, value); }
   Value* integer(std::uint32_t value) const { return llvm::ConstantInt::get(integers_, value); }
   Value* fused(Value* left, Value* right, Value* addend) {
@@ -132,20 +168,20 @@ private:
     return x;
   }
 
-  /// x * 2^power, where `rounded` is the power plus the rounder.
-  Value* scale(Value* x, Value* power, Value* rounded) {
+  Value* product_of(const exponential& parts) {
+    Value* x = parts.factor;
     const unsigned width = builder_.processor.register_lanes;
-    if (builder_.processor.has_mask_registers && builder_.lanes >= width)
+    if (has_scaling_instruction())
       return builder_.in_pieces(width, [&](unsigned lane) {
         constexpr unsigned current_rounding = 4;
         Value* const piece = builder_.slice(x, lane, width);
         return builder_.CreateIntrinsic(llvm::Intrinsic::x86_avx512_mask_scalef_ps_512, {},
-                                        {piece, builder_.slice(power, lane, width), piece,
+                                        {piece, builder_.slice(parts.power, lane, width), piece,
                                          builder_.getInt16(0xffff),
                                          builder_.getInt32(current_rounding)});
       });
     // In two steps, since the power itself may be beyond a float's range.
-    Value* const whole = builder_.CreateSub(builder_.CreateBitCast(rounded, integers_),
+    Value* const whole = builder_.CreateSub(builder_.CreateBitCast(parts.rounded, integers_),
                                             builder_.CreateBitCast(real(rounder), integers_));
     Value* const half = builder_.CreateAShr(whole, 1);
     for (Value* part : {half, builder_.CreateSub(whole, half)})

@@ -117,15 +117,14 @@ llvm::Value* estimate_reciprocal_root(wide_builder& builder, const llvm::Instruc
                                                   : llvm::Intrinsic::x86_sse_rsqrt_ps,
                                        {}, piece);
       });
-  // One Newton step. For 0 and infinity the square is NaN, and the bound takes its place.
+  // One Newton step. For 0, subnormal numbers and infinity, the bound takes the correction's place.
   const auto constant = [&](double value) { return llvm::ConstantFP::get(x->getType(), value); };
-  const auto multiply_add = [&](llvm::Value* left, llvm::Value* right, llvm::Value* addend) {
-    return builder.CreateIntrinsic(x->getType(), llvm::Intrinsic::fmuladd, {left, right, addend});
-  };
-  llvm::Value* const square = builder.CreateFMul(builder.CreateFMul(x, estimate), estimate);
-  llvm::Value* const bounded =
-      builder.CreateSelect(builder.CreateFCmpOLT(square, constant(2)), square, constant(2));
-  return builder.CreateFMul(estimate, multiply_add(bounded, constant(-0.5), constant(1.5)));
+  llvm::Value* const correction = builder.CreateIntrinsic(
+      x->getType(), llvm::Intrinsic::fmuladd,
+      {builder.CreateFNeg(builder.CreateFMul(x, estimate)), estimate, constant(3)});
+  return builder.CreateFMul(builder.CreateFMul(estimate, constant(0.5)),
+                            builder.CreateSelect(builder.CreateFCmpOGT(correction, constant(1)),
+                                                 correction, constant(1)));
 }
 
 } // namespace hcamp::compiler::cpu
