@@ -1,5 +1,6 @@
 ; The scratch memory has 256 bytes, so a vector of 32 may start at 224.
 ; CHECK-LABEL: == kernel_tile_memory
+; CHECK-NOT: div
 ; CHECK: icmp ule i64 %{{.*}}, 224
 ; CHECK: [[OLD:%.*]] = load <8 x float>, ptr %element, align 4
 ; CHECK-NEXT: [[NEW:%.*]] = select <8 x i1> %active, <8 x float> %values, <8 x float> [[OLD]]

@@ -20,9 +20,11 @@ void blend(llvm::IntrinsicInst& store, llvm::Value* scratch, std::uint64_t scrat
   // Inactive lanes may point anywhere, so the masked store stays for vectors that stick out.
   llvm::IRBuilder<> builder(&store);
   llvm::Value* const address = store.getArgOperand(1);
-  llvm::Value* const is_inside = builder.CreateICmpULE(
-      builder.CreateFreeze(builder.CreatePtrDiff(builder.getInt8Ty(), address, scratch)),
-      builder.getInt64(scratch_bytes - bytes));
+  llvm::Value* const offset =
+      builder.CreateSub(builder.CreatePtrToInt(address, builder.getInt64Ty()),
+                        builder.CreatePtrToInt(scratch, builder.getInt64Ty()));
+  llvm::Value* const is_inside =
+      builder.CreateICmpULE(builder.CreateFreeze(offset), builder.getInt64(scratch_bytes - bytes));
   llvm::Instruction* inside = nullptr;
   llvm::Instruction* outside = nullptr;
   llvm::SplitBlockAndInsertIfThenElse(
