@@ -1,5 +1,7 @@
 #include "embedding.h"
 
+#include "targets/cpu/lockstep.h"
+
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/IRBuilder.h>
@@ -202,9 +204,11 @@ embedded_code::embedded_code(contents given) : contents_(std::move(given)) {
 }
 
 void embedded_code::add_to(llvm::Module& module) const {
-  if (!cpu_bitcode_.empty())
+  if (!cpu_bitcode_.empty()) {
     llvm::Linker::linkModules(module, llvm::cantFail(llvm::parseBitcodeFile(
                                           {cpu_bitcode_, "kernels"}, module.getContext())));
+    cpu::keep_kernels_in_lockstep(module.getContext());
+  }
   descriptor_writer writer(module);
   llvm::SmallVector<llvm::Constant*> descriptors;
   for (const compiled_kernel& kernel : contents_.kernels) {

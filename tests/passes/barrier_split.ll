@@ -42,4 +42,46 @@ done:
   ret void
 }
 
+; A sum takes the slots of the one before it.
+; CHECK-LABEL: == kernel_running_sum
+; CHECK-NEXT: 3 regions, 320 scratch bytes
+define void @kernel_running_sum(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+entry:
+  %step = sitofp i32 %x to float
+  br label %loop
+loop:
+  %counter = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi float [ %step, %entry ], [ %new_sum, %loop ]
+  call void @__hcamp_barrier()
+  %new_sum = fadd float %sum, 1.0
+  call void @__hcamp_barrier()
+  %next = add i32 %counter, 1
+  %more = icmp slt i32 %next, %tile_x
+  br i1 %more, label %loop, label %done
+done:
+  store float %new_sum, ptr %block
+  ret void
+}
+
+; Not if the one before is still needed.
+; CHECK-LABEL: == kernel_previous_sum
+; CHECK-NEXT: 3 regions, 576 scratch bytes
+define void @kernel_previous_sum(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+entry:
+  %step = sitofp i32 %x to float
+  br label %loop
+loop:
+  %counter = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi float [ %step, %entry ], [ %new_sum, %loop ]
+  call void @__hcamp_barrier()
+  %new_sum = fadd float %sum, 1.0
+  call void @__hcamp_barrier()
+  %next = add i32 %counter, 1
+  %more = icmp slt i32 %next, %tile_x
+  br i1 %more, label %loop, label %done
+done:
+  store float %sum, ptr %block
+  ret void
+}
+
 declare void @__hcamp_barrier() convergent

@@ -11,6 +11,7 @@ passes = [
   'barrier_split',
   'blended_stores',
   'flatten',
+  'hoisted_loads',
   'lone_threads',
   'mask_promotion',
   'row_bounds',
@@ -30,7 +31,7 @@ foreach pass : passes
   )
 endforeach
 
-foreach name : ['remarks', 'no_gathers']
+foreach name : ['lockstep', 'no_gathers', 'remarks']
   test(
     name,
     run_lines,

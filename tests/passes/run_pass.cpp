@@ -7,6 +7,7 @@
 #include "lowering/tile_memory.h"
 #include "targets/cpu/barrier_split.h"
 #include "targets/cpu/blended_stores.h"
+#include "targets/cpu/hoisted_loads.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/row_bounds.h"
@@ -26,6 +27,10 @@ using namespace hcamp::compiler;
 
 constexpr unsigned lanes = 8;
 constexpr unsigned tile_threads = 64;
+
+cpu::instruction_set avx2() {
+  return {HCAMP_TARGET_X86_64_V3, "x86_64-linux-gnu", "x86-64-v3", ""};
+}
 
 void print_shapes(kernel_module& kernel) {
   const control_flow flow(*kernel.body);
@@ -88,10 +93,14 @@ void specialise_lone_threads(kernel_module& kernel) {
 }
 
 void widen(kernel_module& kernel) {
-  const cpu::instruction_set avx2(HCAMP_TARGET_X86_64_V3, "x86_64-linux-gnu", "x86-64-v3", "");
-  const llvm::Function* const wide = cpu::widen(*kernel.body, {.group = {lanes}}, avx2);
+  const llvm::Function* const wide = cpu::widen(*kernel.body, {.group = {lanes}}, avx2());
   run_passes(*kernel.module, "function(sroa,early-cse,adce,simplifycfg)");
   llvm::outs() << *wide;
+}
+
+void return_loads(kernel_module& kernel) {
+  cpu::return_hoisted_loads(*kernel.body, avx2());
+  llvm::outs() << *kernel.body;
 }
 
 void blend_stores(kernel_module& kernel) {
@@ -113,6 +122,7 @@ int main(int argc, char** argv) {
       {"barrier_split", split},
       {"blended_stores", blend_stores},
       {"flatten", flatten},
+      {"hoisted_loads", return_loads},
       {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},
       {"row_bounds", bound_rows},

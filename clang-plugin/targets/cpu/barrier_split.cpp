@@ -2,6 +2,7 @@
 
 #include "lowering/barriers.h"
 #include "lowering/primitives.h"
+#include "targets/cpu/slot_sharing.h"
 #include "targets/cpu/thread_function.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -40,15 +41,15 @@ class value_carrier {
 public:
   value_carrier(llvm::Function& body, const shape_analysis& shapes, bool tile_agrees,
                 scratch_layout& layout)
-      : body_(body), shapes_(shapes), tile_agrees_(tile_agrees), layout_(layout) {}
+      : body_(body), shapes_(shapes), tile_agrees_(tile_agrees), slots_(layout) {}
 
   /// Gives the type of the values that are kept once.
   llvm::StructType* carry_all(const block_set& resumptions) {
     llvm::MapVector<llvm::Instruction*, llvm::SmallVector<llvm::BasicBlock*>> crossings;
     for (llvm::Instruction& value : llvm::instructions(body_))
       if (auto places = crossings_of(value, resumptions); !places.empty()) {
+        plan(value, places);
         crossings[&value] = std::move(places);
-        plan(value);
       }
     kept_ = llvm::StructType::get(body_.getContext(), kept_types_);
 
@@ -108,19 +109,19 @@ private:
            });
   }
 
-  void plan(llvm::Instruction& value) {
+  void plan(llvm::Instruction& value, llvm::ArrayRef<llvm::BasicBlock*> crossings) {
     constexpr int most_instructions = 24;
     int budget = most_instructions;
     llvm::SmallVector<llvm::Instruction*> inputs;
     if (stored_.contains(&value) ||
         can_recompute(value, budget, can_keep_once(value) ? nullptr : &inputs)) {
       for (llvm::Instruction* input : inputs)
-        plan(*input);
+        plan(*input, crossings);
     } else if (can_keep_once(value)) {
       stored_[&value] = {true, kept_types_.size()};
       kept_types_.push_back(value.getType());
     } else {
-      stored_[&value] = {false, layout_.reserve(size_of(value) * layout_.slots())};
+      stored_[&value] = {false, slots_.place(value, crossings)};
     }
   }
 
@@ -162,7 +163,7 @@ private:
   llvm::Function& body_;
   const shape_analysis& shapes_;
   bool tile_agrees_;
-  scratch_layout& layout_;
+  slot_sharing slots_;
   llvm::MapVector<llvm::Instruction*, storage> stored_;
   llvm::SmallVector<llvm::Type*> kept_types_ = {llvm::Type::getInt32Ty(body_.getContext())};
   llvm::StructType* kept_ = nullptr;

@@ -6,6 +6,7 @@
 #include "targets/cpu/captured_values.h"
 #include "targets/cpu/chosen_addresses.h"
 #include "targets/cpu/deferred_atomics.h"
+#include "targets/cpu/hoisted_loads.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/record_loops.h"
@@ -86,6 +87,7 @@ image compile_version(const llvm::Module& split, region_set regions, const scrat
   if (optimises)
     with_scratch_as_locals(*entry, scratch, [&] {
       run_passes(*result.code, optimisation(repeats_choices(rows)), processor.machine.get());
+      return_hoisted_loads(*entry, processor);
     });
   if (processor.target != HCAMP_TARGET_SCALAR && !processor.has_mask_registers) {
     blend_scratch_stores(*entry, scratch.bytes());

@@ -7,6 +7,7 @@
 #include "targets/cpu/widen.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -51,10 +52,15 @@ class loop_analysis {
 public:
   explicit loop_analysis(llvm::Function& function)
       : dominators_(function), loops_(dominators_), library_(no_library_), assumptions_(function),
-        evolution_(function, library_, assumptions_, dominators_, loops_) {}
+        evolution_(function, library_, assumptions_, dominators_, loops_),
+        basic_aliases_(function.getDataLayout(), function, library_, assumptions_, &dominators_),
+        aliases_(library_) {
+    aliases_.addAAResult(basic_aliases_);
+  }
 
   const llvm::LoopInfo& loops() const { return loops_; }
   llvm::ScalarEvolution& evolution() { return evolution_; }
+  llvm::AAResults& aliases() { return aliases_; }
 
 private:
   llvm::DominatorTree dominators_;
@@ -63,6 +69,8 @@ private:
   llvm::TargetLibraryInfo library_;
   llvm::AssumptionCache assumptions_;
   llvm::ScalarEvolution evolution_;
+  llvm::BasicAAResult basic_aliases_;
+  llvm::AAResults aliases_;
 };
 
 /// The same with shapes, for a normalised region.

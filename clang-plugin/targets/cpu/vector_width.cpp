@@ -1,5 +1,6 @@
 #include "targets/cpu/vector_width.h"
 
+#include "lowering/math_functions.h"
 #include "targets/cpu/butterfly.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/region_analysis.h"
@@ -45,6 +46,31 @@ unsigned registers_that_fit(const control_flow& flow, const shape_analysis& shap
            wanted * register_pressure(*loop, shapes) > processor.registers * 3 / 4)
       wanted /= 2;
   return wanted;
+}
+
+/// Whether the processor cannot look ahead to the next group of lanes: past a loop, or past a long
+/// chain of floating-point operations.
+bool waits_for_results(const control_flow& flow, const shape_analysis& shapes) {
+  if (!flow.loops().empty())
+    return true;
+  constexpr unsigned long_chain = 24, steps_in_function = 12, steps_in_division = 3;
+  llvm::DenseMap<const llvm::Value*, unsigned> lengths;
+  for (const llvm::BasicBlock* block : flow.order())
+    for (const llvm::Instruction& step : *block) {
+      unsigned length = 0;
+      for (const llvm::Value* operand : step.operands())
+        length = std::max(length, lengths.lookup(operand));
+      const auto* const call = llvm::dyn_cast<llvm::CallInst>(&step);
+      if (shapes.of(&step).is_varying() && step.getType()->isFloatingPointTy())
+        length += call != nullptr && find_math_function(*call->getCalledFunction())
+                      ? steps_in_function
+                  : step.getOpcode() == llvm::Instruction::FDiv ? steps_in_division
+                                                                : 1;
+      if (length >= long_chain)
+        return true;
+      lengths[&step] = length;
+    }
+  return false;
 }
 
 unsigned lanes_in_row(unsigned row, unsigned wanted, const instruction_set& processor) {
@@ -235,9 +261,9 @@ unsigned choose_lanes(llvm::Function& region, unsigned row, const instruction_se
   const bool walks_rows = llvm::any_of(flow.loops().getLoopsInPreorder(), walks_distant_rows);
   const shape_analysis shapes = analyse_lanes(region, flow);
   const unsigned registers = registers_that_fit(flow, shapes,
-                                                walks_rows             ? 1
-                                                : flow.loops().empty() ? 2
-                                                                       : 4,
+                                                walks_rows                        ? 1
+                                                : waits_for_results(flow, shapes) ? 4
+                                                                                  : 2,
                                                 processor);
   const unsigned wanted = std::clamp(lanes_within_periods(region, shapes), processor.register_lanes,
                                      processor.register_lanes * registers);
@@ -262,9 +288,9 @@ std::optional<lane_group> choose_block(llvm::Function& region, unsigned row, uns
   const bool diverges =
       llvm::any_of(loops, [&](const llvm::Loop* loop) { return shapes.diverges(loop); });
   const unsigned registers = registers_that_fit(flow, shapes,
-                                                shares_loads && !diverges ? 8
-                                                : loops.empty()           ? 1
-                                                                          : 4,
+                                                shares_loads && !diverges         ? 8
+                                                : waits_for_results(flow, shapes) ? 4
+                                                                                  : 1,
                                                 processor);
   const unsigned lanes = registers * processor.register_lanes;
   const unsigned wanted_in_row =
