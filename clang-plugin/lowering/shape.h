@@ -2,6 +2,7 @@
 /// How a value differs between neighbouring threads, and how each operation changes that.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <cstdint>
@@ -38,6 +39,8 @@ struct shape {
   /// The stride is likely but must be checked at run time, as for `i % n` or `min(i, n)`.
   bool is_guess = false;
 };
+
+using shape_map = llvm::DenseMap<const llvm::Value*, shape>;
 
 /// The most that can be said of a value that has one shape or the other.
 shape merge(shape left, shape right);

@@ -6,8 +6,7 @@
 
 namespace hcamp::compiler {
 
-shape_analysis::shape_analysis(const control_flow& flow,
-                               llvm::DenseMap<const llvm::Value*, shape> inputs)
+shape_analysis::shape_analysis(const control_flow& flow, shape_map inputs)
     : flow_(flow), inputs_(std::move(inputs)), shapes_(inputs_) {
   // Shapes start unknown and only ever get worse, so this ends.
   for (bool changed = true; changed;) {

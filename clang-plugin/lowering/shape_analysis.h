@@ -12,7 +12,7 @@ namespace hcamp::compiler {
 class shape_analysis {
 public:
   /// `inputs` may name instructions too. Parameters that it does not name are uniform.
-  shape_analysis(const control_flow& flow, llvm::DenseMap<const llvm::Value*, shape> inputs);
+  shape_analysis(const control_flow& flow, shape_map inputs);
 
   shape of(const llvm::Value* value) const;
   /// Whether threads may leave the block by different edges.
@@ -28,8 +28,8 @@ private:
   void find_joins(llvm::ArrayRef<llvm::BasicBlock*> paths, const llvm::Loop* loop);
 
   const control_flow& flow_;
-  llvm::DenseMap<const llvm::Value*, shape> inputs_;
-  llvm::DenseMap<const llvm::Value*, shape> shapes_;
+  shape_map inputs_;
+  shape_map shapes_;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 8> divergent_branches_;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 8> joins_;
   llvm::SmallPtrSet<const llvm::Loop*, 4> divergent_loops_;

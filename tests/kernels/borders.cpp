@@ -2,6 +2,8 @@
 /// Addresses that follow the thread's index except at a border, or that a branch chooses.
 #include "kernels/per_thread.h"
 
+#include <limits>
+
 using namespace hc_test;
 using namespace hc;
 
@@ -140,6 +142,67 @@ BOOST_DATA_TEST_CASE(a_long_tile_has_borders_anywhere, kernel_accelerators(), ta
                               (x >= reach ? 5 * before(i - reach) : 0);
                      }));
     }
+}
+
+/// Several of the widest groups fit between two borders.
+constexpr int long_row = 701;
+
+template <class Body> static void check_long_row(const accelerator& target, const Body& body) {
+  CHECK_ELEMENTS(run_threads(target, long_row, body), tabulate(long_row, body));
+}
+
+BOOST_DATA_TEST_CASE(an_index_keeps_its_stride_only_between_borders, kernel_accelerators(),
+                     target) {
+  const ints data = tabulate(2048, [](int i) { return i * 7 + 1; });
+  const array_view<const int> in(2048, data);
+  for (const int edge : {1, 63, 64, 65, 128, 200, 319, 700}) {
+    BOOST_TEST_INFO_SCOPE("edge " << edge);
+    check_long_row(target, [=](int x) [[cpu, hc]] {
+      return in[x < edge ? edge : x] + 3 * in[x > edge + 255 ? edge + 255 : x];
+    });
+    check_long_row(target, [=](int x) [[cpu, hc]] {
+      return in[(x - 130) % edge + edge] + 3 * in[(x - 130) / edge + 130];
+    });
+    check_long_row(target, [=](int x) [[cpu, hc]] {
+      return in[(x + edge) >> 7] + 3 * in[(x + edge) & 255] + 5 * in[x == edge ? 0 : x + 1];
+    });
+    check_long_row(target, [=](int x) [[cpu, hc]] {
+      const unsigned wrapped = static_cast<unsigned>(x) - edge;
+      return in[wrapped % 1000] + (wrapped < 256 ? 0 : 3 * in[x < edge ? edge - x : x - edge]);
+    });
+  }
+}
+
+BOOST_DATA_TEST_CASE(a_division_that_no_thread_reaches_does_not_trap, kernel_accelerators(),
+                     target) {
+  const ints data = tabulate(long_row, [](int i) { return i * 7 + 1; });
+  const array_view<const int> in(long_row, data);
+  for (const int divisor : {-1, 0, 90})
+    for (const int start : {0, std::numeric_limits<int>::min()})
+      check_long_row(target, [=](int x) [[cpu, hc]] {
+        return divisor > 0 && start == 0 ? in[(start + x) / divisor + start / divisor] : in[x];
+      });
+}
+
+BOOST_DATA_TEST_CASE(a_window_reaches_a_border_before_its_centre, kernel_accelerators(), target) {
+  const ints data = tabulate(long_row, [](int i) { return i * i % 1009; });
+  const array_view<const int> in(long_row, data);
+  for (const int radius : {-1, 0, 1, 29, 61, 64, 400}) {
+    BOOST_TEST_INFO_SCOPE("radius " << radius);
+    check_long_row(target, [=](int x) [[cpu, hc]] {
+      int sum = 0;
+      for (int k = -radius; k <= radius; ++k)
+        sum += k * in[x - k < 0 ? 0 : x - k >= long_row ? long_row - 1 : x - k];
+      return sum;
+    });
+    check_long_row(target, [=](int x) [[cpu, hc]] {
+      int sum = 0;
+      for (int i = x - radius; i <= x + radius; ++i)
+        if (i >= 0 && radius - 1 >= 0 && i < long_row)
+          sum += in[i];
+      return sum;
+    });
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -12,13 +12,16 @@ passes = [
   'blended_stores',
   'flatten',
   'hoisted_loads',
+  'interior',
   'lone_threads',
   'mask_promotion',
   'row_bounds',
   'scratch_memory',
   'shapes',
   'short_loops',
+  'sign_tests',
   'widen',
+  'window_loops',
 ]
 foreach pass : passes
   test(

@@ -8,11 +8,15 @@
 #include "targets/cpu/barrier_split.h"
 #include "targets/cpu/blended_stores.h"
 #include "targets/cpu/hoisted_loads.h"
+#include "targets/cpu/interior.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/row_bounds.h"
 #include "targets/cpu/short_loops.h"
+#include "targets/cpu/sign_tests.h"
+#include "targets/cpu/thread_function.h"
 #include "targets/cpu/widen.h"
+#include "targets/cpu/window_loops.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IRReader/IRReader.h>
@@ -32,9 +36,11 @@ cpu::instruction_set avx2() {
   return {HCAMP_TARGET_X86_64_V3, "x86_64-linux-gnu", "x86-64-v3", ""};
 }
 
-void print_shapes(kernel_module& kernel) {
+void print_shapes_given(kernel_module& kernel, shape_map known) {
   const control_flow flow(*kernel.body);
-  const shape_analysis shapes = cpu::analyse_lanes(*kernel.body, flow);
+  known[kernel.body->getArg(cpu::thread_x)] = shape::linear(1);
+  known[kernel.body->getArg(cpu::thread_slot)] = shape::linear(1);
+  const shape_analysis shapes(flow, std::move(known));
   for (const llvm::Instruction& instruction : llvm::instructions(*kernel.body)) {
     if (!instruction.hasName())
       continue;
@@ -45,6 +51,22 @@ void print_shapes(kernel_module& kernel) {
     else
       llvm::outs() << (form.is_uniform() ? "uniform\n" : "varying\n");
   }
+}
+
+void print_shapes(kernel_module& kernel) { print_shapes_given(kernel, shape_map()); }
+
+void find_interior(kernel_module& kernel) {
+  print_shapes_given(kernel, cpu::find_interior(*kernel.body).shapes);
+}
+
+void split_sign_tests(kernel_module& kernel) {
+  cpu::split_sign_tests(*kernel.body);
+  llvm::outs() << *kernel.body;
+}
+
+void compare_offsets(kernel_module& kernel) {
+  cpu::compare_offsets(*kernel.body);
+  print_shapes(kernel);
 }
 
 void flatten(kernel_module& kernel) {
@@ -123,13 +145,16 @@ int main(int argc, char** argv) {
       {"blended_stores", blend_stores},
       {"flatten", flatten},
       {"hoisted_loads", return_loads},
+      {"interior", find_interior},
       {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},
       {"row_bounds", bound_rows},
       {"scratch_memory", place_in_scratch},
       {"shapes", print_shapes},
       {"short_loops", unroll_short_loops},
-      {"widen", widen}};
+      {"sign_tests", split_sign_tests},
+      {"widen", widen},
+      {"window_loops", compare_offsets}};
   if (argc != 3 || !passes.contains(argv[1])) {
     llvm::errs() << "usage: run-pass PASS FILE.ll\n";
     return 2;

@@ -20,6 +20,8 @@ public:
   bounded index(int depth);
   /// An index from 0 to `length` - 1.
   std::string subscript(int length);
+  /// A test of a bare index, which can become a loop bound or single out a thread.
+  std::string border_test();
   value_type any_type();
 
 private:
@@ -28,8 +30,6 @@ private:
   bounded index_leaf();
   bounded index_operation(const bounded& operand, int depth);
   bounded divisor();
-  /// A test of a bare index, which can become a loop bound or single out a thread.
-  std::string border_test();
   std::string leaf(value_type type);
   std::string constant(value_type type);
   std::string variable_value(value_type type);

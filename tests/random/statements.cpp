@@ -26,7 +26,12 @@ public:
     top.variables.push_back({"digest", u32});
     if (shape_.tiles != tiling::none)
       fill_tile_memory(top);
-    for (int count = random_.between(2, 4); count > 0; --count)
+    // In a long kernel, some index or other is at a border for every group of lanes.
+    if (random_.one_in(5)) {
+      window(top);
+      budget_ = 0;
+    }
+    for (int count = budget_ > 0 ? random_.between(2, 4) : 0; count > 0; --count)
       declare(top);
     while (budget_ > 0)
       statement(top);
@@ -104,7 +109,7 @@ private:
     case 8:
       return early_return(at);
     case 9:
-      return row_walk(at);
+      return random_.one_in(2) ? row_walk(at) : window(at);
     default:
       return assign(at);
     }
@@ -360,6 +365,41 @@ private:
     line(at, {"for (int along = 0; along < in.parameters[", random_.below(longest), "]; ++along)"});
     line(at, {"  absorb(digest, in.of_", random_.one_of({"u8", "u32", "u64"}), "[", start,
               " + along]);"});
+  }
+
+  /// Each thread reads around its own position, as a filter does.
+  void window(const scope& at) {
+    constexpr int widest = 5;
+    const std::string counter = new_name("n");
+    const std::string radius = join({"in.parameters[", random_.below(widest + 1), "]"});
+    bounded place{"p.x", -widest, shape_.extent.x + widest};
+    switch (random_.below(5)) {
+    case 0:
+      line(at, {"for (int ", counter, " = p.x - ", radius, "; ", counter, " <= p.x + ", radius,
+                "; ++", counter, ")"});
+      place.text = counter;
+      break;
+    case 1:
+      line(at, {"for (int ", counter, " = p.x + 2; ", counter, " > p.x - ", radius, "; --", counter,
+                ")"});
+      place.text = counter;
+      break;
+    case 2:
+      line(at, {"for (int ", counter, " = -", radius, "; ", counter, " <= ", radius, "; ++",
+                counter, ")"});
+      place.text = join({"(p.x", random_.one_of({" + ", " - "}), counter, ")"});
+      break;
+    default:
+      place.text = join({"(p.x - ", radius, ")"});
+    }
+    scope inner = at;
+    inner.indices.insert(inner.indices.end(), 2 * at.indices.size(), place);
+    expression_writer reader = varying(inner);
+    const std::string test = random_.one_in(3)
+                                 ? join({place.text, " >= 0 && ", reader.index(1).text, " >= 0"})
+                                 : reader.border_test();
+    line(at, {"  absorb(digest, ", test, " ? in.of_u32[", reader.subscript(input_length),
+              "] : in.of_u32[", reader.subscript(input_length), "] + 1);"});
   }
 
   random_source& random_;

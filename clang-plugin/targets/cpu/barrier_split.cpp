@@ -233,7 +233,7 @@ region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
             std::nullopt};
 
   const control_flow flow(body);
-  llvm::DenseMap<const llvm::Value*, shape> inputs;
+  shape_map inputs;
   for (const thread_parameter position : {thread_x, thread_y, thread_z, thread_slot})
     inputs[body.getArg(position)] = shape::varying();
   const shape_analysis shapes(flow, std::move(inputs));

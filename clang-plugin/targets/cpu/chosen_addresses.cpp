@@ -22,7 +22,7 @@ bool can_be_repeated(const llvm::Instruction& step) {
 struct side_plan {
   /// Operands come first. Each is to be repeated, or is a choice that stands for the given value.
   llvm::MapVector<llvm::Instruction*, llvm::Value*> steps;
-  llvm::DenseMap<const llvm::Value*, shape> shapes;
+  shape_map shapes;
 };
 
 struct split_plan {

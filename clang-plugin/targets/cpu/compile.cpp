@@ -12,10 +12,12 @@
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/scratch_objects.h"
 #include "targets/cpu/short_loops.h"
+#include "targets/cpu/sign_tests.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/thread_loops.h"
 #include "targets/cpu/turn_taking.h"
 #include "targets/cpu/vector_width.h"
+#include "targets/cpu/window_loops.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -140,8 +142,13 @@ std::vector<image> compiler::compile(kernel_module kernel,
       specialise_lone_threads(*region);
   run_passes(module, "function(early-cse,adce,simplifycfg)");
   normalise_control_flow(module);
-  if (optimises_)
+  if (optimises_) {
     unroll_record_loops(module);
+    for (llvm::Function* region : regions.regions) {
+      split_sign_tests(*region);
+      compare_offsets(*region);
+    }
+  }
 
   std::vector<image> images;
   for (const instruction_set& processor : versions_) {

@@ -1,27 +1,27 @@
 /// \file
-/// Finds a region's border tests, such as `x > 0` and `x + 1 < width`. Most groups of lanes lie
-/// wholly on one side of each, and can run a version that needs no masks for them.
+/// Finds the borders along a region's row: where a test such as `x + 1 < width` changes, or an
+/// index such as `min(x, n)` or `x % n` leaves its stride. Between borders, groups of lanes can run
+/// a version that needs neither masks nor checks for those.
 ///
 /// Expects: a normalised region.
 #pragma once
 
-#include <llvm/ADT/SmallVector.h>
+#include "lowering/shape.h"
 
 namespace llvm {
 class Function;
-class ICmpInst;
 } // namespace llvm
 
 namespace hcamp::compiler::cpu {
 
 struct interior {
-  llvm::SmallVector<llvm::ICmpInst*> border_tests;
-  /// Takes the region's parameters, and gives 1 if the group that starts there agrees on every
-  /// test, or else 0. Null if there are no tests, or the region has a loop: a group on the border
-  /// runs one register at a time, which would leave a loop waiting for its own results.
-  llvm::Function* agrees = nullptr;
+  /// The exact shapes that some instructions have between borders.
+  shape_map shapes = shape_map();
+  /// Takes the region's parameters, and gives the number of threads from there on for which the
+  /// shapes hold. Null if there is nothing to gain.
+  llvm::Function* length = nullptr;
 };
 
-interior find_interior(llvm::Function& region, unsigned lanes);
+interior find_interior(llvm::Function& region);
 
 } // namespace hcamp::compiler::cpu

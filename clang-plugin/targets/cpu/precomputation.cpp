@@ -10,10 +10,27 @@ bool can_run_early(const llvm::Instruction& instruction) {
   const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
   if (load == nullptr)
     return !llvm::isa<llvm::PHINode>(instruction) &&
-           llvm::isSafeToSpeculativelyExecute(&instruction);
+           (instruction.isIntDivRem() || llvm::isSafeToSpeculativelyExecute(&instruction));
   const llvm::Value* const base = load->getPointerOperand()->stripInBoundsConstantOffsets();
   const llvm::Function& region = *load->getFunction();
   return base == region.getArg(argument_block) || base == region.getArg(kept_before);
+}
+
+/// Takes 1 for a divisor that would trap: no thread uses that result.
+void defuse(llvm::Instruction& division, llvm::IRBuilder<>& builder) {
+  llvm::Type* const type = division.getType();
+  llvm::Value* const dividend = builder.CreateFreeze(division.getOperand(0));
+  llvm::Value* const divisor = builder.CreateFreeze(division.getOperand(1));
+  llvm::Value* traps = builder.CreateIsNull(divisor);
+  if (division.getOpcode() == llvm::Instruction::SDiv ||
+      division.getOpcode() == llvm::Instruction::SRem) {
+    const llvm::APInt least = llvm::APInt::getSignedMinValue(type->getIntegerBitWidth());
+    traps = builder.CreateOr(
+        traps, builder.CreateAnd(builder.CreateICmpEQ(dividend, builder.getInt(least)),
+                                 builder.CreateIsNull(builder.CreateNot(divisor))));
+  }
+  division.setOperand(0, dividend);
+  division.setOperand(1, builder.CreateSelect(traps, llvm::ConstantInt::get(type, 1), divisor));
 }
 
 } // namespace
@@ -57,6 +74,8 @@ llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder,
   copy->setDebugLoc({});
   for (llvm::Use& operand : copy->operands())
     operand.set(recompute(operand, builder, copies));
+  if (copy->isIntDivRem() && !llvm::isSafeToSpeculativelyExecute(instruction))
+    defuse(*copy, builder);
   return copies[value] = builder.Insert(copy);
 }
 

@@ -13,10 +13,11 @@ namespace hcamp::compiler::cpu {
 
 using parameter_set = std::bitset<thread_parameter_count>;
 
-/// The parameters that the value follows from. Nothing if it needs more, or computing it may trap.
+/// The parameters that the value follows from. Nothing if it needs more.
 std::optional<parameter_set> inputs_of(const llvm::Value& value);
 
-/// Repeats the computation of such a value. `copies` starts with the parameters to be replaced.
+/// Repeats the computation of such a value, in a way that cannot trap. `copies` starts with the
+/// parameters to be replaced.
 llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder,
                        llvm::DenseMap<llvm::Value*, llvm::Value*>& copies);
 

@@ -91,13 +91,15 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
   const bool has_interior =
       !interface.is_tiled() ||
       (likely_row >= 4 * code.lanes && code.unrolled_groups == 0 && !processor.has_mask_registers);
-  const interior inside = is_tuned && has_interior ? find_interior(region, code.lanes) : interior();
-  code.agrees = inside.agrees;
+  const interior inside = is_tuned && has_interior ? find_interior(region) : interior();
+  code.interior = inside.length;
   code.full =
-      widen(region, {.group = {code.lanes}, .agreed = inside.border_tests, .reports = reports},
-            processor);
+      widen(region, {.group = {code.lanes}, .known = inside.shapes, .reports = reports}, processor);
   remove_turn_marks(region);
-  if (!has_rest && code.block == nullptr && code.agrees == nullptr)
+  // One register at a time, as in `rest`, would leave a loop waiting for its own results.
+  if (code.interior != nullptr && !control_flow(region).loops().empty())
+    code.border = widen(region, {.group = {code.lanes}}, processor);
+  if (!has_rest && code.block == nullptr && code.interior == nullptr)
     return code;
   code.rest = &region;
   if (processor.has_masked_access) {

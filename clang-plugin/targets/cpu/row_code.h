@@ -14,9 +14,10 @@ struct row_code {
   lane_group block_group;
   llvm::Function* full = nullptr; ///< Runs `lanes` threads of one row.
   unsigned lanes = 1;
-  bool takes_turns = false;         ///< If so, `full` runs several groups. See turn_taking.h.
-  llvm::Function* agrees = nullptr; ///< If set, `full` runs only where interior::agrees.
-  llvm::Function* rest = nullptr;   ///< Runs up to `rest_lanes`.
+  bool takes_turns = false;           ///< If so, `full` runs several groups. See turn_taking.h.
+  llvm::Function* interior = nullptr; ///< If set, `full` runs only within interior::length.
+  llvm::Function* border = nullptr;   ///< If set, runs `lanes` threads anywhere else.
+  llvm::Function* rest = nullptr;     ///< Runs up to `rest_lanes`.
   unsigned rest_lanes = 1;
 
   /// If not 0, a row is this many calls of `full`, and small enough to need no loop.

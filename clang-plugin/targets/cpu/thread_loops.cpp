@@ -50,9 +50,9 @@ private:
     return values;
   }
 
-  /// `for (i = begin; i < end; i += step)`, where `end + step` may overflow. Gives the final `i`.
-  llvm::Value* loop(llvm::Value* begin, llvm::Value* end, unsigned step,
-                    llvm::function_ref<void(llvm::Value*)> body) {
+  /// `for (i = begin; i < end; i += body(i))`. Gives the final `i`.
+  llvm::Value* loop_with_steps(llvm::Value* begin, llvm::Value* end,
+                               llvm::function_ref<llvm::Value*(llvm::Value*)> body) {
     llvm::BasicBlock* const before = builder_.GetInsertBlock();
     llvm::BasicBlock* const head = builder_.new_block();
     llvm::BasicBlock* const inside = builder_.new_block();
@@ -62,13 +62,21 @@ private:
     llvm::PHINode* const counter = builder_.CreatePHI(builder_.getInt32Ty(), 2);
     builder_.CreateCondBr(builder_.CreateICmpSLT(counter, end), inside, after);
     builder_.SetInsertPoint(inside);
-    body(counter);
+    llvm::Value* const step = body(counter);
     counter->addIncoming(begin, before);
-    counter->addIncoming(builder_.CreateNSWAdd(counter, builder_.getInt32(step)),
-                         builder_.GetInsertBlock());
+    counter->addIncoming(builder_.CreateNSWAdd(counter, step), builder_.GetInsertBlock());
     builder_.CreateBr(head)->setMetadata(llvm::LLVMContext::MD_loop, builder_.unrolling_by(1));
     builder_.SetInsertPoint(after);
     return counter;
+  }
+
+  /// `for (i = begin; i < end; i += step)`, where `end + step` may overflow. Gives the final `i`.
+  llvm::Value* loop(llvm::Value* begin, llvm::Value* end, unsigned step,
+                    llvm::function_ref<void(llvm::Value*)> body) {
+    return loop_with_steps(begin, end, [&](llvm::Value* position) {
+      body(position);
+      return builder_.getInt32(step);
+    });
   }
 
   /// Loops over the axes from `axis` down to `last_axis`, setting the parameters from `first` on.
@@ -202,18 +210,21 @@ private:
         call(code.full, builder_.getInt32(group * code.lanes));
       return;
     }
-    if (code.agrees != nullptr)
+    if (code.interior != nullptr)
       return run_row_with_borders(code, begin, end);
-    llvm::Value* const done =
-        code.takes_turns
-            ? run_in_turns(code, begin, end)
-            : loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(code.lanes - 1)), code.lanes,
-                   [&](llvm::Value* x) { call(code.full, x); });
+    llvm::Value* const done = run_groups(code, begin, end);
     if (code.rest != nullptr)
       run_rest(code, done, builder_.CreateNSWSub(end, done));
   }
 
-  /// Runs the row's whole groups, and gives their end.
+  /// Runs the whole groups, and gives their end.
+  llvm::Value* run_groups(const row_code& code, llvm::Value* begin, llvm::Value* end) {
+    if (code.takes_turns)
+      return run_in_turns(code, begin, end);
+    return loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(code.lanes - 1)), code.lanes,
+                [&](llvm::Value* x) { call(code.full, x); });
+  }
+
   llvm::Value* run_in_turns(const row_code& code, llvm::Value* begin, llvm::Value* end) {
     llvm::Value* const lanes = builder_.getInt32(code.lanes);
     llvm::Value* const groups = builder_.CreateUDiv(builder_.CreateNSWSub(end, begin), lanes);
@@ -239,26 +250,38 @@ private:
     arguments_[active_lanes] = builder_.getInt32(0);
   }
 
+  /// Runs all the groups up to the next border, or else the one that lies on it.
   void run_row_with_borders(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    llvm::Value* const length = builder_.CreateNSWSub(end, begin);
-    llvm::Value* const lanes = builder_.getInt32(code.lanes);
-    llvm::Value* const groups = builder_.CreateUDiv(
-        builder_.CreateNUWAdd(length, builder_.getInt32(code.lanes - 1)), lanes);
-    loop(builder_.getInt32(0), groups, 1, [&](llvm::Value* group) {
-      llvm::Value* const x = builder_.CreateNSWAdd(begin, builder_.CreateNSWMul(group, lanes));
+    loop_with_steps(begin, end, [&](llvm::Value* x) {
       llvm::Value* const left = builder_.CreateNSWSub(end, x);
-      llvm::Value* const agrees = builder_.CreateIsNotNull(call(code.agrees, x));
-      builder_.choose(
-          builder_.CreateAnd(agrees, builder_.CreateICmpSGE(left, lanes)),
+      llvm::Value* const inside = builder_.CreateAnd(
+          builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, call(code.interior, x), left),
+          -code.lanes);
+      return builder_.choose(
+          builder_.CreateIsNotNull(inside),
           [&] {
-            call(code.full, x);
-            return nullptr;
+            run_groups(code, x, builder_.CreateNSWAdd(x, inside));
+            return inside;
           },
-          [&] {
-            run_rest(code, x, least(left, lanes));
-            return nullptr;
-          });
+          [&] { return run_border(code, x, least(left, builder_.getInt32(code.lanes))); });
     });
+  }
+
+  /// Gives `count`, which is at most one group.
+  llvm::Value* run_border(const row_code& code, llvm::Value* x, llvm::Value* count) {
+    const auto run_in_pieces = [&] {
+      run_rest(code, x, count);
+      return count;
+    };
+    if (code.border == nullptr)
+      return run_in_pieces();
+    return builder_.choose(
+        builder_.CreateICmpEQ(count, builder_.getInt32(code.lanes)),
+        [&] {
+          call(code.border, x);
+          return count;
+        },
+        run_in_pieces);
   }
 
   axes read_grid(std::size_t offset) {

@@ -15,8 +15,6 @@ namespace {
 constexpr std::array lane_value_fields = {&lane_values::first, &lane_values::wide,
                                           &lane_values::stride_holds};
 
-using shape_map = llvm::DenseMap<const llvm::Value*, shape>;
-
 shape_map position_shapes(const llvm::Function& region, bool spans_rows) {
   return {{region.getArg(thread_x), shape::linear(1)},
           {region.getArg(thread_y), spans_rows ? shape::linear(0) : shape::uniform()},
@@ -26,9 +24,9 @@ shape_map position_shapes(const llvm::Function& region, bool spans_rows) {
 /// Masks and phis are written as variables, which LLVM then promotes to registers.
 class function_widener {
 public:
-  function_widener(llvm::Function& scalar, llvm::Function& wide, lane_group group, shape_map inputs,
-                   const instruction_set& processor)
-      : flow_(scalar), shapes_(flow_, std::move(inputs)),
+  function_widener(llvm::Function& scalar, llvm::Function& wide, lane_group group,
+                   const shape_map& inputs, const instruction_set& processor)
+      : flow_(scalar), inputs_(inputs), shapes_(flow_, inputs),
         schedule_(schedule_blocks(flow_, shapes_)), builder_(scalar.getContext(), group, processor),
         scalar_(scalar), wide_(wide) {}
 
@@ -152,7 +150,9 @@ private:
     for (const llvm::Instruction& instruction : body_of(block)) {
       if (serial && serial->takes(instruction))
         continue;
-      const lane_values result = widen_instruction(builder_, instruction, lookup, shapes_, mask);
+      lane_values result = widen_instruction(builder_, instruction, lookup, shapes_, mask);
+      if (inputs_.contains(&instruction))
+        result.stride_holds = nullptr;
       values_[&instruction] = result;
     }
     if (serial)
@@ -278,6 +278,7 @@ private:
   }
 
   const control_flow flow_;
+  const shape_map& inputs_;
   const shape_analysis shapes_;
   const block_schedule schedule_;
   wide_builder builder_;
@@ -311,9 +312,13 @@ llvm::Function* widen(llvm::Function& region, const widening& request,
   merge_record_accesses(*scalar);
   localise_butterflies(*scalar);
   shape_map inputs = position_shapes(*scalar, request.group.rows > 1);
-  for (const llvm::ICmpInst* test : request.agreed)
-    inputs[twins[test]] = shape::uniform();
-  function_widener(*scalar, *wide, request.group, std::move(inputs), processor).widen(request);
+  for (const auto& [value, form] : request.known)
+    if (auto* const twin = llvm::cast_or_null<llvm::Instruction>(twins.lookup(value))) {
+      // Lane 0 stands for all, even if its thread does not get there.
+      twin->dropPoisonGeneratingFlags();
+      inputs[twin] = form;
+    }
+  function_widener(*scalar, *wide, request.group, inputs, processor).widen(request);
   scalar->eraseFromParent();
   return wide;
 }

@@ -21,8 +21,8 @@ struct widening {
   lane_group group;
   /// Only the first active_lanes lanes of the one row run, and there must be at least one.
   bool is_partial = false;
-  /// Comparisons of the region on which all lanes are known to agree.
-  llvm::ArrayRef<llvm::ICmpInst*> agreed = {};
+  /// Instructions of the region whose shapes are known to hold for all lanes. See interior.h.
+  shape_map known = shape_map();
   bool reports = false; ///< Gives a remark on each slow operation.
 };
 

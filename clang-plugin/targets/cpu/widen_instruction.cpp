@@ -120,6 +120,8 @@ private:
     conditions.push_back(builder_.CreateICmp(
         check == linearity_check::as_signed ? llvm::CmpInst::ICMP_SLE : llvm::CmpInst::ICMP_ULE,
         lowest, stride < 0 ? first : last));
+    if (instruction_.isCast())
+      return;
     const unsigned opcode = instruction_.getOpcode();
     if (opcode == Instruction::And) {
       // The bits that change along the row must lie in the mask's lowest run of ones, or of zeros.

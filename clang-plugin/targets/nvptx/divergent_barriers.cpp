@@ -59,7 +59,7 @@ void schedule_divergent_barriers(kernel_module& kernel) {
   normalise_control_flow(*kernel.module);
   const block_set resumptions = cut_barriers(*kernel.module);
   const control_flow flow(body);
-  llvm::DenseMap<const llvm::Value*, shape> inputs;
+  shape_map inputs;
   for (const llvm::CallInst* position : primitive::calls_of(*kernel.module, primitive::thread))
     inputs[position] = shape::varying();
   const shape_analysis shapes(flow, std::move(inputs));

@@ -8,8 +8,8 @@
 namespace hcamp::compiler::nvptx {
 namespace {
 
-llvm::DenseMap<const llvm::Value*, shape> positions_on(llvm::Function& body, unsigned axis) {
-  llvm::DenseMap<const llvm::Value*, shape> positions;
+shape_map positions_on(llvm::Function& body, unsigned axis) {
+  shape_map positions;
   for (const llvm::CallInst* call : primitive::calls_of(*body.getParent(), primitive::thread))
     if (primitive::axis_of(*call) == axis)
       positions[call] = shape::linear(1);

@@ -1,0 +1,71 @@
+#include "targets/cpu/index_range.h"
+
+#include "targets/cpu/precomputation.h"
+
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+namespace hcamp::compiler::cpu {
+namespace {
+
+using namespace llvm::PatternMatch;
+
+/// If the index is a loop's counter plus something that the loop leaves alone.
+const llvm::SCEVAddRecExpr* as_walk(llvm::Value& index, region_analysis& analysis) {
+  const auto* const walk =
+      llvm::dyn_cast<llvm::SCEVAddRecExpr>(analysis.evolution().getSCEV(&index));
+  return walk != nullptr && walk->isAffine() &&
+                 (walk->getOperand(1)->isOne() || walk->getOperand(1)->isAllOnesValue())
+             ? walk
+             : nullptr;
+}
+
+/// The one operand that is not known in advance, if the step only adds to it.
+llvm::Value* moving_operand(llvm::Value& index, const shape_map& level_steps) {
+  const auto moves = [](const llvm::Value* operand) { return !inputs_of(*operand); };
+  auto* const step = llvm::dyn_cast<llvm::Instruction>(&index);
+  if (step == nullptr || llvm::count_if(step->operands(), moves) != 1 ||
+      !(level_steps.lookup(step).is_linear() || match(step, m_AddLike(m_Value(), m_Value()))))
+    return nullptr;
+  return *llvm::find_if(step->operands(), moves);
+}
+
+} // namespace
+
+std::optional<index_range> range_of(llvm::Value& index, region_analysis& analysis,
+                                    const shape_map& level_steps) {
+  llvm::Type* const type = index.getType();
+  if (inputs_of(index))
+    return index_range{&index, llvm::Constant::getNullValue(type)};
+  llvm::Value* walker = &index;
+  while (walker != nullptr && as_walk(*walker, analysis) == nullptr)
+    walker = moving_operand(*walker, level_steps);
+  if (walker == nullptr || walker->getType() != type)
+    return std::nullopt;
+
+  llvm::ScalarEvolution& evolution = analysis.evolution();
+  const llvm::SCEVAddRecExpr& walk = *as_walk(*walker, analysis);
+  const llvm::SCEV* steps = evolution.getSymbolicMaxBackedgeTakenCount(walk.getLoop());
+  if (llvm::isa<llvm::SCEVCouldNotCompute>(steps))
+    return std::nullopt;
+  steps = evolution.getTruncateOrNoop(
+      evolution.getUMinFromMismatchedTypes(steps, evolution.getMinusOne(type)), type);
+  const llvm::SCEV* const start = walk.getOperand(1)->isOne()
+                                      ? walk.getStart()
+                                      : evolution.getMinusSCEV(walk.getStart(), steps);
+
+  llvm::Instruction* const before_loop = walk.getLoop()->getLoopPreheader()->getTerminator();
+  llvm::SCEVExpander expander(evolution, before_loop->getDataLayout(), "");
+  if (!expander.isSafeToExpandAt(start, before_loop) ||
+      !expander.isSafeToExpandAt(steps, before_loop))
+    return std::nullopt;
+  llvm::Value* const spread = expander.expandCodeFor(steps, type, before_loop);
+  llvm::Value* const lowest = expander.expandCodeFor(start, type, before_loop);
+  if (!is_known_in_advance(*spread) || !inputs_of(*lowest))
+    return std::nullopt;
+  llvm::IRBuilder<> builder(before_loop);
+  llvm::DenseMap<llvm::Value*, llvm::Value*> copies = {{walker, lowest}};
+  return index_range{recompute(&index, builder, copies), spread};
+}
+
+} // namespace hcamp::compiler::cpu
