@@ -205,4 +205,19 @@ BOOST_DATA_TEST_CASE(a_window_reaches_a_border_before_its_centre, kernel_acceler
   }
 }
 
+BOOST_DATA_TEST_CASE(a_window_may_take_steps_of_any_size, kernel_accelerators(), target) {
+  const ints data = tabulate(long_row, [](int i) { return i * i % 1009; });
+  const array_view<const int> in(long_row, data);
+  // The last two steps go round all unsigned numbers, and end near the start.
+  for (const unsigned step : {0U, 3U, 50U, -7U, 0x40000001U, 0x80000002U})
+    for (const unsigned taps : {1U, 5U})
+      check_long_row(target, [=](int x) [[cpu, hc]] {
+        int sum = 0;
+        for (unsigned k = 0; k < taps; ++k)
+          if (x + k * step < long_row)
+            sum += in[static_cast<int>(x + k * step)];
+        return sum;
+      });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

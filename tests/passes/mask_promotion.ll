@@ -18,3 +18,25 @@ loop:
 done:
   ret void
 }
+
+; CHECK-LABEL: == kernel_all_or_none
+; CHECK: and <8 x i32>
+; CHECK: icmp eq i8 %{{.*}}, -1
+; CHECK: or <8 x i32>
+; CHECK: icmp eq i8 %{{.*}}, 0
+; CHECK-NOT: to i16
+; CHECK: phi i32 [ 1, %{{.*}} ], [ 2, %entry ], [ 3, %some ]
+define i32 @kernel_all_or_none(<16 x float> %values) {
+entry:
+  %mask = fcmp ogt <16 x float> %values, zeroinitializer
+  %bits = bitcast <16 x i1> %mask to i16
+  switch i16 %bits, label %some [ i16 0, label %none
+                                  i16 -1, label %done ]
+none:
+  br label %done
+some:
+  br label %done
+done:
+  %result = phi i32 [ 1, %none ], [ 2, %entry ], [ 3, %some ]
+  ret i32 %result
+}

@@ -387,7 +387,9 @@ private:
     case 2:
       line(at, {"for (int ", counter, " = -", radius, "; ", counter, " <= ", radius, "; ++",
                 counter, ")"});
-      place.text = join({"(p.x", random_.one_of({" + ", " - "}), counter, ")"});
+      place = {join({"(p.x", random_.one_of({" + ", " - "}), counter,
+                     random_.one_of({"", "", " * 3", " * in.parameters[2]"}), ")"}),
+               -3 * widest, shape_.extent.x + 3 * widest};
       break;
     default:
       place.text = join({"(p.x - ", radius, ")"});

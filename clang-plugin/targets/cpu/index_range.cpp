@@ -14,10 +14,18 @@ using namespace llvm::PatternMatch;
 const llvm::SCEVAddRecExpr* as_walk(llvm::Value& index, region_analysis& analysis) {
   const auto* const walk =
       llvm::dyn_cast<llvm::SCEVAddRecExpr>(analysis.evolution().getSCEV(&index));
-  return walk != nullptr && walk->isAffine() &&
-                 (walk->getOperand(1)->isOne() || walk->getOperand(1)->isAllOnesValue())
-             ? walk
-             : nullptr;
+  return walk != nullptr && walk->isAffine() ? walk : nullptr;
+}
+
+/// How far a loop takes an index in steps of this size. At most the largest unsigned `int`.
+const llvm::SCEV* distance_covered(const llvm::SCEV* step, const llvm::SCEV* steps,
+                                   llvm::ScalarEvolution& evolution) {
+  llvm::Type* const wide = step->getType()->getWithNewBitWidth(64);
+  const auto limited = [&](const llvm::SCEV* value) {
+    return evolution.getUMinFromMismatchedTypes(value, evolution.getConstant(wide, UINT32_MAX));
+  };
+  return evolution.getTruncateExpr(limited(evolution.getMulExpr(limited(steps), limited(step))),
+                                   step->getType());
 }
 
 /// The one operand that is not known in advance, if the step only adds to it.
@@ -45,21 +53,22 @@ std::optional<index_range> range_of(llvm::Value& index, region_analysis& analysi
 
   llvm::ScalarEvolution& evolution = analysis.evolution();
   const llvm::SCEVAddRecExpr& walk = *as_walk(*walker, analysis);
-  const llvm::SCEV* steps = evolution.getSymbolicMaxBackedgeTakenCount(walk.getLoop());
-  if (llvm::isa<llvm::SCEVCouldNotCompute>(steps))
+  const llvm::SCEV* const steps = evolution.getSymbolicMaxBackedgeTakenCount(walk.getLoop());
+  if (llvm::isa<llvm::SCEVCouldNotCompute>(steps) || steps->getType()->getScalarSizeInBits() > 64)
     return std::nullopt;
-  steps = evolution.getTruncateOrNoop(
-      evolution.getUMinFromMismatchedTypes(steps, evolution.getMinusOne(type)), type);
-  const llvm::SCEV* const start = walk.getOperand(1)->isOne()
-                                      ? walk.getStart()
-                                      : evolution.getMinusSCEV(walk.getStart(), steps);
+  const llvm::SCEV* const step = walk.getOperand(1);
+  const bool falls = evolution.isKnownNegative(step);
+  const llvm::SCEV* const distance =
+      distance_covered(falls ? evolution.getNegativeSCEV(step) : step, steps, evolution);
+  const llvm::SCEV* const start =
+      falls ? evolution.getMinusSCEV(walk.getStart(), distance) : walk.getStart();
 
   llvm::Instruction* const before_loop = walk.getLoop()->getLoopPreheader()->getTerminator();
   llvm::SCEVExpander expander(evolution, before_loop->getDataLayout(), "");
   if (!expander.isSafeToExpandAt(start, before_loop) ||
-      !expander.isSafeToExpandAt(steps, before_loop))
+      !expander.isSafeToExpandAt(distance, before_loop))
     return std::nullopt;
-  llvm::Value* const spread = expander.expandCodeFor(steps, type, before_loop);
+  llvm::Value* const spread = expander.expandCodeFor(distance, type, before_loop);
   llvm::Value* const lowest = expander.expandCodeFor(start, type, before_loop);
   if (!is_known_in_advance(*spread) || !inputs_of(*lowest))
     return std::nullopt;

@@ -6,6 +6,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace hcamp::compiler::cpu {
@@ -15,6 +16,31 @@ using namespace llvm::PatternMatch;
 
 bool is_mask(const llvm::Value& value) {
   return value.getType()->isVectorTy() && value.getType()->isIntOrIntVectorTy(1);
+}
+
+/// LLVM joins the tests for "all" and "none" into a switch, which would need every lane's bit.
+void split_mask_switch(llvm::SwitchInst& choice) {
+  llvm::Value* mask = nullptr;
+  if (!match(choice.getCondition(), m_BitCast(m_Value(mask))) || !is_mask(*mask))
+    return;
+  choice.setMetadata(llvm::LLVMContext::MD_prof, nullptr);
+  while (choice.getNumCases() > 0) {
+    auto next = choice.findCaseValue(llvm::cast<llvm::ConstantInt>(
+        llvm::Constant::getAllOnesValue(choice.getCondition()->getType())));
+    if (next == choice.case_default())
+      next = choice.case_begin();
+    llvm::BasicBlock* const before = choice.getParent();
+    llvm::BasicBlock* const otherwise = before->splitBasicBlock(&choice);
+    before->getTerminator()->eraseFromParent();
+    llvm::IRBuilder<> builder(before);
+    builder.SetCurrentDebugLocation(choice.getDebugLoc());
+    builder.CreateCondBr(builder.CreateICmpEQ(choice.getCondition(), next->getCaseValue()),
+                         next->getCaseSuccessor(), otherwise,
+                         llvm::MDBuilder(choice.getContext()).createBranchWeights(2, 1));
+    for (llvm::PHINode& phi : next->getCaseSuccessor()->phis())
+      phi.setIncomingBlock(phi.getBasicBlockIndex(otherwise), before);
+    choice.removeCase(next);
+  }
 }
 
 class mask_promoter {
@@ -127,6 +153,12 @@ private:
 } // namespace
 
 void promote_masks(llvm::Function& function, unsigned register_lanes) {
+  llvm::SmallVector<llvm::SwitchInst*> switches;
+  for (llvm::BasicBlock& block : function)
+    if (auto* const choice = llvm::dyn_cast<llvm::SwitchInst>(block.getTerminator()))
+      switches.push_back(choice);
+  for (llvm::SwitchInst* choice : switches)
+    split_mask_switch(*choice);
   mask_promoter(function, register_lanes).run();
 }
 

@@ -24,7 +24,7 @@ unsigned likely_length(const kernel_interface& interface, unsigned axis) {
 
 /// Without a loop, guards on the thread's place fold away, and tile memory may stay in registers.
 unsigned groups_to_unroll(llvm::Function& region, unsigned groups) {
-  constexpr unsigned most_instructions = 256;
+  constexpr unsigned most_instructions = 512;
   return groups == 1 || (groups * region.getInstructionCount() <= most_instructions &&
                          control_flow(region).loops().empty())
              ? groups
