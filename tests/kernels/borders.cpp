@@ -220,4 +220,18 @@ BOOST_DATA_TEST_CASE(a_window_may_take_steps_of_any_size, kernel_accelerators(),
       });
 }
 
+BOOST_DATA_TEST_CASE(a_skipped_thread_may_have_a_negative_index, kernel_accelerators(), target) {
+  const ints data = tabulate(long_row, [](int i) { return i % 5; });
+  const array_view<const int> in(long_row, data);
+  for (const unsigned edge : {5U, 70U})
+    check_long_row(target, [=](int x) [[cpu, hc]] {
+      const int i = static_cast<int>(x - edge);
+      int sum = 0;
+      if (i >= 0)
+        for (int k = 0; k < in[3]; ++k)
+          sum = sum * in[k] + in[i];
+      return sum;
+    });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

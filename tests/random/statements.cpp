@@ -373,7 +373,7 @@ private:
     const std::string counter = new_name("n");
     const std::string radius = join({"in.parameters[", random_.below(widest + 1), "]"});
     bounded place{"p.x", -widest, shape_.extent.x + widest};
-    switch (random_.below(5)) {
+    switch (random_.below(6)) {
     case 0:
       line(at, {"for (int ", counter, " = p.x - ", radius, "; ", counter, " <= p.x + ", radius,
                 "; ++", counter, ")"});
@@ -390,6 +390,12 @@ private:
       place = {join({"(p.x", random_.one_of({" + ", " - "}), counter,
                      random_.one_of({"", "", " * 3", " * in.parameters[2]"}), ")"}),
                -3 * widest, shape_.extent.x + 3 * widest};
+      break;
+    case 3:
+      // The index may wrap, and only the test around the loop tells the compiler its sign.
+      place = {join({"int(u32(p.x) - ", radius, ")"}), 0, shape_.extent.x};
+      line(at, {"if (", place.text, " >= 0) for (int ", counter, " = 0; ", counter, " < ", radius,
+                "; ++", counter, ")"});
       break;
     default:
       place.text = join({"(p.x - ", radius, ")"});

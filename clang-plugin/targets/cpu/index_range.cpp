@@ -29,11 +29,11 @@ const llvm::SCEV* distance_covered(const llvm::SCEV* step, const llvm::SCEV* ste
 }
 
 /// The one operand that is not known in advance, if the step only adds to it.
-llvm::Value* moving_operand(llvm::Value& index, const shape_map& level_steps) {
+llvm::Value* moving_operand(llvm::Value& index, const shape_map& between_borders) {
   const auto moves = [](const llvm::Value* operand) { return !inputs_of(*operand); };
   auto* const step = llvm::dyn_cast<llvm::Instruction>(&index);
   if (step == nullptr || llvm::count_if(step->operands(), moves) != 1 ||
-      !(level_steps.lookup(step).is_linear() || match(step, m_AddLike(m_Value(), m_Value()))))
+      !(between_borders.lookup(step).is_linear() || match(step, m_AddLike(m_Value(), m_Value()))))
     return nullptr;
   return *llvm::find_if(step->operands(), moves);
 }
@@ -41,13 +41,13 @@ llvm::Value* moving_operand(llvm::Value& index, const shape_map& level_steps) {
 } // namespace
 
 std::optional<index_range> range_of(llvm::Value& index, region_analysis& analysis,
-                                    const shape_map& level_steps) {
+                                    const shape_map& between_borders) {
   llvm::Type* const type = index.getType();
   if (inputs_of(index))
     return index_range{&index, llvm::Constant::getNullValue(type)};
   llvm::Value* walker = &index;
   while (walker != nullptr && as_walk(*walker, analysis) == nullptr)
-    walker = moving_operand(*walker, level_steps);
+    walker = moving_operand(*walker, between_borders);
   if (walker == nullptr || walker->getType() != type)
     return std::nullopt;
 

@@ -13,9 +13,9 @@ struct index_range {
   llvm::Value* spread;
 };
 
-/// For an `int`. The `level_steps` are taken to add the same amount to any index that they are
-/// given. May add instructions without effect to the region.
+/// For an `int`. An instruction that is linear in `between_borders` is taken to be so over the
+/// whole range. May add instructions without effect to the region.
 std::optional<index_range> range_of(llvm::Value& index, region_analysis& analysis,
-                                    const shape_map& level_steps);
+                                    const shape_map& between_borders);
 
 } // namespace hcamp::compiler::cpu

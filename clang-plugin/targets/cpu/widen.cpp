@@ -315,7 +315,8 @@ llvm::Function* widen(llvm::Function& region, const widening& request,
   for (const auto& [value, form] : request.known)
     if (auto* const twin = llvm::cast_or_null<llvm::Instruction>(twins.lookup(value))) {
       // Lane 0 stands for all, even if its thread does not get there.
-      twin->dropPoisonGeneratingFlags();
+      if (form.is_uniform())
+        twin->dropPoisonGeneratingFlags();
       inputs[twin] = form;
     }
   function_widener(*scalar, *wide, request.group, inputs, processor).widen(request);
