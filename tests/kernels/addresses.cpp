@@ -68,6 +68,20 @@ BOOST_DATA_TEST_CASE(a_strided_load_stops_at_its_last_element, kernel_accelerato
   }
 }
 
+BOOST_DATA_TEST_CASE(a_patterned_load_stays_between_its_ends, kernel_accelerators(), target) {
+  const guarded_page page;
+  const array_view<const int> in = page.counting_view<int>();
+  const int size = in.get_extent()[0];
+  for (const int distance : {1, 4, 8}) {
+    const auto body = [=](int i) [[cpu, hc]] {
+      const int lower = 2 * i - (i & (distance - 1));
+      return in[(i | distance) - distance] + in[(i & ~distance) + size - 128 + distance] +
+             in[lower + size - 256 + distance] + (lower >= 37 ? in[lower - 37] : 0);
+    };
+    CHECK_ELEMENTS(run_threads(target, 128, body), tabulate(128, body));
+  }
+}
+
 BOOST_DATA_TEST_CASE(a_partial_vector_stays_within_the_extent, kernel_accelerators(), target) {
   const guarded_page page;
   for (const int size : {1, 3, 7, 9, 31, 33, 63, 65, 127}) {

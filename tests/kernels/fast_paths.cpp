@@ -203,47 +203,6 @@ BOOST_DATA_TEST_CASE(short_loops_fill_a_halo, kernel_accelerators(), target) {
                  tabulate(32 * 48, [](int i) { return 2 * (i / 48 * 100 + i % 48) + 419; }));
 }
 
-template <class T> static void check_butterflies(const accelerator& target, int offset) {
-  constexpr int size = 128;
-  const array_view<int> out(2 * size);
-  const auto order = [](T* keys, int own, int distance) [[cpu, hc]] {
-    const int partner = own ^ distance;
-    if (partner > own && keys[own] > keys[partner]) {
-      const T high = keys[own];
-      keys[own] = keys[partner];
-      keys[partner] = high;
-    }
-  };
-  parallel_for_each(
-      target.get_default_view(), out.get_extent().tile(size), [=](tiled_index<1> t) [[hc]] {
-        tile_static T keys[size];
-        keys[t.local[0]] = t.global[0] * 37 % 101;
-        for (int distance = 1; distance < size; distance = distance * 2 + distance % 3) {
-          t.barrier.wait();
-          if (t.local[0] + offset < size)
-            order(keys, t.local[0] + offset, distance);
-        }
-        t.barrier.wait();
-        out[t.global] = static_cast<int>(keys[t.local[0]]);
-      });
-  std::vector<T> expected;
-  expected.reserve(2 * size);
-  for (int i = 0; i < 2 * size; ++i)
-    expected.push_back(i * 37 % 101);
-  for (int distance = 1; distance < size; distance = distance * 2 + distance % 3)
-    for (int i = 0; i < 2 * size; ++i)
-      if (i % size >= offset)
-        order(&expected[i - i % size], i % size, distance);
-  CHECK_ELEMENTS(elements_of(out), ints(expected.begin(), expected.end()));
-}
-
-BOOST_DATA_TEST_CASE(partners_swap_in_tile_memory, kernel_accelerators(), target) {
-  for (const int offset : {0, 5, 64}) {
-    check_butterflies<int>(target, offset);
-    check_butterflies<double>(target, offset);
-  }
-}
-
 BOOST_DATA_TEST_CASE(a_block_of_atomics_keeps_each_threads_order, kernel_accelerators(), target) {
   const ints data = irregular(threads);
   const array_view<const int> in(threads, data);

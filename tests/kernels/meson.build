@@ -9,6 +9,7 @@ suites += {
     'data_types',
     'failures',
     'fast_paths',
+    'index_patterns',
     'intrinsics',
     'long_walks',
     'variables',

@@ -20,6 +20,7 @@ passes = [
   'shapes',
   'short_loops',
   'sign_tests',
+  'steering',
   'widen',
   'window_loops',
 ]

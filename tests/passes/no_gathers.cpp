@@ -13,6 +13,17 @@ template <class Body> static void launch(const grid& out, const Body& body) {
   });
 }
 
+void sort_steps(const hc::array_view<int>& all, int distance) {
+  hc::parallel_for_each(all.get_extent().tile(256), [=](hc::tiled_index<1> t) [[hc]] {
+    tile_static int keys[512];
+    const int i = t.local[0];
+    keys[2 * i - (i & (distance - 1))] = all[t.global[0] ^ distance];
+    keys[i / distance * 2 * distance + i % distance + distance] = all[i >> 1];
+    t.barrier.wait();
+    all[t.global] = keys[i & ~distance] < keys[i | distance] ? keys[i ^ distance] : keys[i];
+  });
+}
+
 void launch_all(const grid& a, const grid& b, const grid& out, int width) {
   launch(out, [=](int y, int x) [[hc]] {
     const float sum = (x > 0 ? a(y, x - 1) : 0) + (x < width - 1 ? a(y, x + 1) : 0);

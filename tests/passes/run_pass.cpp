@@ -14,6 +14,7 @@
 #include "targets/cpu/row_bounds.h"
 #include "targets/cpu/short_loops.h"
 #include "targets/cpu/sign_tests.h"
+#include "targets/cpu/steering.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/widen.h"
 #include "targets/cpu/window_loops.h"
@@ -101,6 +102,17 @@ void split(kernel_module& kernel) {
     llvm::outs() << *region;
 }
 
+void separate_steering(kernel_module& kernel) {
+  cpu::scratch_layout layout(tile_threads);
+  normalise_control_flow(*kernel.module);
+  cpu::separate_steering(*kernel.body);
+  const cpu::region_set set = cpu::split_at_barriers(kernel, layout);
+  run_passes(*kernel.module, "function(early-cse<memssa>,adce,simplifycfg)");
+  for (const llvm::Function* region : set.regions)
+    llvm::outs() << (cpu::only_steers(*region) ? " steers" : " works");
+  llvm::outs() << '\n';
+}
+
 void bound_rows(kernel_module& kernel) {
   const cpu::row_bound bound = cpu::find_row_bound(*kernel.body);
   if (bound.evaluate == nullptr)
@@ -153,6 +165,7 @@ int main(int argc, char** argv) {
       {"shapes", print_shapes},
       {"short_loops", unroll_short_loops},
       {"sign_tests", split_sign_tests},
+      {"steering", separate_steering},
       {"widen", widen},
       {"window_loops", compare_offsets}};
   if (argc != 3 || !passes.contains(argv[1])) {

@@ -43,12 +43,13 @@ done:
   ret void
 }
 
-; A divergent block is skipped if no lane wants it, and unmasked if all do.
+; A divergent block is skipped if no lane wants it, and unmasked if all do. Two lanes tell which.
 ; CHECK-LABEL: == kernel_guard
-; CHECK: icmp slt <8 x i32>
-; CHECK: switch i8
-; CHECK-DAG: i8 0, label
-; CHECK-DAG: i8 -1, label
+; CHECK: [[LAST:%.*]] = add i32 [[FIRST:%.*]], 7
+; CHECK: [[ALL:%.*]] = icmp slt i32 [[LAST]],
+; CHECK: [[ANY:%.*]] = icmp slt i32 [[FIRST]],
+; CHECK: br i1 [[ANY]]
+; CHECK: br i1 [[ALL]]
 ; CHECK: store <8 x i32>
 ; CHECK: @llvm.masked.store.v8i32
 define void @kernel_guard(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
@@ -95,11 +96,11 @@ define void @kernel_histogram(ptr %block, ptr %scratch, ptr %before, ptr %after,
 }
 
 ; A partner's element is one vector load and a permutation.
+; Only a group that starts between two blocks gathers.
 ; CHECK-LABEL: == kernel_butterfly
 ; CHECK-NOT: gather
 ; CHECK: load <8 x i32>
 ; CHECK: @llvm.x86.avx2.permd
-; CHECK-NOT: gather
 define void @kernel_butterfly(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
   %partner = xor i32 %x, %y
   %far_index = sext i32 %partner to i64
@@ -108,5 +109,22 @@ define void @kernel_butterfly(ptr %block, ptr %scratch, ptr %before, ptr %after,
   %index = sext i32 %x to i64
   %address = getelementptr i32, ptr %scratch, i64 %index
   store i32 %key, ptr %address
+  ret void
+}
+
+; A test of loaded data is hard to predict.
+; CHECK-LABEL: == kernel_predicated
+; CHECK-NOT: br i1
+; CHECK: @llvm.masked.store
+define void @kernel_predicated(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+  %index = sext i32 %x to i64
+  %address = getelementptr i32, ptr %scratch, i64 %index
+  %key = load i32, ptr %address
+  %is_large = icmp sgt i32 %key, %y
+  br i1 %is_large, label %write, label %done
+write:
+  store i32 %y, ptr %address
+  br label %done
+done:
   ret void
 }

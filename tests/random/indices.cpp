@@ -30,14 +30,14 @@ bounded expression_writer::index_leaf() {
 }
 
 bounded expression_writer::divisor() {
-  const int value = random_.one_of({1, 2, 3, 7, 16, 17, 32, 50, 64, 100});
+  const int value = random_.one_of({1, 2, 3, 4, 7, 8, 16, 17, 32, 50, 64, 100});
   return random_.one_in(2) ? literal(value) : parameter(value);
 }
 
 bounded expression_writer::index_operation(const bounded& operand, int depth) {
   const std::string& text = operand.text;
   const int low = operand.low, high = operand.high;
-  switch (random_.below(17)) {
+  switch (random_.below(19)) {
   case 0:
   case 1: {
     const bounded other = index(depth - 1);
@@ -114,6 +114,22 @@ bounded expression_writer::index_operation(const bounded& operand, int depth) {
     const bounded jump = divisor();
     return {join({"(", text, " - (", condition(1), " ? ", jump.text, " : 0))"}), low - jump.high,
             high};
+  }
+  case 16: {
+    const bounded bits = divisor();
+    const auto span =
+        static_cast<int>(std::bit_ceil<unsigned>(std::max({-low, high, bits.high}) + 1));
+    return {join({"(", text, random_.one_of({" | ", " & ~", " & -", " & "}), bits.text, ")"}),
+            low < 0 ? -span : 0, span - 1};
+  }
+  case 17: {
+    // The lower of two partners, as a sorting network finds it.
+    const bounded by = divisor();
+    const std::string lower = random_.one_in(2)
+                                  ? join({"(2 * ", text, " - (", text, " & (", by.text, " - 1)))"})
+                                  : join({"(", text, " / ", by.text, " * 2 * ", by.text, " + ",
+                                          text, " % ", by.text, ")"});
+    return {lower, low < 0 ? 2 * low - by.high : 0, high < 0 ? 0 : 2 * high};
   }
   default: {
     const bounded other = index(depth - 1);

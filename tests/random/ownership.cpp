@@ -27,6 +27,16 @@ std::string any_owner(random_source& random, const launch_shape& shape) {
   }
 }
 
+/// The elements that a thread has in one step of a sorting network.
+output_layout any_network_layout(random_source& random) {
+  const int distance = 1 << random.below(7);
+  const std::string text =
+      random.one_in(3) ? join({distance}) : join({"in.parameters[", distance, "]"});
+  if (random.one_in(2))
+    return {join({"(p.id ^ ", text, ")"}), slots_per_thread, most_threads};
+  return {join({"(2 * p.id - (p.id & (", text, " - 1)))"}), 2, distance};
+}
+
 } // namespace
 
 std::vector<bounded> thread_indices(const launch_shape& shape) {
@@ -50,6 +60,8 @@ std::vector<bounded> thread_indices(const launch_shape& shape) {
 }
 
 output_layout any_output_layout(random_source& random, const launch_shape& shape) {
+  if (random.one_in(5))
+    return any_network_layout(random);
   const std::string owner = any_owner(random, shape);
   const int slots = random.between(1, slots_per_thread);
   if (random.one_in(3))
@@ -58,11 +70,14 @@ output_layout any_output_layout(random_source& random, const launch_shape& shape
 }
 
 std::string any_tile_owner(random_source& random) {
-  switch (random.below(4)) {
+  switch (random.below(5)) {
   case 0:
     return "p.tile_threads - 1 - p.local";
   case 1:
     return join({"(p.local + ", random.between(1, 20), ") % p.tile_threads"});
+  case 2:
+    return join({"(p.local ^ (in.parameters[", random.below(parameter_count),
+                 "] & (p.tile_threads - 1) & ~p.tile_threads))"});
   default:
     return "p.local";
   }

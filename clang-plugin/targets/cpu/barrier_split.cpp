@@ -223,6 +223,13 @@ llvm::Function* cut_region(llvm::Function& body, llvm::ArrayRef<llvm::BasicBlock
 
 } // namespace
 
+shape_analysis analyse_tile(const llvm::Function& body, const control_flow& flow) {
+  shape_map inputs;
+  for (const thread_parameter position : {thread_x, thread_y, thread_z, thread_slot})
+    inputs[body.getArg(position)] = shape::varying();
+  return {flow, std::move(inputs)};
+}
+
 region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
   llvm::Function& body = *std::exchange(kernel.body, nullptr);
   const block_set resumptions = cut_barriers(*kernel.module);
@@ -233,10 +240,7 @@ region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
             std::nullopt};
 
   const control_flow flow(body);
-  shape_map inputs;
-  for (const thread_parameter position : {thread_x, thread_y, thread_z, thread_slot})
-    inputs[body.getArg(position)] = shape::varying();
-  const shape_analysis shapes(flow, std::move(inputs));
+  const shape_analysis shapes = analyse_tile(body, flow);
   const divergence straying = find_divergence(body, shapes, resumptions);
 
   region_set set;

@@ -7,6 +7,7 @@
 /// agrees on it; otherwise it is recomputed if that is cheap, or has a slot for each thread.
 #pragma once
 
+#include "lowering/shape_analysis.h"
 #include "targets/cpu/scratch_memory.h"
 
 namespace hcamp::compiler::cpu {
@@ -25,6 +26,9 @@ struct region_set {
   /// A region does nothing for a thread that is waiting for another.
   std::optional<std::uint64_t> next_region_of_thread;
 };
+
+/// What is uniform here is the same for all threads of a tile.
+shape_analysis analyse_tile(const llvm::Function& body, const control_flow& flow);
 
 /// The regions replace the kernel's body.
 region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout);

@@ -1,5 +1,6 @@
 #include "targets/cpu/chosen_addresses.h"
 
+#include "targets/cpu/index_pattern.h"
 #include "targets/cpu/region_analysis.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -107,7 +108,11 @@ private:
   /// The value's shape on this side. It is varying if the value cannot be had there.
   shape follow(llvm::Value* value, unsigned side, unsigned depth) {
     side_plan& own = plan_.sides[side];
-    if (const shape known = analysis_.shapes.of(value); !known.is_varying())
+    shape known = analysis_.shapes.of(value);
+    // An index such as `i ^ distance` is nearly as cheap as `i`.
+    if (known.is_varying() && has_index_pattern(*value, analysis_.shapes))
+      known = shape::linear(1);
+    if (!known.is_varying())
       return own.shapes[value] = bring_along(value, own, depth) ? known : shape::varying();
     auto* const step = llvm::dyn_cast<llvm::Instruction>(value);
     if (step == nullptr)

@@ -7,12 +7,14 @@
 #include "targets/cpu/chosen_addresses.h"
 #include "targets/cpu/deferred_atomics.h"
 #include "targets/cpu/hoisted_loads.h"
+#include "targets/cpu/index_pattern.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/scratch_objects.h"
 #include "targets/cpu/short_loops.h"
 #include "targets/cpu/sign_tests.h"
+#include "targets/cpu/steering.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/thread_loops.h"
 #include "targets/cpu/turn_taking.h"
@@ -135,18 +137,21 @@ std::vector<image> compiler::compile(kernel_module kernel,
   if (optimises_)
     split_chosen_addresses(*kernel.body);
   const bool is_mostly_scalar = is_mostly_atomics(*kernel.body);
+  if (optimises_)
+    separate_steering(*kernel.body);
   const region_set regions = split_at_barriers(kernel, scratch);
   place_dynamic_tile_memory(module, scratch);
   if (optimises_ && interface.is_tiled())
     for (llvm::Function* region : regions.regions)
       specialise_lone_threads(*region);
-  run_passes(module, "function(early-cse,adce,simplifycfg)");
+  run_passes(module, "function(early-cse<memssa>,adce,simplifycfg)");
   normalise_control_flow(module);
   if (optimises_) {
     unroll_record_loops(module);
     for (llvm::Function* region : regions.regions) {
       split_sign_tests(*region);
       compare_offsets(*region);
+      localise_patterned_addresses(*region);
     }
   }
 

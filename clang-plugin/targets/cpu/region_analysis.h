@@ -42,6 +42,11 @@ inline bool is_plain_access(const llvm::Instruction& instruction) {
          !instruction.isVolatile();
 }
 
+/// Whether AVX2 can mask and permute a vector of this.
+inline bool is_word(const llvm::Type* type) {
+  return type->isFloatTy() || type->isDoubleTy() || type->isIntegerTy(32) || type->isIntegerTy(64);
+}
+
 inline std::int64_t access_bytes(llvm::Instruction& access) {
   return static_cast<std::int64_t>(
       access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access)));

@@ -52,13 +52,6 @@ struct guards {
   llvm::SmallVector<std::pair<llvm::Value*, bool>, 2> conditions;
 };
 
-bool has_effect(const llvm::Instruction& instruction) {
-  const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
-  return instruction.mayHaveSideEffects() &&
-         (address == nullptr ||
-          llvm::getUnderlyingObject(address) != instruction.getFunction()->getArg(kept_after));
-}
-
 guards guards_of(llvm::BasicBlock& effect, const llvm::DominatorTree& dominators) {
   guards found;
   for (auto* above = dominators.getNode(&effect)->getIDom(); above; above = above->getIDom()) {
@@ -114,6 +107,13 @@ llvm::Value* threads_needed(const guards& effect, llvm::IRBuilder<>& builder, va
 }
 
 } // namespace
+
+bool has_effect(const llvm::Instruction& instruction) {
+  const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
+  return instruction.mayHaveSideEffects() &&
+         (address == nullptr ||
+          llvm::getUnderlyingObject(address) != instruction.getFunction()->getArg(kept_after));
+}
 
 row_bound find_row_bound(llvm::Function& region) {
   const llvm::DominatorTree dominators(region);

@@ -10,6 +10,7 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace hcamp::compiler::cpu {
@@ -20,6 +21,9 @@ struct row_bound {
   llvm::Function* evaluate = nullptr;
   std::optional<unsigned> constant;
 };
+
+/// Whether it does more than leave a value that the tile shares.
+bool has_effect(const llvm::Instruction& instruction);
 
 /// `evaluate` is null if an effect that no guard covers is likely to need the whole row.
 row_bound find_row_bound(llvm::Function& region);

@@ -1,14 +1,19 @@
 #include "targets/cpu/row_code.h"
 
 #include "lowering/llvm_passes.h"
+#include "targets/cpu/index_pattern.h"
 #include "targets/cpu/interior.h"
+#include "targets/cpu/predication.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/remarks.h"
 #include "targets/cpu/row_bounds.h"
+#include "targets/cpu/steering.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/turn_taking.h"
 #include "targets/cpu/vector_width.h"
 #include "targets/cpu/widen.h"
+
+#include <llvm/IR/InstIterator.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -31,12 +36,26 @@ unsigned groups_to_unroll(llvm::Function& region, unsigned groups) {
              : 0;
 }
 
+enum class patterns : std::uint8_t { none, unguarded, guarded };
+
+patterns index_patterns_of(llvm::Function& region) {
+  const control_flow flow(region);
+  const shape_analysis shapes = analyse_lanes(region, flow);
+  patterns found = patterns::none;
+  for (const llvm::Instruction& access : llvm::instructions(region))
+    if (find_index_pattern(access, shapes))
+      found = std::max(found, has_mixed_lanes(*access.getParent(), shapes) ? patterns::guarded
+                                                                           : patterns::unguarded);
+  return found;
+}
+
 row_code make_versions(llvm::Function& region, bool has_own_slots,
                        const kernel_interface& interface, const instruction_set& processor,
                        bool reports) {
   row_code code;
   code.full = &region;
-  if (processor.target == HCAMP_TARGET_SCALAR)
+  code.runs_once = has_own_slots && only_steers(region);
+  if (code.runs_once || processor.target == HCAMP_TARGET_SCALAR)
     return code;
   const row_bound bound = interface.is_tiled() ? find_row_bound(region) : row_bound();
   code.bound = bound.evaluate;
@@ -53,7 +72,9 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
   const bool has_rest = !row || *row % code.lanes != 0;
   // The baseline's code is for old machines, and is kept quick to compile.
   const bool is_tuned = processor.has_masked_access;
-  if (is_tuned && !has_rest)
+  // Under a guard, each unrolled group would compute a pattern's permutations anew.
+  const patterns pattern = interface.is_tiled() ? index_patterns_of(region) : patterns::none;
+  if (is_tuned && !has_rest && (pattern != patterns::guarded || *row == code.lanes))
     code.unrolled_groups = groups_to_unroll(region, *row / code.lanes);
   if (code.lanes == 1)
     return code;
@@ -87,10 +108,11 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
     }
   }
 
-  // In a tile's short row most groups are on a border, and mask registers are cheap to test.
+  // In a tile's short row or an index pattern most groups are on a border, and mask registers are
+  // cheap to test.
   const bool has_interior =
-      !interface.is_tiled() ||
-      (likely_row >= 4 * code.lanes && code.unrolled_groups == 0 && !processor.has_mask_registers);
+      !interface.is_tiled() || (pattern == patterns::none && likely_row >= 4 * code.lanes &&
+                                code.unrolled_groups == 0 && !processor.has_mask_registers);
   const interior inside = is_tuned && has_interior ? find_interior(region) : interior();
   code.interior = inside.length;
   code.full =
@@ -134,7 +156,7 @@ std::vector<row_code> make_row_code(llvm::ArrayRef<llvm::Function*> regions,
   std::vector<row_code> rows;
   for (llvm::Function* region : regions) {
     rows.push_back(make_versions(*region, regions.size() > 1, interface, processor, reports));
-    if (reports)
+    if (reports && !rows.back().runs_once)
       report_row_code(*region, rows.size() > 1, rows.back(), processor);
   }
   if (llvm::any_of(rows, std::mem_fn(&row_code::takes_turns)))

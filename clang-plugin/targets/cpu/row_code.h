@@ -14,6 +14,7 @@ struct row_code {
   lane_group block_group;
   llvm::Function* full = nullptr; ///< Runs `lanes` threads of one row.
   unsigned lanes = 1;
+  bool runs_once = false;             ///< If so, the first thread stands for the whole tile.
   bool takes_turns = false;           ///< If so, `full` runs several groups. See turn_taking.h.
   llvm::Function* interior = nullptr; ///< If set, `full` runs only within interior::length.
   llvm::Function* border = nullptr;   ///< If set, runs `lanes` threads anywhere else.

@@ -1,6 +1,7 @@
 #include "targets/cpu/slot_sharing.h"
 
 #include <llvm/ADT/SetOperations.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Instructions.h>
 
@@ -19,12 +20,22 @@ block_set blocks_keeping(const llvm::Instruction& value,
   return keeping;
 }
 
+/// Nearest first. A loop's exit has phis of its own, which lie between the values that are kept.
 llvm::SmallVector<const llvm::Value*> joined_by_phis(const llvm::Instruction& value) {
-  llvm::SmallVector<const llvm::Value*> others;
-  if (llvm::isa<llvm::PHINode>(value))
-    llvm::append_range(others, value.operand_values());
-  llvm::copy_if(value.users(), std::back_inserter(others), llvm::IsaPred<llvm::PHINode>);
-  return others;
+  constexpr std::size_t most_values = 16;
+  llvm::SetVector<const llvm::Value*> joined;
+  joined.insert(&value);
+  for (std::size_t next = 0; next < std::min(joined.size(), most_values); ++next) {
+    const auto* const step = llvm::dyn_cast<llvm::Instruction>(joined[next]);
+    if (step == nullptr)
+      continue;
+    if (llvm::isa<llvm::PHINode>(step))
+      joined.insert(step->value_op_begin(), step->value_op_end());
+    for (const llvm::User* user : step->users())
+      if (llvm::isa<llvm::PHINode>(user))
+        joined.insert(user);
+  }
+  return {joined.begin() + 1, joined.end()};
 }
 
 } // namespace

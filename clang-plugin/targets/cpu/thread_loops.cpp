@@ -317,7 +317,12 @@ private:
     builder_.CreateBr(starts.front());
     for (const auto& [start, code, followers] : llvm::zip(starts, rows_, regions_.followers)) {
       builder_.SetInsertPoint(start);
-      run_threads(code, {zero, zero, zero}, threads_);
+      if (code.runs_once) {
+        arguments_[thread_y] = arguments_[thread_z] = zero;
+        call(code.full, zero);
+      } else {
+        run_threads(code, {zero, zero, zero}, threads_);
+      }
       builder_.CreateStore(builder_.CreateLoad(regions_.kept, arguments_[kept_after]),
                            arguments_[kept_before]);
       llvm::SwitchInst* const dispatch = builder_.CreateSwitch(next_region(), finished);

@@ -1,7 +1,7 @@
 #include "targets/cpu/vector_width.h"
 
 #include "lowering/math_functions.h"
-#include "targets/cpu/butterfly.h"
+#include "targets/cpu/index_pattern.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/region_analysis.h"
 
@@ -137,7 +137,7 @@ bool mostly_scatters_in_tile(const llvm::Function& region, const shape_analysis&
                        : 1;
     const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
     if (address != nullptr && shapes.of(address).is_varying() && !may_be_global(address) &&
-        !find_butterfly(instruction, shapes))
+        !find_index_pattern(instruction, shapes))
       vector_cost += llvm::isa<llvm::LoadInst>(instruction) ? gather_cost : scatter_cost;
   }
   return vector_cost > std::max(scalar_cost, scatter_cost);
@@ -149,8 +149,8 @@ bool spans_rows_well(const llvm::Function& region, const shape_analysis& in_row,
   return llvm::all_of(llvm::instructions(region), [&](const llvm::Instruction& instruction) {
     const llvm::Value* const address = accessed_address(instruction);
     if (address == nullptr || across_rows.of(address) == in_row.of(address))
-      return address == nullptr || !is_plain_access(instruction) ||
-             !find_butterfly(instruction, in_row);
+      return address == nullptr || !in_row.of(address).is_varying() ||
+             !find_index_pattern(instruction, in_row);
     if (across_rows.of(address).is_varying())
       return false;
     return !in_row.of(address).is_uniform() || llvm::isa<llvm::LoadInst>(instruction) ||

@@ -67,11 +67,14 @@ struct wide_access {
   }
 
   /// A null `active` loads every element.
-  llvm::Value* load(unsigned length, llvm::Value* from, llvm::Value* active) const {
+  llvm::Value* load_vector(llvm::Type* vector, llvm::Value* from, llvm::Value* active) const {
     if (active == nullptr)
-      return builder.CreateAlignedLoad(vector_type(length), from, alignment);
-    return builder.CreateMaskedLoad(vector_type(length), from, alignment, active,
-                                    llvm::Constant::getNullValue(vector_type(length)));
+      return builder.CreateAlignedLoad(vector, from, alignment);
+    return builder.CreateMaskedLoad(vector, from, alignment, active,
+                                    llvm::Constant::getNullValue(vector));
+  }
+  llvm::Value* load(unsigned length, llvm::Value* from, llvm::Value* active) const {
+    return load_vector(vector_type(length), from, active);
   }
   llvm::Value* store(llvm::Value* vector, llvm::Value* to, llvm::Value* active) const {
     if (active == nullptr)

@@ -293,7 +293,7 @@ llvm::SmallVector<llvm::Value*> wide_builder::split_addresses(llvm::Value* addre
   return own;
 }
 
-/// The loop counts lanes, or clears a mask's bits one by one. A running block has an active lane.
+/// The loop counts lanes, or clears a mask's bits one by one.
 void wide_builder::for_each_lane(llvm::Value* mask, llvm::function_ref<void(llvm::Value*)> body) {
   llvm::IntegerType* const type = getIntNTy(mask != nullptr ? std::max(64U, lanes) : 64);
   const auto number = [&](unsigned value) { return llvm::ConstantInt::get(type, value); };
@@ -301,7 +301,10 @@ void wide_builder::for_each_lane(llvm::Value* mask, llvm::function_ref<void(llvm
   llvm::BasicBlock* const before = GetInsertBlock();
   llvm::BasicBlock* const loop = new_block();
   llvm::BasicBlock* const after = new_block();
-  CreateBr(loop);
+  if (mask != nullptr)
+    CreateCondBr(any(mask), loop, after);
+  else
+    CreateBr(loop);
   SetInsertPoint(loop);
   llvm::PHINode* const state = CreatePHI(type, 2);
   body(mask != nullptr ? CreateTrunc(CreateBinaryIntrinsic(llvm::Intrinsic::cttz, state, getTrue()),

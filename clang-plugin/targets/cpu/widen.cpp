@@ -1,8 +1,10 @@
 #include "targets/cpu/widen.h"
 
 #include "targets/cpu/block_schedule.h"
-#include "targets/cpu/butterfly.h"
+#include "targets/cpu/guards.h"
+#include "targets/cpu/predication.h"
 #include "targets/cpu/record_accesses.h"
+#include "targets/cpu/region_analysis.h"
 #include "targets/cpu/serial_blocks.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/widen_instruction.h"
@@ -112,9 +114,14 @@ private:
     builder_.SetInsertPoint(starts_[&block]);
     llvm::Value* const owners_variable = mask_variables_.lookup(plan.mask_owner);
     llvm::Value* const mask = owners_variable != nullptr ? read(owners_variable) : entry_mask_;
-    if (plan.skip_to != nullptr) {
+    const bool is_predicated = builder_.processor.has_masked_access && plan.skip_to != nullptr &&
+                               plan.continue_at.front() == plan.skip_to &&
+                               suits_predication(block, shapes_);
+    const std::optional<guard_verdict> verdict = verdict_on(block, mask);
+    if (plan.skip_to != nullptr && !is_predicated) {
       llvm::BasicBlock* const body = builder_.new_block();
-      builder_.CreateCondBr(builder_.any(mask), body, starts_[plan.skip_to]);
+      builder_.CreateCondBr(verdict ? verdict->any_passes : builder_.any(mask), body,
+                            starts_[plan.skip_to]);
       builder_.SetInsertPoint(body);
     }
     for (const llvm::PHINode& phi : block.phis())
@@ -124,11 +131,20 @@ private:
     for (const llvm::BasicBlock* later : scoped_.lookup(&block))
       reset_variables(*later);
 
-    if (mask != nullptr && gains_from_full_mask(block))
-      emit_full_and_masked(block, mask);
+    if (mask != nullptr && !is_predicated && gains_from_full_mask(block))
+      emit_full_and_masked(block, mask, verdict ? verdict->all_pass : builder_.all(mask));
     else
       emit_instructions(block, mask);
     emit_terminator(block, plan, mask);
+  }
+
+  std::optional<guard_verdict> verdict_on(const llvm::BasicBlock& block, llvm::Value* mask) {
+    const llvm::BasicBlock* const before = block.getSinglePredecessor();
+    if (before == nullptr || !shapes_.diverges(before) || entry_mask_ != nullptr ||
+        schedule_.lookup(before).mask_owner != flow_.order().front())
+      return std::nullopt;
+    return decide_guard(builder_, block, mask, shapes_,
+                        [this](llvm::Value* value) { return values_of(value); });
   }
 
   void reset_variables(const llvm::BasicBlock& block) {
@@ -159,21 +175,26 @@ private:
       serial->emit(builder_, lookup, mask);
   }
 
-  /// Without mask registers, a masked access costs several times a plain one.
+  /// A masked access costs several times a plain one, unless it has a mask register and is in
+  /// cache.
   bool gains_from_full_mask(const llvm::BasicBlock& block) const {
+    const bool prefers_mask =
+        builder_.processor.has_mask_registers && has_mixed_lanes(block, shapes_);
     return llvm::any_of(block, [&](const llvm::Instruction& instruction) {
       const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
-      return instruction.isAtomic() || (address != nullptr && shapes_.of(address).is_linear());
+      return instruction.isAtomic() || (address != nullptr && shapes_.of(address).is_linear() &&
+                                        (!prefers_mask || may_be_global(address)));
     });
   }
 
   /// Most groups of lanes are wholly on one side of a guard such as `i < n`.
-  void emit_full_and_masked(const llvm::BasicBlock& block, llvm::Value* mask) {
+  void emit_full_and_masked(const llvm::BasicBlock& block, llvm::Value* mask,
+                            llvm::Value* is_full) {
     std::vector<lane_values> if_full;
     llvm::BasicBlock* full_end = nullptr;
     llvm::BasicBlock* masked_end = nullptr;
     builder_.choose(
-        builder_.all(mask),
+        is_full,
         [&] {
           emit_instructions(block, nullptr);
           for (const llvm::Instruction& instruction : body_of(block))
@@ -187,8 +208,9 @@ private:
           return nullptr;
         });
     for (const auto& [instruction, full] : llvm::zip(body_of(block), if_full)) {
+      // An access in a later block may repeat the arithmetic of its index.
       const bool is_needed =
-          instruction.isUsedOutsideOfBlock(&block) ||
+          instruction.getType()->isIntegerTy() || instruction.isUsedOutsideOfBlock(&block) ||
           llvm::any_of(instruction.users(), [&](const llvm::User* user) {
             return user == block.getTerminator() || llvm::isa<llvm::PHINode>(user);
           });
@@ -310,7 +332,6 @@ llvm::Function* widen(llvm::Function& region, const widening& request,
   wide->setAttributes(region.getAttributes());
   wide->setSubprogram(scalar->getSubprogram());
   merge_record_accesses(*scalar);
-  localise_butterflies(*scalar);
   shape_map inputs = position_shapes(*scalar, request.group.rows > 1);
   for (const auto& [value, form] : request.known)
     if (auto* const twin = llvm::cast_or_null<llvm::Instruction>(twins.lookup(value))) {

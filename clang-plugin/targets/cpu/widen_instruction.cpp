@@ -1,6 +1,5 @@
 #include "targets/cpu/widen_instruction.h"
 
-#include "targets/cpu/butterfly.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/vector_math.h"
 #include "targets/cpu/widen_atomic.h"
@@ -164,13 +163,8 @@ private:
     if (const auto* const atomic = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction_))
       return widen_atomic(builder_, *atomic, operands_, mask_);
     const bool is_plain = !instruction_.isAtomic() && !instruction_.isVolatile();
-    if (is_plain && llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction_)) {
-      const std::optional<butterfly> partners = find_butterfly(instruction_, shapes_);
-      if (partners && partners->suits(builder_))
-        return partners->widen({builder_, instruction_, operands_, mask_}, values_of_);
-      return widen_access(builder_, instruction_, operands_,
-                          operand_shape(instruction_.getNumOperands() - 1), mask_);
-    }
+    if (is_plain && llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction_))
+      return widen_access({builder_, instruction_, operands_, mask_}, shapes_, values_of_);
     llvm::Value* const result = is_plain ? vector_form() : nullptr;
     return result != nullptr ? result : builder_.lane_by_lane(instruction_, operands_, mask_);
   }

@@ -1,5 +1,6 @@
 #include "targets/cpu/widen_memory.h"
 
+#include "targets/cpu/patterned_access.h"
 #include "targets/cpu/scattered_access.h"
 #include "targets/cpu/streaming.h"
 #include "targets/cpu/thread_function.h"
@@ -13,23 +14,21 @@ class access_widener : wide_access {
 public:
   explicit access_widener(const wide_access& access) : wide_access(access), starts_(address()) {}
 
-  llvm::Value* widen(shape form) {
+  llvm::Value* widen(const shape_analysis& shapes, value_lookup values_of) {
+    const shape form = shapes.of(llvm::getLoadStorePointerOperand(&instruction));
     if (!has_vector_form() || (form.is_uniform() && type->isArrayTy()))
       return lane_by_lane();
     if (form.is_uniform())
       return store_last_lane();
+    const auto without_stride = [&] {
+      return widen_by_pattern(*this, shapes, values_of, [&] { return in_no_order(form); });
+    };
     if (form.is_varying())
-      return widen_scattered(*this, address().wide);
+      return without_stride();
     const bool may_have_overflowed = mask != nullptr && address().stride_holds != nullptr;
     if (form.is_guess || (may_have_overflowed && builder.rows > 1))
       return builder.choose(
-          address().stride_holds, [&] { return strided(form.stride); },
-          [&] {
-            if (is_load())
-              return fields == 1 ? widen_scattered(*this, address().wide) : lane_by_lane();
-            return fields == 1 && form.stride == bytes && has_masked_form() ? store_in_two_runs()
-                                                                            : lane_by_lane();
-          });
+          address().stride_holds, [&] { return strided(form.stride); }, without_stride);
     // At shorter odds, LLVM computes both sides and selects one.
     constexpr unsigned odds_against_overflow = 2000;
     if (may_have_overflowed)
@@ -40,6 +39,13 @@ public:
   }
 
 private:
+  llvm::Value* in_no_order(shape likely) {
+    if (likely.is_varying() || (is_load() && fields == 1))
+      return widen_scattered(*this, address().wide);
+    return fields == 1 && likely.stride == bytes && has_masked_form() ? store_in_two_runs()
+                                                                      : lane_by_lane();
+  }
+
   bool has_vector_form() const {
     return !field_type->isAggregateType() && !field_type->isVectorTy() && fields > 0 &&
            llvm::isPowerOf2_64(bytes) &&
@@ -54,11 +60,15 @@ private:
 
   /// Where lane 0 would be if its index had not overflowed.
   llvm::Value* first_address_from_active_lane(std::int64_t stride) {
-    llvm::Value* const lane = builder.CreateBinaryIntrinsic(
-        llvm::Intrinsic::cttz, builder.CreateZExt(builder.mask_bits(mask), builder.getInt64Ty()),
-        builder.getTrue());
-    return builder.CreatePtrAdd(builder.CreateExtractElement(address().wide, lane),
-                                builder.CreateMul(lane, builder.getInt64(-stride)));
+    // The last lane stands in if none is active.
+    llvm::Value* const candidates =
+        builder.CreateOr(builder.CreateZExt(builder.mask_bits(mask), builder.getInt64Ty()),
+                         std::uint64_t{1} << (builder.lanes - 1));
+    llvm::Value* const lane =
+        builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, candidates, builder.getTrue());
+    return builder.CreatePtrAdd(
+        builder.CreateFreeze(builder.CreateExtractElement(address().wide, lane)),
+        builder.CreateMul(lane, builder.getInt64(-stride)));
   }
 
   /// Where a row crosses one border, its lanes line up with its first lane or with its last.
@@ -256,9 +266,9 @@ private:
 
 } // namespace
 
-llvm::Value* widen_access(wide_builder& builder, const llvm::Instruction& access,
-                          llvm::ArrayRef<lane_values> operands, shape address, llvm::Value* mask) {
-  return access_widener({builder, access, operands, mask}).widen(address);
+llvm::Value* widen_access(const wide_access& access, const shape_analysis& shapes,
+                          value_lookup values_of) {
+  return access_widener(access).widen(shapes, values_of);
 }
 
 void widen_prefetch(wide_builder& builder, const llvm::Instruction& prefetch,
