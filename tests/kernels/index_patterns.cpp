@@ -13,6 +13,14 @@ BOOST_AUTO_TEST_SUITE(index_patterns)
 constexpr int tile_size = 128, cells = 8 * tile_size;
 constexpr int distances[] = {1, 2, 3, 4, 6, 8, 16, 32, 64};
 
+template <class T> struct pair_of {
+  pair_of() [[cpu, hc]] = default;
+  pair_of(int value) [[cpu, hc]] : first(3 * value), second(2 * value) {}
+  operator int() const [[cpu, hc]] { return static_cast<int>(first - second); }
+
+  T first, second;
+};
+
 /// Reads tile memory and a view, with all threads and with some.
 template <class T, class Index>
 static void check_loads(const accelerator& target, const Index& index_of) {
@@ -46,6 +54,7 @@ static void check_loads(const accelerator& target, const Index& index_of) {
 template <class Index> static void check_loads(const accelerator& target, const Index& index_of) {
   check_loads<int>(target, index_of);
   check_loads<double>(target, index_of);
+  check_loads<pair_of<float>>(target, index_of);
 }
 
 BOOST_DATA_TEST_CASE(loads_follow_an_index_made_of_bits, kernel_accelerators(), target) {
@@ -54,6 +63,9 @@ BOOST_DATA_TEST_CASE(loads_follow_an_index_made_of_bits, kernel_accelerators(), 
   check_loads(target, [](int i, int d) [[cpu, hc]] { return ((i + d) ^ d) >> 1; });
   check_loads(target, [](int i, int d) [[cpu, hc]] { return 2 * i - (i & (d - 1)) + d; });
   check_loads(target, [](int i, int d) [[cpu, hc]] { return i / d * 2 * d + i % d; });
+  // At the longer distances, the two parts have bits in common.
+  check_loads(target, [](int i, int d)
+                          [[cpu, hc]] { return (i >> (d % 4) << (d % 4 + 1)) | (i & (d - 1)); });
 }
 
 /// `index_of` gives no two of the threads that `writes` lets through the same element.
@@ -80,6 +92,8 @@ BOOST_DATA_TEST_CASE(stores_touch_only_the_threads_own_elements, kernel_accelera
   const auto upper = [](int i, int d) [[cpu, hc]] { return i / d * 2 * d + i % d + d; };
   check_stores<int>(target, upper, all);
   check_stores<double>(target, upper, some);
+  check_stores<pair_of<float>>(target, upper, some);
+  check_stores<pair_of<double>>(target, upper, all);
   check_stores<float>(target, [](int i, int d) [[cpu, hc]] { return (i ^ d) + 3; }, some);
   // Idle threads have the indices of busy ones.
   check_stores<int>(

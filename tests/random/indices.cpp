@@ -37,7 +37,7 @@ bounded expression_writer::divisor() {
 bounded expression_writer::index_operation(const bounded& operand, int depth) {
   const std::string& text = operand.text;
   const int low = operand.low, high = operand.high;
-  switch (random_.below(19)) {
+  switch (random_.below(20)) {
   case 0:
   case 1: {
     const bounded other = index(depth - 1);
@@ -123,6 +123,13 @@ bounded expression_writer::index_operation(const bounded& operand, int depth) {
             low < 0 ? -span : 0, span - 1};
   }
   case 17: {
+    const std::string dropped = parameter(random_.below(4)).text;
+    const std::string added = parameter(random_.below(4)).text;
+    return {join({"int((u32(", text, ") >> ", dropped, " << ", added, " & 1023) | (", text, " & ",
+                  divisor().text, "))"}),
+            0, 1023};
+  }
+  case 18: {
     // The lower of two partners, as a sorting network finds it.
     const bounded by = divisor();
     const std::string lower = random_.one_in(2)

@@ -67,6 +67,8 @@ private:
       std::swap(varying, other);
     if (is_sum)
       return needs_bits ? std::nullopt : parse_sum(varying, other);
+    if (operation->getOpcode() == Instruction::Or && !is_uniform(other))
+      return parse_union(*operation);
     if (!is_uniform(other) || is_uniform(varying))
       return std::nullopt;
 
@@ -102,6 +104,15 @@ private:
     return term{term_kind::sum, first->slope};
   }
 
+  std::optional<term> parse_union(Instruction& operation) {
+    const std::optional<term> left = parse(operation.getOperand(0), true);
+    const std::optional<term> right = parse(operation.getOperand(1), true);
+    if (!left || !right)
+      return std::nullopt;
+    found_.unions.push_back(&operation);
+    return term{term_kind::moved_bits, std::max(left->slope, right->slope)};
+  }
+
   bool is_uniform(const llvm::Value* value) const { return shapes_.of(value).is_uniform(); }
 
   const shape_analysis& shapes_;
@@ -109,20 +120,25 @@ private:
   int budget_ = 16;
 };
 
-/// The address's only index that is not uniform, if its steps are `bytes` long.
-const llvm::Use* varying_index(const llvm::Value* address, std::uint64_t bytes,
-                               const shape_analysis& shapes) {
-  const llvm::Use* found = nullptr;
+struct array_index {
+  const llvm::Use* place = nullptr;
+  std::uint64_t element_bytes = 0;
+};
+
+/// The address's only index that is not uniform.
+array_index varying_index(const llvm::Value* address, const shape_analysis& shapes) {
+  array_index found;
   while (!shapes.of(address).is_uniform()) {
     const auto* const element = llvm::dyn_cast<llvm::GetElementPtrInst>(address);
     if (element == nullptr)
-      return nullptr;
+      return {};
     auto step = llvm::gep_type_begin(element);
     for (const llvm::Use& index : element->indices()) {
-      if (!shapes.of(index).is_uniform() &&
-          (std::exchange(found, &index) != nullptr ||
-           step.getSequentialElementStride(element->getDataLayout()) != bytes))
-        return nullptr;
+      if (!shapes.of(index).is_uniform()) {
+        if (found.place != nullptr)
+          return {};
+        found = {&index, step.getSequentialElementStride(element->getDataLayout())};
+      }
       ++step;
     }
     address = element->getPointerOperand();
@@ -158,14 +174,18 @@ std::optional<index_pattern> find_index_pattern(const Instruction& access,
     return std::nullopt;
   llvm::Type* const type = llvm::getLoadStoreType(const_cast<Instruction*>(&access));
   const llvm::Value* const address = llvm::getLoadStorePointerOperand(&access);
-  const llvm::Use* const place =
-      is_word(type) && !is_exactly_linear(shapes.of(address))
-          ? varying_index(address, type->getScalarSizeInBits() / 8, shapes)
-          : nullptr;
-  if (place == nullptr || !place->get()->getType()->isIntegerTy(64))
+  const bool is_pair = type->isArrayTy() && type->getArrayNumElements() == 2;
+  const llvm::Type* const field = is_pair ? type->getArrayElementType() : type;
+  if (!is_word(field) || is_exactly_linear(shapes.of(address)))
+    return std::nullopt;
+  const auto [place, element_bytes] = varying_index(address, shapes);
+  const std::uint64_t field_bytes = field->getScalarSizeInBits() / 8;
+  const bool is_whole = element_bytes == (is_pair ? 2 : 1) * field_bytes;
+  if (place == nullptr || !place->get()->getType()->isIntegerTy(64) ||
+      (!is_whole && element_bytes != 2 * field_bytes))
     return std::nullopt;
 
-  index_pattern found{place, place->get()};
+  index_pattern found{place, place->get(), is_whole};
   if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(found.index))
     found.index = llvm::cast<Instruction>(found.index)->getOperand(0);
   llvm::Value* const core = without_uniform_offset(found.index, shapes);

@@ -15,22 +15,25 @@
 namespace hcamp::compiler::cpu {
 
 struct index_pattern {
-  /// The address's one operand that differs between threads. It counts whole elements.
+  /// The address's one operand that differs between threads.
   const llvm::Use* place;
   llvm::Value* index; ///< The same, before it is extended.
+  /// False if the access takes half of each element that `index` counts.
+  bool moves_whole_elements = true;
   /// If set, `index` is this plus a uniform value, and this keeps an aligned block together.
   llvm::Value* in_block = nullptr;
   /// The linear values whose bits are used. A group must start at a multiple of its size in each.
   llvm::SmallSetVector<llvm::Value*, 2> counters = {};
   /// The divisions and remainders. Each needs a power of two, and no negative operand.
   llvm::SmallVector<llvm::Instruction*, 2> divisions = {};
+  /// The `or`s of two varying values, which must have no bit in common.
+  llvm::SmallVector<llvm::Instruction*, 1> unions = {};
 
   /// Whether threads swap places within a block, so that the pattern is its own inverse.
   bool is_exchange() const;
 };
 
-/// For a plain access to an element of 4 or 8 bytes, if neighbouring threads are likely to be
-/// close.
+/// For a plain access to a word or a pair of words, if neighbouring threads are likely to be close.
 std::optional<index_pattern> find_index_pattern(const llvm::Instruction& access,
                                                 const shape_analysis& shapes);
 

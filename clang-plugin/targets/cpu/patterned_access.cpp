@@ -18,7 +18,7 @@ public:
   pattern_widener(const wide_access& access, const index_pattern& pattern,
                   const shape_analysis& shapes, value_lookup values_of)
       : wide_access(access), pattern_(pattern), shapes_(shapes), values_of_(values_of),
-        words_(builder.processor.register_lanes), length_(elements_in_register()),
+        words_(builder.processor.register_lanes), length_(elements_in_register() / fields),
         window_registers_(pattern.in_block != nullptr ? 1 : 2),
         word_type_(llvm::FixedVectorType::get(builder.getInt32Ty(), words_)) {}
 
@@ -28,6 +28,7 @@ public:
     if (needs_owners && pattern_.in_block != nullptr && !pattern_.is_exchange())
       return otherwise();
     require_aligned_counters();
+    require_disjoint_unions();
     find_places();
     if (needs_owners && !pattern_.is_exchange())
       require_rising_places();
@@ -44,7 +45,10 @@ public:
                                             : between_ends(part));
           Value* const moved =
               builder.in_pieces(length_, [&](unsigned lane) { return move_register(lane); });
-          return is_load() ? moved : nullptr;
+          return !is_load() ? nullptr : loaded([&](unsigned field) {
+            return builder.CreateShuffleVector(
+                moved, llvm::createStrideMask(field, fields, builder.lanes));
+          });
         },
         otherwise);
   }
@@ -118,6 +122,19 @@ private:
     }
   }
 
+  void require_disjoint_unions() {
+    const auto possible_bits = [&](Value* value) {
+      return builder.CreateOr(
+          evaluate(value, value->getType(), [&](Value*) { return number(0); }),
+          evaluate(value, value->getType(), [&](Value*) { return number(-1); }));
+    };
+    for (const Instruction* both : pattern_.unions) {
+      Value* const left = possible_bits(both->getOperand(0));
+      conditions_.push_back(
+          builder.CreateIsNull(builder.CreateAnd(left, possible_bits(both->getOperand(1)))));
+    }
+  }
+
   /// The distances are those of the block of threads whose counters start at 0.
   void find_places() {
     Value* const core = pattern_.in_block != nullptr ? pattern_.in_block : pattern_.index;
@@ -184,10 +201,13 @@ private:
 
   /// Picks words modulo their number.
   Value* permute(Value* vector, Value* picks) {
-    return builder.CreateIntrinsic(builder.processor.has_mask_registers
-                                       ? llvm::Intrinsic::x86_avx512_permvar_si_512
-                                       : llvm::Intrinsic::x86_avx2_permd,
-                                   {}, {builder.CreateBitCast(vector, word_type_), picks});
+    llvm::CallInst* const permuted = builder.CreateIntrinsic(
+        builder.processor.has_mask_registers ? llvm::Intrinsic::x86_avx512_permvar_si_512
+                                             : llvm::Intrinsic::x86_avx2_permd,
+        {}, {builder.CreateBitCast(vector, word_type_), picks});
+    // Or LLVM would not take it out of a branch in a loop.
+    permuted->getCalledFunction()->setSpeculatable();
+    return permuted;
   }
 
   Value* places_in(unsigned part) {
@@ -220,20 +240,25 @@ private:
   Value* active_words(const window_part& part, unsigned lane) {
     if (mask == nullptr || part.owners == nullptr)
       return part.touched;
-    Value* const active = builder.slice(mask, lane, length_);
-    Value* const owned = builder.CreateIsNeg(permute(
-        builder.CreateSExt(active, active->getType()->getWithNewBitWidth(bytes * 8)), part.owners));
+    Value* const active =
+        builder.CreateShuffleVector(builder.slice(mask, lane, length_),
+                                    llvm::createReplicatedMask(words_in_element(), length_));
+    Value* const owned =
+        builder.CreateIsNeg(permute(builder.CreateSExt(active, word_type_), part.owners));
     return part.touched != nullptr ? builder.CreateAnd(part.touched, owned) : owned;
   }
 
   Value* move_register(unsigned lane) {
     Value* moved = nullptr;
     for (const auto& [number, part] : llvm::enumerate(parts_)) {
-      Value* const start = builder.CreatePtrAdd(windows_[lane / length_],
-                                                builder.getInt64(number * length_ * bytes));
+      Value* const start = builder.CreatePtrAdd(
+          windows_[lane / length_], builder.getInt64(number * length_ * fields * bytes));
       Value* const active = active_words(part, lane);
       if (!is_load()) {
-        moved = store(permute(builder.slice(stored(), lane, length_), part.owners), start, active);
+        moved = store(permute(fields == 1 ? builder.slice(stored(), lane, length_)
+                                          : stored_records(lane, length_, fields),
+                              part.owners),
+                      start, active);
         continue;
       }
       Value* const picked = permute(load_vector(word_type_, start, active), places_);
@@ -242,7 +267,7 @@ private:
                   : builder.CreateSelect(builder.CreateICmpSLT(places_, in_each_word(words_)),
                                          moved, picked);
     }
-    return is_load() ? builder.CreateBitCast(moved, vector_type(length_)) : moved;
+    return is_load() ? builder.CreateBitCast(moved, vector_type(length_ * fields)) : moved;
   }
 
   const index_pattern& pattern_;
@@ -268,8 +293,9 @@ Value* widen_by_pattern(const wide_access& access, const shape_analysis& shapes,
                                    builder.lanes >= builder.processor.register_lanes;
   const std::optional<index_pattern> pattern =
       has_whole_registers ? find_index_pattern(access.instruction, shapes) : std::nullopt;
-  return pattern ? pattern_widener(access, *pattern, shapes, values_of).widen(otherwise)
-                 : otherwise();
+  return pattern && pattern->moves_whole_elements
+             ? pattern_widener(access, *pattern, shapes, values_of).widen(otherwise)
+             : otherwise();
 }
 
 } // namespace hcamp::compiler::cpu

@@ -19,8 +19,9 @@ bool is_masked_in_full(const llvm::Instruction& instruction, const shape_analysi
     return false;
   if (is_exactly_linear(shapes.of(address)))
     return shapes.of(address).stride * 8 == type->getScalarSizeInBits();
-  return llvm::isa<llvm::StoreInst>(instruction) && shapes.of(address).is_varying() &&
-         find_index_pattern(instruction, shapes);
+  const std::optional<index_pattern> pattern = find_index_pattern(instruction, shapes);
+  return llvm::isa<llvm::StoreInst>(instruction) && shapes.of(address).is_varying() && pattern &&
+         pattern->moves_whole_elements;
 }
 
 const llvm::Value* guard_of(const llvm::BasicBlock& block) {

@@ -36,16 +36,18 @@ unsigned groups_to_unroll(llvm::Function& region, unsigned groups) {
              : 0;
 }
 
-enum class patterns : std::uint8_t { none, unguarded, guarded };
+enum class patterns : std::uint8_t { none, simple, costly };
 
 patterns index_patterns_of(llvm::Function& region) {
   const control_flow flow(region);
   const shape_analysis shapes = analyse_lanes(region, flow);
   patterns found = patterns::none;
   for (const llvm::Instruction& access : llvm::instructions(region))
-    if (find_index_pattern(access, shapes))
-      found = std::max(found, has_mixed_lanes(*access.getParent(), shapes) ? patterns::guarded
-                                                                           : patterns::unguarded);
+    if (const std::optional<index_pattern> pattern = find_index_pattern(access, shapes)) {
+      if (pattern->in_block == nullptr || has_mixed_lanes(*access.getParent(), shapes))
+        return patterns::costly;
+      found = patterns::simple;
+    }
   return found;
 }
 
@@ -72,9 +74,9 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
   const bool has_rest = !row || *row % code.lanes != 0;
   // The baseline's code is for old machines, and is kept quick to compile.
   const bool is_tuned = processor.has_masked_access;
-  // Under a guard, each unrolled group would compute a pattern's permutations anew.
+  // Each unrolled group would compute a costly pattern's permutations anew.
   const patterns pattern = interface.is_tiled() ? index_patterns_of(region) : patterns::none;
-  if (is_tuned && !has_rest && (pattern != patterns::guarded || *row == code.lanes))
+  if (is_tuned && !has_rest && (pattern != patterns::costly || *row == code.lanes))
     code.unrolled_groups = groups_to_unroll(region, *row / code.lanes);
   if (code.lanes == 1)
     return code;
