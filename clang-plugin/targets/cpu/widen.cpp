@@ -140,8 +140,8 @@ private:
 
   std::optional<guard_verdict> verdict_on(const llvm::BasicBlock& block, llvm::Value* mask) {
     const llvm::BasicBlock* const before = block.getSinglePredecessor();
-    if (before == nullptr || !shapes_.diverges(before) || entry_mask_ != nullptr ||
-        schedule_.lookup(before).mask_owner != flow_.order().front())
+    if (mask == nullptr || before == nullptr || !shapes_.diverges(before) ||
+        entry_mask_ != nullptr || schedule_.lookup(before).mask_owner != flow_.order().front())
       return std::nullopt;
     return decide_guard(builder_, block, mask, shapes_,
                         [this](llvm::Value* value) { return values_of(value); });
