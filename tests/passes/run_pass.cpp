@@ -128,7 +128,7 @@ void specialise_lone_threads(kernel_module& kernel) {
 
 void widen(kernel_module& kernel) {
   const llvm::Function* const wide = cpu::widen(*kernel.body, {.group = {lanes}}, avx2());
-  run_passes(*kernel.module, "function(sroa,early-cse,adce,simplifycfg)");
+  run_passes(*kernel.module, "verify,function(sroa,early-cse,adce,simplifycfg)");
   llvm::outs() << *wide;
 }
 

@@ -128,3 +128,27 @@ write:
 done:
   ret void
 }
+
+; The last store needs %row and %distance, though both versions of `outer` compute their own.
+; CHECK-LABEL: == kernel_pattern_from_earlier_block
+; CHECK: @llvm.x86.avx2.permd
+define void @kernel_pattern_from_earlier_block(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+  %is_inside = icmp slt i32 %x, %y
+  br i1 %is_inside, label %outer, label %done
+outer:
+  %index = sext i32 %x to i64
+  %address = getelementptr i32, ptr %block, i64 %index
+  %key = load i32, ptr %address
+  %row = getelementptr i32, ptr %scratch, i32 %z
+  %distance = add i32 %y, %z
+  %partner = xor i32 %x, %distance
+  %far_index = sext i32 %partner to i64
+  %far_address = getelementptr i32, ptr %row, i64 %far_index
+  %is_large = icmp sgt i32 %key, %y
+  br i1 %is_large, label %inner, label %done
+inner:
+  store i32 %key, ptr %far_address
+  br label %done
+done:
+  ret void
+}

@@ -208,9 +208,11 @@ private:
           return nullptr;
         });
     for (const auto& [instruction, full] : llvm::zip(body_of(block), if_full)) {
-      // An access in a later block may repeat the arithmetic of its index.
+      // An access in a later block may repeat the arithmetic of its address.
       const bool is_needed =
-          instruction.getType()->isIntegerTy() || instruction.isUsedOutsideOfBlock(&block) ||
+          instruction.getType()->isIntegerTy() ||
+          (instruction.getType()->isPointerTy() && shapes_.of(&instruction).is_uniform()) ||
+          instruction.isUsedOutsideOfBlock(&block) ||
           llvm::any_of(instruction.users(), [&](const llvm::User* user) {
             return user == block.getTerminator() || llvm::isa<llvm::PHINode>(user);
           });
