@@ -240,6 +240,22 @@ BOOST_DATA_TEST_CASE(a_large_output_is_streamed_from_any_alignment, kernel_accel
   BOOST_TEST((data == expected));
 }
 
+BOOST_DATA_TEST_CASE(a_large_output_is_whole_with_rows_of_any_length, kernel_accelerators(),
+                     target) {
+  // Too short to bypass the caches, and just long enough.
+  for (const int columns : {75, 515}) {
+    const int rows = (8 << 20) / columns + 1;
+    ints data(rows * columns + 2, -1);
+    const array_view<int, 2> out(rows, columns, &data[1]);
+    parallel_for_each(target.get_default_view(), out.get_extent(),
+                      [=](index<2> at) [[hc]] { out[at] = at[0] * columns + at[1]; });
+    out.synchronize();
+    ints expected(data.size(), -1);
+    std::iota(expected.begin() + 1, expected.end() - 1, 0);
+    BOOST_TEST((data == expected), columns << " columns");
+  }
+}
+
 BOOST_DATA_TEST_CASE(no_deferred_atomic_update_is_lost, kernel_accelerators(), target) {
   constexpr int size = 200000, bin_count = 2500;
   ints bins(bin_count), expected(bin_count);

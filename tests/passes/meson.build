@@ -15,6 +15,7 @@ passes = [
   'interior',
   'lone_threads',
   'mask_promotion',
+  'prefetching',
   'row_bounds',
   'scratch_memory',
   'shapes',

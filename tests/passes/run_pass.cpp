@@ -11,6 +11,7 @@
 #include "targets/cpu/interior.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
+#include "targets/cpu/prefetching.h"
 #include "targets/cpu/row_bounds.h"
 #include "targets/cpu/short_loops.h"
 #include "targets/cpu/sign_tests.h"
@@ -126,6 +127,13 @@ void specialise_lone_threads(kernel_module& kernel) {
   print_shapes(kernel);
 }
 
+void prefetch(kernel_module& kernel) {
+  cpu::prefetch_along_row(*kernel.body);
+  cpu::prefetch_after_loops(*kernel.body);
+  run_passes(*kernel.module, "verify");
+  llvm::outs() << *kernel.body;
+}
+
 void widen(kernel_module& kernel) {
   const llvm::Function* const wide = cpu::widen(*kernel.body, {.group = {lanes}}, avx2());
   run_passes(*kernel.module, "verify,function(sroa,early-cse,adce,simplifycfg)");
@@ -160,6 +168,7 @@ int main(int argc, char** argv) {
       {"interior", find_interior},
       {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},
+      {"prefetching", prefetch},
       {"row_bounds", bound_rows},
       {"scratch_memory", place_in_scratch},
       {"shapes", print_shapes},

@@ -6,16 +6,20 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
 
-void fetch(llvm::IRBuilder<>& builder, llvm::Value* address) {
-  constexpr unsigned for_reading = 0, into_every_cache = 3, as_data = 1;
+/// As LLVM numbers them. The second level keeps more fetches in flight than the first.
+enum class cache : std::uint8_t { second_level = 2, first_level = 3 };
+
+void fetch(llvm::IRBuilder<>& builder, llvm::Value* address, cache into) {
+  constexpr unsigned for_reading = 0, as_data = 1;
   builder.CreateIntrinsic(llvm::Intrinsic::prefetch, {address->getType()},
                           {address, builder.getInt32(for_reading),
-                           builder.getInt32(into_every_cache), builder.getInt32(as_data)});
+                           builder.getInt32(llvm::to_underlying(into)), builder.getInt32(as_data)});
 }
 
 bool is_slow_to_repeat(const llvm::Loop& loop) {
@@ -40,8 +44,12 @@ llvm::SmallVector<llvm::Instruction*> find_streams(llvm::Function& region,
       const std::optional<std::int64_t> distance = analysis.distance(*earlier, access);
       return distance && std::abs(*distance) < cache_line_bytes;
     };
-    if (found.size() < most_streams && llvm::none_of(found, is_beside))
-      found.push_back(&access);
+    if (llvm::any_of(found, is_beside))
+      continue;
+    // Of a window's rows, the last tends to be the one that is new.
+    if (found.size() == most_streams)
+      found.pop_back();
+    found.push_back(&access);
   }
   return found;
 }
@@ -51,19 +59,42 @@ bool is_prefetch(const llvm::Instruction& instruction) {
   return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::prefetch;
 }
 
-void prefetch_beyond(llvm::Instruction& access, llvm::Value* bytes) {
+void prefetch_beyond(llvm::Instruction& access, llvm::Value* bytes, const llvm::Loop& loop) {
   llvm::IRBuilder<> builder(&access);
-  fetch(builder, builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(&access), bytes));
+  fetch(builder, builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(&access), bytes),
+        is_slow_to_repeat(loop) ? cache::first_level : cache::second_level);
+}
+
+void prefetch_further_in_row(llvm::IRBuilder<>& builder, llvm::Value* address) {
+  constexpr std::int64_t bytes_ahead = 4096;
+  fetch(builder, builder.CreatePtrAdd(address, builder.getInt64(bytes_ahead)), cache::second_level);
 }
 
 void prefetch_along_row(llvm::Function& region) {
-  constexpr std::int64_t bytes_ahead = 2048;
   region_analysis analysis(region);
   for (llvm::Instruction* access : find_streams(region, analysis)) {
     if (analysis.flow.loop_of(access->getParent()) != nullptr || may_stream(*access))
       continue;
-    prefetch_beyond(*access, llvm::IRBuilder<>(access).getInt64(bytes_ahead));
+    llvm::IRBuilder<> builder(access);
+    prefetch_further_in_row(builder, llvm::getLoadStorePointerOperand(access));
   }
+}
+
+void prefetch_after_loops(llvm::Function& region) {
+  region_analysis analysis(region);
+  const llvm::DominatorTree dominators(region);
+  for (llvm::Instruction* access : find_streams(region, analysis)) {
+    const llvm::Loop* const loop = analysis.loops().getLoopFor(access->getParent());
+    llvm::BasicBlock* const exit =
+        loop != nullptr ? loop->getOutermostLoop()->getUniqueExitBlock() : nullptr;
+    llvm::Value* const address = llvm::getLoadStorePointerOperand(access);
+    if (exit == nullptr || !dominators.dominates(address, exit->getTerminator()))
+      continue;
+    llvm::IRBuilder<> builder(exit->getTerminator());
+    prefetch_further_in_row(builder, address);
+  }
+  for (llvm::Loop* loop : analysis.loops())
+    llvm::formLCSSARecursively(*loop, dominators, &analysis.loops(), nullptr);
 }
 
 void prefetch_next_tile(llvm::Function& region) {
@@ -79,8 +110,10 @@ void prefetch_next_tile(llvm::Function& region) {
     llvm::DenseMap<llvm::Value*, llvm::Value*> copies;
     copies[tile] = builder.CreateAdd(tile, builder.getInt32(1));
     // A row that starts within a line shares that with the tile before, and ends in a new one.
-    fetch(builder, builder.CreatePtrAdd(recompute(address, builder, copies),
-                                        builder.getInt64(cache_line_bytes - 1)));
+    fetch(builder,
+          builder.CreatePtrAdd(recompute(address, builder, copies),
+                               builder.getInt64(cache_line_bytes - 1)),
+          cache::second_level);
   }
 }
 
@@ -89,17 +122,19 @@ void prefetch_in_loops(llvm::Function& region) {
   region_analysis analysis(region);
   llvm::SCEVExpander expander(analysis.evolution(), region.getDataLayout(), "");
   for (llvm::Instruction* access : find_streams(region, analysis)) {
+    const llvm::Loop* const loop = analysis.flow.loop_of(access->getParent());
     const llvm::SCEV* const step = analysis.likely_step_in_loop(*access);
     if (step == nullptr || !expander.isSafeToExpandAt(step, access) ||
         std::abs(region_analysis::constant(step).value_or(long_step)) < long_step ||
-        !is_slow_to_repeat(*analysis.flow.loop_of(access->getParent())))
+        !is_slow_to_repeat(*loop))
       continue;
     llvm::Value* const bytes = expander.expandCodeFor(step, nullptr, access);
     llvm::IRBuilder<> builder(access);
     // A group that starts within a line shares that with the group before, and ends in a new one.
     prefetch_beyond(*access,
                     builder.CreateAdd(builder.CreateMul(bytes, builder.getInt64(iterations_ahead)),
-                                      builder.getInt64(cache_line_bytes - 1)));
+                                      builder.getInt64(cache_line_bytes - 1)),
+                    *loop);
   }
 }
 

@@ -105,6 +105,8 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
     } else if (!interface.is_tiled()) {
       code.stream = plan_streaming(region);
       prefetch_along_row(region);
+      if (!code.takes_turns)
+        prefetch_after_loops(region);
     } else if (interface.rank == 1) {
       prefetch_along_row(region);
     }

@@ -21,6 +21,10 @@ bool cuts_index_into_pieces(const llvm::Instruction& instruction, const shape_an
          shapes.of(instruction.getOperand(0)).is_linear();
 }
 
+llvm::Value* number_of(llvm::IRBuilder<>& builder, store_path path) {
+  return builder.getInt32(llvm::to_underlying(path));
+}
+
 llvm::Function* make_lead(llvm::Instruction& access) {
   return make_evaluator(*access.getFunction(), [&](llvm::IRBuilder<>& builder, value_source early) {
     llvm::Value* const address = early(llvm::getLoadStorePointerOperand(&access));
@@ -69,6 +73,32 @@ stream_plan plan_streaming(llvm::Function& region) {
   const auto* const store = llvm::find_if(sweeps, llvm::IsaPred<llvm::StoreInst>);
   plan.lead = make_lead(store != sweeps.end() ? **store : *sweeps.front());
   return plan;
+}
+
+llvm::Value* choose_store_path(llvm::IRBuilder<>& builder, const stream_plan& plan,
+                               llvm::ArrayRef<llvm::Value*> extent) {
+  // Beyond the cores' own caches, and about the size of a large last-level cache.
+  constexpr double least_prefetched_bytes = 4 << 20, least_streamed_bytes = 32 << 20;
+  // The lines at a row's ends go through the caches, and the stores behind them wait for that.
+  constexpr double shortest_streamed_row = 2048;
+  const auto writes = [&](llvm::ArrayRef<llvm::Value*> lengths, double least) {
+    llvm::Value* bytes = llvm::ConstantFP::get(builder.getFloatTy(), plan.streamed_bytes);
+    for (llvm::Value* length : lengths)
+      bytes = builder.CreateFMul(bytes, builder.CreateSIToFP(length, bytes->getType()));
+    return builder.CreateFCmpOGE(bytes, llvm::ConstantFP::get(bytes->getType(), least));
+  };
+  llvm::Value* const is_large = writes(extent, least_streamed_bytes);
+  llvm::Value* const streams =
+      builder.CreateAnd(is_large, writes(extent.take_front(), shortest_streamed_row));
+  llvm::Value* const through_caches = builder.CreateSelect(
+      writes(extent, least_prefetched_bytes), number_of(builder, store_path::prefetched),
+      number_of(builder, store_path::plain));
+  return builder.CreateSelect(streams, number_of(builder, store_path::past_caches), through_caches);
+}
+
+llvm::Value* takes_store_path(llvm::IRBuilder<>& builder, store_path path) {
+  return builder.CreateICmpEQ(builder.GetInsertBlock()->getParent()->getArg(output_path),
+                              number_of(builder, path));
 }
 
 bool may_stream(const llvm::Instruction& store) { return store.hasMetadata(stream_mark); }

@@ -6,10 +6,7 @@
 /// Expects: a normalised region of an untiled kernel.
 #pragma once
 
-namespace llvm {
-class Function;
-class Instruction;
-} // namespace llvm
+#include <llvm/IR/IRBuilder.h>
 
 namespace hcamp::compiler::cpu {
 
@@ -22,7 +19,17 @@ struct stream_plan {
 
 stream_plan plan_streaming(llvm::Function& region);
 
-/// Whether the plan lets the store bypass the caches, when the parameter `streams` says so.
+/// How a launch runs the stores that may_stream.
+enum class store_path : std::uint8_t { plain, prefetched, past_caches };
+
+/// Emits the choice of a store_path for a launch whose extent has these lengths, from x on.
+llvm::Value* choose_store_path(llvm::IRBuilder<>& builder, const stream_plan& plan,
+                               llvm::ArrayRef<llvm::Value*> extent);
+
+/// Emits, in a region, the test whether the launch has chosen this path.
+llvm::Value* takes_store_path(llvm::IRBuilder<>& builder, store_path path);
+
+/// Whether the plan lets the store bypass the caches.
 bool may_stream(const llvm::Instruction& store);
 
 } // namespace hcamp::compiler::cpu

@@ -25,7 +25,7 @@ enum thread_parameter : unsigned {
   thread_slot,  ///< Selects this thread's part of the scratch memory. Steps with thread_x.
   active_lanes, ///< Tells a widened partial region how many threads to run.
   row_slots,    ///< How far thread_slot steps with thread_y, for a region widened over rows.
-  streams,      ///< Not 0 if the launch writes so much that its stores should bypass the caches.
+  output_path,  ///< The launch's store_path.
   thread_parameter_count
 };
 

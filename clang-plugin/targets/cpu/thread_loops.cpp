@@ -95,15 +95,8 @@ private:
   void run_untiled(const row_code& code, const axes& begin, const axes& end) {
     if (code.stream.streamed_bytes == 0)
       return run_threads(code, begin, end);
-    // About the size of a large last-level cache.
-    constexpr double least_streamed_bytes = 32 << 20;
-    llvm::Value* bytes = llvm::ConstantFP::get(builder_.getFloatTy(), code.stream.streamed_bytes);
-    for (llvm::Value* length : read_grid(offsetof(hcamp_grid, extent)))
-      bytes = builder_.CreateFMul(bytes, builder_.CreateSIToFP(length, bytes->getType()));
-    arguments_[streams] = builder_.CreateZExt(
-        builder_.CreateFCmpOGE(bytes,
-                               llvm::ConstantFP::get(bytes->getType(), least_streamed_bytes)),
-        builder_.getInt32Ty());
+    arguments_[output_path] =
+        choose_store_path(builder_, code.stream, read_grid(offsetof(hcamp_grid, extent)));
     run_threads(code, begin, end);
     builder_.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {});
   }

@@ -1,6 +1,7 @@
 #include "targets/cpu/widen_memory.h"
 
 #include "targets/cpu/patterned_access.h"
+#include "targets/cpu/prefetching.h"
 #include "targets/cpu/scattered_access.h"
 #include "targets/cpu/streaming.h"
 #include "targets/cpu/thread_function.h"
@@ -184,9 +185,11 @@ private:
       if (is_load())
         return in_memory_order(load(length, lowest, active));
       llvm::Value* const values = in_memory_order(builder.slice(stored(), lane, length));
-      if (mask == nullptr && length * bytes % cache_line_bytes == 0 && may_stream(instruction))
+      if (!may_stream(instruction))
+        return store(values, lowest, active);
+      if (mask == nullptr && length * bytes % cache_line_bytes == 0)
         return stream_or_store(values, lowest);
-      return store(values, lowest, active);
+      return store_through_caches(values, lowest, active);
     };
     if (is_load())
       return loaded([&](unsigned /*field*/) { return builder.in_pieces(length, move_row); });
@@ -198,10 +201,8 @@ private:
   llvm::Value* stream_or_store(llvm::Value* values, llvm::Value* to) {
     llvm::Value* const starts_line = builder.CreateIsNull(
         builder.CreateAnd(builder.CreatePtrToInt(to, builder.getInt64Ty()), cache_line_bytes - 1));
-    llvm::Value* const is_large =
-        builder.CreateIsNotNull(builder.GetInsertBlock()->getParent()->getArg(streams));
     return builder.choose(
-        builder.CreateAnd(is_large, starts_line),
+        builder.CreateAnd(takes_store_path(builder, store_path::past_caches), starts_line),
         [&] {
           builder.CreateAlignedStore(values, to, llvm::Align(cache_line_bytes))
               ->setMetadata(llvm::LLVMContext::MD_nontemporal,
@@ -209,7 +210,18 @@ private:
                                               llvm::ConstantAsMetadata::get(builder.getInt32(1))));
           return nullptr;
         },
-        [&] { return store(values, to, nullptr); });
+        [&] { return store_through_caches(values, to, nullptr); });
+  }
+
+  llvm::Value* store_through_caches(llvm::Value* values, llvm::Value* to, llvm::Value* active) {
+    const auto prefetch = [&] {
+      for (unsigned offset = 0; offset < builder.row_lanes * bytes; offset += cache_line_bytes)
+        prefetch_further_in_row(builder, builder.CreatePtrAdd(to, builder.getInt64(offset)));
+      return nullptr;
+    };
+    builder.choose(
+        takes_store_path(builder, store_path::prefetched), prefetch, [] { return nullptr; }, 1);
+    return store(values, to, active);
   }
 
   /// The elements that `length` lanes touch, if they are `step` apart. Null if that is all.
