@@ -12,6 +12,7 @@ suites += {
     'index_patterns',
     'intrinsics',
     'long_walks',
+    'transpositions',
     'variables',
     'wavefronts',
   ],

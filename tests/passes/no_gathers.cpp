@@ -1,4 +1,5 @@
-// Neighbouring threads touch neighbouring elements here, however LLVM rewrites the branches.
+// Neighbouring threads in a row or a column touch neighbouring elements here, however LLVM rewrites
+// the branches.
 // RUN: $hcc -cpu -march=x86-64-v4 -Rpass-missed=hcamp -Xclang -verify -c $source -o code.o
 // expected-no-diagnostics
 #include <hc.hpp>
@@ -37,6 +38,7 @@ void launch_all(const grid& a, const grid& b, const grid& out, int width) {
     return b(y + 2, x);
   });
   launch(out, [=](int y, int x) [[hc]] { return out(y, x) > 0 ? a(y, x) : b(y, x); });
+  launch(out, [=](int y, int x) [[hc]] { return b(x, y) = a(x, y + 1); });
   launch(out, [=](int y, int x) [[hc]] {
     return out(y, x) > 1 ? a(y, x) : out(y, x) > 0 ? a(y + 1, x) : b(y, 0);
   });

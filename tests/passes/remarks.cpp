@@ -47,7 +47,7 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
 
   // expected-remark@+1 {{16 threads at a time on x86-64-v4, column by column}}
   hc::parallel_for_each(b.get_extent(), [=](hc::index<2> at) [[hc]] {
-    b[at] = a(at[1], at[0]); // expected-remark {{this load is a gather}}
+    b[at] = a(at[1], 2 * at[0]); // expected-remark {{this load is a gather}}
   });
 
   // Beside scalar work, 512-bit registers would only slow the processor down.

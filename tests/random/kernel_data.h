@@ -63,6 +63,7 @@ struct position {
   int id;    ///< Row-major, in the whole extent.
   int width; ///< Of the extent.
   int local_x = 0;
+  int local_y = 0;
   int local = 0; ///< Row-major and without gaps, even in a tile that is cut short.
   int tile_threads = 1;
   int tile = 0;
@@ -142,6 +143,7 @@ inline position locate_in_tile(triple extent, triple tiles, triple lengths, trip
                                triple tile, triple local) {
   position p = locate(extent, global);
   p.local_x = local.x;
+  p.local_y = local.y;
   p.local = locate(lengths, local).id;
   p.tile_threads = lengths.volume();
   p.tile = locate(tiles, tile).id;

@@ -30,6 +30,9 @@ public:
     if (random_.one_in(5)) {
       window(top);
       budget_ = 0;
+    } else if (shape_.extent.y >= 4 && random_.one_in(3)) {
+      transposition(top);
+      budget_ = 0;
     }
     for (int count = budget_ > 0 ? random_.between(2, 4) : 0; count > 0; --count)
       declare(top);
@@ -408,6 +411,29 @@ private:
                                  : reader.border_test();
     line(at, {"  absorb(digest, ", test, " ? in.of_u32[", reader.subscript(input_length),
               "] : in.of_u32[", reader.subscript(input_length), "] + 1);"});
+  }
+
+  /// Threads that are neighbours along y touch neighbouring elements.
+  void transposition(const scope& at) {
+    const auto length = [&](int value) {
+      return random_.one_in(2) ? join({value}) : join({"in.parameters[", value, "]"});
+    };
+    const auto word = [&] { return random_.one_of({"u32", "f32", "u64", "f64"}); };
+    if (shape_.tiles == tiling::fixed)
+      line(at, {"absorb(digest, shared.of_", random_.one_of({"u32", "f64"}), "[p.local_x * ",
+                length(shape_.tile.y), " + p.local_y]);"});
+    if (random_.one_in(2))
+      line(at, {"if (", writer(at, any_spread()).condition(0), ")"});
+    const std::string row =
+        random_.one_of({"p.y", "p.y", "p.y + 3", "20 - p.y", "least(p.y, 5)", "u8(p.y + 251)"});
+    const std::string column = random_.one_in(3) ? varying(at).subscript(shape_.extent.x) : "p.x";
+    line(at, {"absorb(digest, in.of_", word(), "[", column, " * ",
+              length(shape_.extent.y + random_.below(3)), " + ", row, "]);"});
+    if (random_.one_in(2))
+      line(at, {"if (", writer(at, any_spread()).condition(0), ")"});
+    const std::string type = word();
+    line(at, {"out.of_", type, "[(p.z * p.width + p.x) * ", length(shape_.extent.y),
+              " + p.y] = as<", type, ">(digest + p.id);"});
   }
 
   random_source& random_;

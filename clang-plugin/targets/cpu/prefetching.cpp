@@ -59,15 +59,25 @@ bool is_prefetch(const llvm::Instruction& instruction) {
   return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::prefetch;
 }
 
-void prefetch_beyond(llvm::Instruction& access, llvm::Value* bytes, const llvm::Loop& loop) {
-  llvm::IRBuilder<> builder(&access);
-  fetch(builder, builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(&access), bytes),
-        is_slow_to_repeat(loop) ? cache::first_level : cache::second_level);
+void prefetch_line(llvm::IRBuilder<>& builder, llvm::Value* address) {
+  fetch(builder, address, cache::second_level);
 }
 
 void prefetch_further_in_row(llvm::IRBuilder<>& builder, llvm::Value* address) {
   constexpr std::int64_t bytes_ahead = 4096;
-  fetch(builder, builder.CreatePtrAdd(address, builder.getInt64(bytes_ahead)), cache::second_level);
+  prefetch_line(builder, builder.CreatePtrAdd(address, builder.getInt64(bytes_ahead)));
+}
+
+void prefetch_later_iteration(llvm::Instruction& access, const llvm::Loop& loop,
+                              llvm::Value* step) {
+  constexpr std::int64_t iterations_ahead = 4;
+  llvm::IRBuilder<> builder(&access);
+  llvm::Value* const bytes = builder.CreateMul(step, builder.getInt64(iterations_ahead));
+  // A group that starts within a line shares that with the group before, and ends in a new one.
+  fetch(builder,
+        builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(&access),
+                             builder.CreateAdd(bytes, builder.getInt64(cache_line_bytes - 1))),
+        is_slow_to_repeat(loop) ? cache::first_level : cache::second_level);
 }
 
 void prefetch_along_row(llvm::Function& region) {
@@ -110,15 +120,25 @@ void prefetch_next_tile(llvm::Function& region) {
     llvm::DenseMap<llvm::Value*, llvm::Value*> copies;
     copies[tile] = builder.CreateAdd(tile, builder.getInt32(1));
     // A row that starts within a line shares that with the tile before, and ends in a new one.
-    fetch(builder,
-          builder.CreatePtrAdd(recompute(address, builder, copies),
-                               builder.getInt64(cache_line_bytes - 1)),
-          cache::second_level);
+    prefetch_line(builder, builder.CreatePtrAdd(recompute(address, builder, copies),
+                                                builder.getInt64(cache_line_bytes - 1)));
+  }
+}
+
+void prefetch_next_strip(llvm::Function& region, unsigned lanes) {
+  region_analysis analysis(region);
+  for (llvm::Instruction* access : find_streams(region, analysis)) {
+    if (analysis.flow.loop_of(access->getParent()) != nullptr)
+      continue;
+    llvm::IRBuilder<> builder(access);
+    const std::int64_t width = analysis.address_shape(*access).stride * lanes;
+    prefetch_line(builder, builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(access),
+                                                builder.getInt64(width + cache_line_bytes - 1)));
   }
 }
 
 void prefetch_in_loops(llvm::Function& region) {
-  constexpr std::int64_t long_step = 512, iterations_ahead = 4;
+  constexpr std::int64_t long_step = 512;
   region_analysis analysis(region);
   llvm::SCEVExpander expander(analysis.evolution(), region.getDataLayout(), "");
   for (llvm::Instruction* access : find_streams(region, analysis)) {
@@ -128,13 +148,7 @@ void prefetch_in_loops(llvm::Function& region) {
         std::abs(region_analysis::constant(step).value_or(long_step)) < long_step ||
         !is_slow_to_repeat(*loop))
       continue;
-    llvm::Value* const bytes = expander.expandCodeFor(step, nullptr, access);
-    llvm::IRBuilder<> builder(access);
-    // A group that starts within a line shares that with the group before, and ends in a new one.
-    prefetch_beyond(*access,
-                    builder.CreateAdd(builder.CreateMul(bytes, builder.getInt64(iterations_ahead)),
-                                      builder.getInt64(cache_line_bytes - 1)),
-                    *loop);
+    prefetch_later_iteration(*access, *loop, expander.expandCodeFor(step, nullptr, access));
   }
 }
 

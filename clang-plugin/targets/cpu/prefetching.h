@@ -20,8 +20,11 @@ llvm::SmallVector<llvm::Instruction*> find_streams(llvm::Function& region,
 
 bool is_prefetch(const llvm::Instruction& instruction);
 
-void prefetch_beyond(llvm::Instruction& access, llvm::Value* bytes, const llvm::Loop& loop);
+void prefetch_line(llvm::IRBuilder<>& builder, llvm::Value* address);
 void prefetch_further_in_row(llvm::IRBuilder<>& builder, llvm::Value* address);
+
+/// For an access that moves by `step` bytes in each iteration.
+void prefetch_later_iteration(llvm::Instruction& access, const llvm::Loop& loop, llvm::Value* step);
 
 /// For a region whose threads go on along a row. The processor stops guessing at each page's end,
 /// and overlaps few loads if much other work lies between them.
@@ -32,6 +35,9 @@ void prefetch_after_loops(llvm::Function& region);
 
 /// A tile's rows are short and far apart: fetches those of the next tile along x.
 void prefetch_next_tile(llvm::Function& region);
+
+/// The same for strips of `lanes` threads' width, which run from top to bottom.
+void prefetch_next_strip(llvm::Function& region, unsigned lanes);
 
 /// Fetches ahead in a loop that takes long steps, and too long over each to overlap them itself.
 void prefetch_in_loops(llvm::Function& region);

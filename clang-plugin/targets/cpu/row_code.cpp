@@ -1,6 +1,7 @@
 #include "targets/cpu/row_code.h"
 
 #include "lowering/llvm_passes.h"
+#include "targets/cpu/column_access.h"
 #include "targets/cpu/index_pattern.h"
 #include "targets/cpu/interior.h"
 #include "targets/cpu/predication.h"
@@ -95,6 +96,9 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
       prefetch_next_tile(region);
     if (block) {
       code.block_group = *block;
+      mark_column_accesses(region);
+      if (!interface.is_tiled())
+        prefetch_next_strip(region, block->row_lanes);
       code.block =
           widen(region, {.group = *block, .reports = std::exchange(reports, false)}, processor);
       code.unrolled_groups = 0;

@@ -1,10 +1,9 @@
 #include "targets/cpu/scattered_access.h"
 
+#include "targets/cpu/transposition.h"
+
 namespace hcamp::compiler::cpu {
 namespace {
-
-/// Shuffles are cheapest within a quad.
-constexpr unsigned quad_bytes = 16;
 
 class scattered_widener : wide_access {
 public:
@@ -14,8 +13,8 @@ public:
   llvm::Value* widen() {
     if (fields == 1)
       return gather_or_scatter();
-    const bool fills_quads = (bytes == 4 || bytes == 8) && fields * bytes % quad_bytes == 0;
-    return is_load() && fills_quads && mask == nullptr && builder.lanes >= elements_in_register() &&
+    return is_load() && fills_quads(*this, fields) && mask == nullptr &&
+                   builder.lanes >= elements_in_register() &&
                    builder.lanes <= 2 * builder.processor.register_lanes
                ? load_and_transpose()
                : through_buffer();
@@ -74,50 +73,11 @@ private:
     return result;
   }
 
-  /// Fills each quad of some registers from one lane's record, and transposes within the quads.
   llvm::Value* load_and_transpose() {
     builder.report_slow(instruction, "this load of " + llvm::Twine(fields) +
                                          " neighbouring values runs lane by lane");
-    const unsigned side = quad_bytes / bytes;
-    const unsigned length = elements_in_register();
-    const llvm::SmallVector<llvm::Value*> own = builder.split_addresses(addresses_);
-    // By field, and then by register.
-    std::vector<llvm::SmallVector<llvm::Value*>> columns(fields);
-    for (unsigned first_lane = 0; first_lane < builder.lanes; first_lane += length)
-      for (unsigned first_field = 0; first_field < fields; first_field += side) {
-        llvm::SmallVector<llvm::Value*, 4> rows;
-        for (unsigned row = 0; row < side; ++row) {
-          llvm::SmallVector<llvm::Value*, 4> quads;
-          for (unsigned lane = first_lane + row; lane < first_lane + length; lane += side)
-            quads.push_back(
-                load(side, builder.CreatePtrAdd(own[lane], builder.getInt64(first_field * bytes)),
-                     nullptr));
-          rows.push_back(quads.size() > 1 ? llvm::concatenateVectors(builder, quads) : quads[0]);
-        }
-        for (unsigned done = 1; done < side; done *= 2)
-          rows = interleave_halves(rows);
-        for (unsigned row = 0; row < side; ++row)
-          columns[first_field + row].push_back(rows[row]);
-      }
-    return loaded([&](unsigned field) {
-      return builder.in_pieces(length,
-                               [&](unsigned lane) { return columns[field][lane / length]; });
-    });
-  }
-
-  /// One round of a transposition: mixes each row of the upper half with one of the lower.
-  llvm::SmallVector<llvm::Value*, 4> interleave_halves(llvm::ArrayRef<llvm::Value*> rows) {
-    const unsigned side = rows.size();
-    const unsigned length = elements_in_register();
-    llvm::SmallVector<llvm::Value*, 4> mixed;
-    for (unsigned row = 0; row < side; ++row) {
-      llvm::SmallVector<int> picks;
-      for (unsigned place = 0; place < length; ++place)
-        picks.push_back(static_cast<int>(place % 2 * length + place / side * side +
-                                         row % 2 * side / 2 + place % side / 2));
-      mixed.push_back(builder.CreateShuffleVector(rows[row / 2], rows[row / 2 + side / 2], picks));
-    }
-    return mixed;
+    const value_list vectors = load_transposed(*this, builder.split_addresses(addresses_), fields);
+    return loaded([&](unsigned field) { return vectors[field]; });
   }
 
   llvm::Value* addresses_;

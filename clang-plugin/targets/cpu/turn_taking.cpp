@@ -243,7 +243,7 @@ bool mark_loop_for_turns(llvm::Function& region) {
         !expander.isSafeToExpandAt(step, before))
       continue;
     llvm::Value* const bytes = expander.expandCodeFor(step, nullptr, before);
-    prefetch_beyond(*access, bytes, *loop);
+    prefetch_later_iteration(*access, *loop, bytes);
     if (std::exchange(marked, loop) != nullptr)
       continue;
     llvm::IRBuilder<> builder(before);

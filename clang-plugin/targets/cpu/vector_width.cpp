@@ -1,6 +1,7 @@
 #include "targets/cpu/vector_width.h"
 
 #include "lowering/math_functions.h"
+#include "targets/cpu/column_access.h"
 #include "targets/cpu/index_pattern.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/region_analysis.h"
@@ -190,16 +191,32 @@ bool rows_share_loads(const llvm::Function& region, const control_flow& flow,
 }
 
 /// Whether the threads of a column, and not those of a row, share cache lines of some view.
-bool runs_down_columns(const llvm::Function& region, const control_flow& flow,
-                       const shape_analysis& in_row) {
-  const shape_analysis in_column(flow, {{region.getArg(thread_y), shape::linear(1)},
-                                        {region.getArg(thread_slot), shape::varying()}});
+bool runs_down_columns(const llvm::Function& region, const shape_analysis& in_row,
+                       const shape_analysis& in_column) {
   return llvm::any_of(llvm::instructions(region), [&](const llvm::Instruction& instruction) {
     const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
     return address != nullptr && view_of(address) && shares_lines(in_column.of(address)) &&
            (in_row.of(address).is_varying() ||
             std::abs(in_row.of(address).stride) >= cache_line_bytes);
   });
+}
+
+/// A group that suits the region's column accesses, if it has any.
+std::optional<lane_group> square_for_columns(llvm::Function& region, const shape_analysis& in_row,
+                                             const shape_analysis& in_column, unsigned row,
+                                             unsigned rows, const instruction_set& processor) {
+  // Each row is another copy of the code.
+  constexpr unsigned side = 4, most_instructions = 256;
+  // Tile memory stays in the cache, so there a strip may be wider.
+  const unsigned strip = column_strip * (runs_down_columns(region, in_row, in_column) ? 1 : 2);
+  const lane_group square{lanes_in_row(row, strip, processor), side};
+  if (square.row_lanes < side || rows % side != 0 ||
+      region.getInstructionCount() > most_instructions ||
+      llvm::none_of(llvm::instructions(region), [&](llvm::Instruction& access) {
+        return is_column_access(access, in_row, in_column);
+      }))
+    return std::nullopt;
+  return square;
 }
 
 } // namespace
@@ -277,9 +294,16 @@ std::optional<lane_group> choose_block(llvm::Function& region, unsigned row, uns
   const shape_analysis in_row = analyse_lanes(region, flow);
   const shape_analysis shapes = analyse_lanes(region, flow, true);
   const auto loops = flow.loops().getLoopsInPreorder();
-  if (loops.empty() && rows > 1 && row >= column_strip && runs_down_columns(region, flow, in_row))
-    return lane_group{column_strip, 1};
-  if (!spans_rows_well(region, in_row, shapes) || llvm::any_of(loops, [&](const llvm::Loop* loop) {
+  const bool can_span_rows = spans_rows_well(region, in_row, shapes);
+  if (loops.empty() && rows > 1) {
+    const shape_analysis in_column = analyse_columns(region, flow);
+    if (const auto square = square_for_columns(region, in_row, in_column, row, rows, processor);
+        square && can_span_rows)
+      return square;
+    if (row >= column_strip && runs_down_columns(region, in_row, in_column))
+      return lane_group{column_strip, 1};
+  }
+  if (!can_span_rows || llvm::any_of(loops, [&](const llvm::Loop* loop) {
         return shapes.diverges(loop) != in_row.diverges(loop);
       }))
     return std::nullopt;

@@ -1,5 +1,6 @@
 #include "targets/cpu/widen_memory.h"
 
+#include "targets/cpu/column_access.h"
 #include "targets/cpu/patterned_access.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/scattered_access.h"
@@ -21,6 +22,8 @@ public:
       return lane_by_lane();
     if (form.is_uniform())
       return store_last_lane();
+    if (can_move_by_columns(*this))
+      return widen_by_columns(*this, form);
     const auto without_stride = [&] {
       return widen_by_pattern(*this, shapes, values_of, [&] { return in_no_order(form); });
     };
