@@ -2,6 +2,7 @@ suites += {
   'kernels': [
     'addresses',
     'amp_failures',
+    'amp_tile_fills',
     'atomics',
     'barriers',
     'borders',

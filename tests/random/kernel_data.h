@@ -56,6 +56,7 @@ struct tile_memory {
   u32 of_u32[most_tile_threads];
   f64 of_f64[most_tile_threads];
   u32 counters[cells_per_counter];
+  u32 patch[longest_patch_side * longest_patch_side];
 };
 
 struct position {

@@ -6,6 +6,7 @@ namespace random_kernels {
 
 constexpr int most_threads = 1024;
 constexpr int most_tile_threads = 160;
+constexpr int longest_patch_side = 20;
 constexpr int input_length = 4096;
 /// The elements of each output array that one thread owns.
 constexpr int slots_per_thread = 4;

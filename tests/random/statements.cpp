@@ -26,6 +26,8 @@ public:
     top.variables.push_back({"digest", u32});
     if (shape_.tiles != tiling::none)
       fill_tile_memory(top);
+    if (shape_.tiles == tiling::fixed && random_.one_in(2))
+      fill_patch(top);
     // In a long kernel, some index or other is at a border for every group of lanes.
     if (random_.one_in(5)) {
       window(top);
@@ -67,6 +69,30 @@ private:
     line(top, {"thread.wait();"});
     for (const value_type type : tile_types)
       top.tile_arrays.push_back({type, ""});
+  }
+
+  /// The tile's threads share the cells of a rectangle. No thread may have returned.
+  void fill_patch(const scope& at) {
+    const int rows = random_.between(longest_patch_side / 2, longest_patch_side);
+    const int columns = random_.between(5, longest_patch_side);
+    const std::string row = join({"(cell / ", columns, ")"});
+    const std::string column = join({"(cell % ", columns, ")"});
+    scope inner;
+    if (random_.one_in(5))
+      inner = at;
+    inner.indices.push_back({row, 0, rows - 1});
+    inner.indices.push_back({column, 0, columns - 1});
+    inner.indices.push_back({"p.tile", 0, most_threads, spread::uniform});
+    const bool is_turned = random_.one_in(4);
+    line(at, {"for (int cell = p.local; cell < ", rows * columns, "; cell += p.tile_threads)"});
+    line(at, {"  shared.patch[", is_turned ? join({column, " * ", rows, " + ", row}) : "cell",
+              "] = ", varying(inner).value(u32, 1), " + in.of_u32[", row, " * in.parameters[30] + ",
+              column, "];"});
+    if (!is_turned && random_.one_in(2))
+      line(at, {"absorb(digest, element_or(shared.patch, p.local, ", rows * columns, ", 0U));"});
+    line(at, {"thread.wait();"});
+    line(at, {"for (int cell = p.id % 7; cell < ", rows * columns, "; cell += 7)"});
+    line(at, {"  absorb(digest, shared.patch[cell]);"});
   }
 
   void digest_variables(const scope& at, std::size_t first) {

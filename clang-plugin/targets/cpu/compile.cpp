@@ -17,6 +17,7 @@
 #include "targets/cpu/steering.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/thread_loops.h"
+#include "targets/cpu/tile_fills.h"
 #include "targets/cpu/turn_taking.h"
 #include "targets/cpu/vector_width.h"
 #include "targets/cpu/window_loops.h"
@@ -126,6 +127,8 @@ std::vector<image> compiler::compile(kernel_module kernel,
   const unsigned group_threads = interface.rank > 1 ? lane_group::most_threads : most_lanes;
   scratch_layout scratch(has_barriers ? interface.most_tile_threads() : group_threads);
 
+  if (optimises_ && interface.has_fixed_tile() && has_barriers)
+    fill_tiles_by_rows(kernel, interface);
   if (optimises_ && interface.is_tiled())
     unroll_short_loops(kernel);
   make_thread_function(kernel);

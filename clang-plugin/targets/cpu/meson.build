@@ -38,6 +38,8 @@ cpu_target = static_library(
   'streaming.cpp',
   'thread_function.cpp',
   'thread_loops.cpp',
+  'tile_fill_analysis.cpp',
+  'tile_fills.cpp',
   'transposition.cpp',
   'turn_taking.cpp',
   'vector_math.cpp',
