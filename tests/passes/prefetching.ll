@@ -78,3 +78,26 @@ latch:
 done:
   ret void
 }
+
+declare void @__hcamp_barrier()
+
+; CHECK-LABEL: == kernel_loop_with_barrier
+; CHECK: [[NEXT:%.+]] = getelementptr i8, ptr %address, i64 8255
+; CHECK-NEXT: @llvm.prefetch.p0(ptr [[NEXT]], i32 0, i32 2, i32 1)
+define void @kernel_loop_with_barrier(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+entry:
+  %data = load ptr, ptr %block
+  %column = sext i32 %x to i64
+  %top = getelementptr float, ptr %data, i64 %column
+  br label %loop
+loop:
+  %row = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %address = getelementptr [2048 x float], ptr %top, i64 %row
+  %value = load float, ptr %address
+  call void @__hcamp_barrier()
+  %next = add i64 %row, 1
+  %goes_on = icmp slt i64 %next, 17
+  br i1 %goes_on, label %loop, label %done
+done:
+  ret void
+}

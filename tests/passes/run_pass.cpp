@@ -4,6 +4,7 @@
 
 #include "lowering/flatten.h"
 #include "lowering/llvm_passes.h"
+#include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
 #include "targets/cpu/barrier_split.h"
 #include "targets/cpu/blended_stores.h"
@@ -129,7 +130,10 @@ void specialise_lone_threads(kernel_module& kernel) {
 
 void prefetch(kernel_module& kernel) {
   cpu::prefetch_along_row(*kernel.body);
-  cpu::prefetch_after_loops(*kernel.body);
+  if (primitive::first_call_of(*kernel.module, primitive::barrier) != nullptr)
+    cpu::prefetch_across_barriers(*kernel.body);
+  else
+    cpu::prefetch_after_loops(*kernel.body);
   run_passes(*kernel.module, "verify");
   llvm::outs() << *kernel.body;
 }

@@ -10,6 +10,7 @@
 #include "targets/cpu/index_pattern.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
+#include "targets/cpu/prefetching.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/scratch_objects.h"
 #include "targets/cpu/short_loops.h"
@@ -44,6 +45,12 @@ std::string optimisation(bool copies_loops) {
 bool repeats_choices(llvm::ArrayRef<row_code> rows) {
   return rows.size() > 1 &&
          llvm::any_of(rows, [](const row_code& code) { return !code.reason_for_scalar.empty(); });
+}
+
+/// Whether a tile has several rows, each of them worth a prefetch: a cache line of floats.
+bool has_wide_rows(const kernel_interface& interface) {
+  constexpr int width = 16;
+  return interface.rank > 1 && (!interface.has_fixed_tile() || interface.tile[0] >= width);
 }
 
 void lower_tile_atomics(llvm::Function& function) {
@@ -140,6 +147,8 @@ std::vector<image> compiler::compile(kernel_module kernel,
   if (optimises_)
     split_chosen_addresses(*kernel.body);
   const bool is_mostly_scalar = is_mostly_atomics(*kernel.body);
+  if (optimises_ && has_barriers && has_wide_rows(interface))
+    prefetch_across_barriers(*kernel.body);
   if (optimises_)
     separate_steering(*kernel.body);
   const region_set regions = split_at_barriers(kernel, scratch);

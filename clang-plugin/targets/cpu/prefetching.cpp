@@ -125,6 +125,23 @@ void prefetch_next_tile(llvm::Function& region) {
   }
 }
 
+void prefetch_across_barriers(llvm::Function& body) {
+  region_analysis analysis(body);
+  const auto barriers = primitive::calls_of(*body.getParent(), primitive::barrier);
+  llvm::SCEVExpander expander(analysis.evolution(), body.getDataLayout(), "");
+  for (llvm::Instruction* access : find_streams(body, analysis)) {
+    const llvm::Loop* const loop = analysis.flow.loop_of(access->getParent());
+    const llvm::SCEV* const step = analysis.likely_step_in_loop(*access);
+    if (step == nullptr || !expander.isSafeToExpandAt(step, access) ||
+        llvm::none_of(barriers, [&](const llvm::CallInst* call) { return loop->contains(call); }))
+      continue;
+    llvm::IRBuilder<> builder(access);
+    llvm::Value* const bytes = builder.CreateAdd(expander.expandCodeFor(step, nullptr, access),
+                                                 builder.getInt64(cache_line_bytes - 1));
+    prefetch_line(builder, builder.CreatePtrAdd(llvm::getLoadStorePointerOperand(access), bytes));
+  }
+}
+
 void prefetch_next_strip(llvm::Function& region, unsigned lanes) {
   region_analysis analysis(region);
   for (llvm::Instruction* access : find_streams(region, analysis)) {

@@ -42,4 +42,7 @@ void prefetch_next_strip(llvm::Function& region, unsigned lanes);
 /// Fetches ahead in a loop that takes long steps, and too long over each to overlap them itself.
 void prefetch_in_loops(llvm::Function& region);
 
+/// Before the split at barriers: the block that a tile's loop takes next, as in a matrix product.
+void prefetch_across_barriers(llvm::Function& body);
+
 } // namespace hcamp::compiler::cpu
