@@ -2,6 +2,7 @@ suites += {
   'kernels': [
     'addresses',
     'amp_failures',
+    'amp_padded_tiles',
     'amp_tile_fills',
     'atomics',
     'barriers',

@@ -118,18 +118,22 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
 
   // In a tile's short row or an index pattern most groups are on a border, and mask registers are
   // cheap to test.
+  const bool is_unrolled = code.unrolled_groups != 0;
   const bool has_interior =
       !interface.is_tiled() || (pattern == patterns::none && likely_row >= 4 * code.lanes &&
-                                code.unrolled_groups == 0 && !processor.has_mask_registers);
-  const interior inside = is_tuned && has_interior ? find_interior(region) : interior();
+                                (is_unrolled || !processor.has_mask_registers));
+  interior inside = is_tuned && has_interior ? find_interior(region) : interior();
+  // An unrolled row is inside as a whole or not at all, which must differ between tiles to pay.
+  if (is_unrolled && inside.length != nullptr && inside.length->getArg(tile_x)->use_empty())
+    inside = interior();
   code.interior = inside.length;
   code.full =
       widen(region, {.group = {code.lanes}, .known = inside.shapes, .reports = reports}, processor);
   remove_turn_marks(region);
   // One register at a time, as in `rest`, would leave a loop waiting for its own results.
-  if (code.interior != nullptr && !control_flow(region).loops().empty())
+  if (code.interior != nullptr && (is_unrolled || !control_flow(region).loops().empty()))
     code.border = widen(region, {.group = {code.lanes}}, processor);
-  if (!has_rest && code.block == nullptr && code.interior == nullptr)
+  if (is_unrolled || (!has_rest && code.block == nullptr && code.interior == nullptr))
     return code;
   code.rest = &region;
   if (processor.has_masked_access) {

@@ -21,7 +21,7 @@ struct row_code {
   llvm::Function* rest = nullptr;     ///< Runs up to `rest_lanes`.
   unsigned rest_lanes = 1;
 
-  /// If not 0, a row is this many calls of `full`, and small enough to need no loop.
+  /// If not 0, a row is this many calls of `full` or of `border`, and small enough to need no loop.
   unsigned unrolled_groups = 0;
   llvm::Function* bound = nullptr; ///< See row_bound::evaluate.
   stream_plan stream;

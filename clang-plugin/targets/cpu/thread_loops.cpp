@@ -198,16 +198,29 @@ private:
   }
 
   void run_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    if (code.unrolled_groups != 0) {
-      for (unsigned group = 0; group < code.unrolled_groups; ++group)
-        call(code.full, builder_.getInt32(group * code.lanes));
-      return;
-    }
+    if (code.unrolled_groups != 0)
+      return run_unrolled_row(code);
     if (code.interior != nullptr)
       return run_row_with_borders(code, begin, end);
     llvm::Value* const done = run_groups(code, begin, end);
     if (code.rest != nullptr)
       run_rest(code, done, builder_.CreateNSWSub(end, done));
+  }
+
+  void run_unrolled_row(const row_code& code) {
+    const auto run_all = [&](llvm::Function* version) {
+      for (unsigned group = 0; group < code.unrolled_groups; ++group)
+        call(version, builder_.getInt32(group * code.lanes));
+      return nullptr;
+    };
+    if (code.interior == nullptr) {
+      run_all(code.full);
+      return;
+    }
+    builder_.choose(
+        builder_.CreateICmpUGE(call(code.interior, builder_.getInt32(0)),
+                               builder_.getInt32(code.unrolled_groups * code.lanes)),
+        [&] { return run_all(code.full); }, [&] { return run_all(code.border); });
   }
 
   /// Runs the whole groups, and gives their end.
