@@ -36,7 +36,7 @@ foreach pass : passes
   )
 endforeach
 
-foreach name : ['lockstep', 'no_gathers', 'remarks', 'tile_fills']
+foreach name : ['aligned_spills', 'lockstep', 'no_gathers', 'remarks', 'tile_fills']
   test(
     name,
     run_lines,

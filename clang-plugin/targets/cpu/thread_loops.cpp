@@ -391,6 +391,9 @@ llvm::Function* build_entry(const region_set& regions, llvm::ArrayRef<row_code> 
   entry->addParamAttr(
       2, llvm::Attribute::getWithAlignment(first.getContext(), llvm::Align(HCAMP_BLOCK_ALIGNMENT)));
   entry->setDoesNotThrow();
+  // Or spilled registers straddle cache lines, in some runs of a program and not in others.
+  if (processor.has_masked_access)
+    entry->addFnAttr("stackrealign");
   entry->setUWTableKind(llvm::UWTableKind::Default);
   if (const llvm::DISubprogram* const scope = first.getSubprogram())
     entry->setSubprogram(llvm::MDNode::replaceWithDistinct(scope->clone()));
