@@ -15,6 +15,7 @@ passes = [
   'interior',
   'lone_threads',
   'mask_promotion',
+  'mask_splitting',
   'prefetching',
   'row_bounds',
   'scratch_memory',
@@ -22,6 +23,7 @@ passes = [
   'short_loops',
   'sign_tests',
   'steering',
+  'whole_loads',
   'widen',
   'window_loops',
 ]

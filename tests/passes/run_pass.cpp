@@ -12,12 +12,14 @@
 #include "targets/cpu/interior.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
+#include "targets/cpu/mask_splitting.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/row_bounds.h"
 #include "targets/cpu/short_loops.h"
 #include "targets/cpu/sign_tests.h"
 #include "targets/cpu/steering.h"
 #include "targets/cpu/thread_function.h"
+#include "targets/cpu/whole_loads.h"
 #include "targets/cpu/widen.h"
 #include "targets/cpu/window_loops.h"
 
@@ -149,8 +151,14 @@ void return_loads(kernel_module& kernel) {
   llvm::outs() << *kernel.body;
 }
 
+constexpr unsigned scratch_bytes = 256;
+
+void unmask_loads(kernel_module& kernel) {
+  cpu::unmask_scratch_loads(*kernel.body, scratch_bytes);
+  llvm::outs() << *kernel.body;
+}
+
 void blend_stores(kernel_module& kernel) {
-  constexpr unsigned scratch_bytes = 256;
   cpu::blend_scratch_stores(*kernel.body, scratch_bytes);
   llvm::outs() << *kernel.body;
 }
@@ -158,6 +166,12 @@ void blend_stores(kernel_module& kernel) {
 void promote_masks(kernel_module& kernel) {
   cpu::promote_masks(*kernel.body, lanes);
   run_passes(*kernel.module, "function(adce)");
+  llvm::outs() << *kernel.body;
+}
+
+void split_masks(kernel_module& kernel) {
+  cpu::split_masks(*kernel.body, lanes);
+  run_passes(*kernel.module, "verify,function(adce)");
   llvm::outs() << *kernel.body;
 }
 
@@ -172,6 +186,7 @@ int main(int argc, char** argv) {
       {"interior", find_interior},
       {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},
+      {"mask_splitting", split_masks},
       {"prefetching", prefetch},
       {"row_bounds", bound_rows},
       {"scratch_memory", place_in_scratch},
@@ -179,6 +194,7 @@ int main(int argc, char** argv) {
       {"short_loops", unroll_short_loops},
       {"sign_tests", split_sign_tests},
       {"steering", separate_steering},
+      {"whole_loads", unmask_loads},
       {"widen", widen},
       {"window_loops", compare_offsets}};
   if (argc != 3 || !passes.contains(argv[1])) {

@@ -10,6 +10,7 @@
 #include "targets/cpu/index_pattern.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
+#include "targets/cpu/mask_splitting.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/scratch_objects.h"
@@ -21,6 +22,7 @@
 #include "targets/cpu/tile_fills.h"
 #include "targets/cpu/turn_taking.h"
 #include "targets/cpu/vector_width.h"
+#include "targets/cpu/whole_loads.h"
 #include "targets/cpu/window_loops.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -101,11 +103,16 @@ image compile_version(const llvm::Module& split, region_set regions, const scrat
       run_passes(*result.code, optimisation(repeats_choices(rows)), processor.machine.get());
       return_hoisted_loads(*entry, processor);
     });
-  if (processor.target != HCAMP_TARGET_SCALAR && !processor.has_mask_registers) {
+  if (processor.target == HCAMP_TARGET_SCALAR)
+    return result;
+  unmask_scratch_loads(*entry, scratch.bytes());
+  if (processor.has_mask_registers) {
+    split_masks(*entry, processor.register_lanes);
+  } else {
     blend_scratch_stores(*entry, scratch.bytes());
     promote_masks(*entry, processor.register_lanes);
-    run_passes(*result.code, "function(adce)");
   }
+  run_passes(*result.code, "function(adce)");
   return result;
 }
 

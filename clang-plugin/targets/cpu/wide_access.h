@@ -4,6 +4,7 @@
 /// It moves one scalar for each lane, or a record: an array of neighbouring scalars, its fields.
 #pragma once
 
+#include "targets/cpu/region_analysis.h"
 #include "targets/cpu/wide_builder.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -70,8 +71,11 @@ struct wide_access {
   llvm::Value* load_vector(llvm::Type* vector, llvm::Value* from, llvm::Value* active) const {
     if (active == nullptr)
       return builder.CreateAlignedLoad(vector, from, alignment);
+    // Outside the program's data the inactive lanes are left open, so that the mask can go.
     return builder.CreateMaskedLoad(vector, from, alignment, active,
-                                    llvm::Constant::getNullValue(vector));
+                                    may_be_global(llvm::getLoadStorePointerOperand(&instruction))
+                                        ? llvm::Constant::getNullValue(vector)
+                                        : llvm::PoisonValue::get(vector));
   }
   llvm::Value* load(unsigned length, llvm::Value* from, llvm::Value* active) const {
     return load_vector(vector_type(length), from, active);
