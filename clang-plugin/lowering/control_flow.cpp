@@ -2,12 +2,46 @@
 
 #include "lowering/llvm_passes.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace hcamp::compiler {
+namespace {
+
+bool is_irreducible(llvm::Function& function) {
+  llvm::ReversePostOrderTraversal<llvm::Function*> order(&function);
+  return llvm::containsIrreducibleCFG<llvm::BasicBlock*>(
+      order, llvm::LoopInfo(llvm::DominatorTree(function)));
+}
+
+/// LLVM's pass breaks the phis of a loop's entries, as when one of them is a loop of its own, so
+/// their values wait in memory meanwhile.
+void give_loops_one_entry(llvm::Module& module) {
+  llvm::MapVector<llvm::Function*, llvm::SmallVector<llvm::AllocaInst*>> variables;
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration() || !is_irreducible(function))
+      continue;
+    llvm::SmallVector<llvm::AllocaInst*>& demoted = variables[&function];
+    for (llvm::BasicBlock& block : function)
+      while (auto* const phi = llvm::dyn_cast<llvm::PHINode>(&block.front()))
+        if (llvm::AllocaInst* const variable = llvm::DemotePHIToStack(phi))
+          demoted.push_back(variable);
+  }
+  if (variables.empty())
+    return;
+  run_passes(module, "function(lower-switch,fix-irreducible)");
+  for (const auto& [function, demoted] : variables) {
+    llvm::DominatorTree dominators(*function);
+    llvm::PromoteMemToReg(demoted, dominators);
+  }
+}
+
+} // namespace
 
 void normalise_control_flow(llvm::Module& module) {
   for (llvm::Function& function : module) {
@@ -20,7 +54,8 @@ void normalise_control_flow(llvm::Module& module) {
         llvm::IRBuilder<>(&block).CreateRetVoid();
       }
   }
-  run_passes(module, "function(lower-switch,mergereturn,fix-irreducible,loop-simplify,lcssa)");
+  give_loops_one_entry(module);
+  run_passes(module, "function(lower-switch,mergereturn,loop-simplify,lcssa)");
 }
 
 control_flow::control_flow(llvm::Function& function) : dominators_(function), loops_(dominators_) {

@@ -103,6 +103,26 @@ BOOST_DATA_TEST_CASE(goto_may_enter_a_loop_in_its_middle, kernel_accelerators(),
   });
 }
 
+BOOST_DATA_TEST_CASE(one_of_a_loops_two_entries_may_be_a_loop, kernel_accelerators(), target) {
+  const ints data = irregular(threads);
+  const array_view<const int> in(threads, data);
+  check_against_host(target, [=](int i) [[cpu, hc]] {
+    int value = i;
+    int rounds = in[i];
+    if (i % 3 == 0)
+      goto second_half;
+  first_half:
+    value = value * 3 % 1009 + 1;
+    if (value % 4 == 0 && value < 900)
+      goto first_half;
+  second_half:
+    value += in[value % threads];
+    if (rounds-- > 0)
+      goto first_half;
+    return value;
+  });
+}
+
 BOOST_DATA_TEST_CASE(a_block_for_one_thread_runs_once, kernel_accelerators(), target) {
   for (const int chosen : {0, 5, 64, threads - 1, threads}) {
     ints data = {0, -1};

@@ -10,6 +10,7 @@ run_pass = executable(
 passes = [
   'barrier_split',
   'blended_stores',
+  'control_flow',
   'flatten',
   'hoisted_loads',
   'interior',

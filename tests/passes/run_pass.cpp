@@ -151,6 +151,12 @@ void return_loads(kernel_module& kernel) {
   llvm::outs() << *kernel.body;
 }
 
+void normalise(kernel_module& kernel) {
+  normalise_control_flow(*kernel.module);
+  run_passes(*kernel.module, "verify");
+  llvm::outs() << *kernel.body;
+}
+
 constexpr unsigned scratch_bytes = 256;
 
 void unmask_loads(kernel_module& kernel) {
@@ -181,6 +187,7 @@ int main(int argc, char** argv) {
   const std::map<llvm::StringRef, void (*)(kernel_module&)> passes = {
       {"barrier_split", split},
       {"blended_stores", blend_stores},
+      {"control_flow", normalise},
       {"flatten", flatten},
       {"hoisted_loads", return_loads},
       {"interior", find_interior},
