@@ -141,45 +141,6 @@ BOOST_DATA_TEST_CASE(the_fields_of_a_record_move_together, kernel_accelerators()
   check_records<4>(target);
 }
 
-BOOST_DATA_TEST_CASE(a_thread_walks_along_its_own_row, kernel_accelerators(), target) {
-  for (const int length : {0, 3, 4, 13, 24}) {
-    const ints data = irregular(threads * length + 1);
-    const array_view<const int> in(threads * length + 1, data);
-    check_against_host(target, [=](int i) [[cpu, hc]] {
-      int sum = 0;
-      for (int k = 0; k < length; ++k)
-        sum = sum * 2 + in[i * length + k];
-      return sum;
-    });
-  }
-}
-
-template <class T> static void check_own_rows(const accelerator& target, int length) {
-  const ints source = irregular(threads * length);
-  const std::vector<T> data(source.begin(), source.end());
-  const array_view<const T> in(threads * length, data);
-  check_against_host(target, [=](int i) [[cpu, hc]] {
-    // Every third row would lie far outside the view.
-    const int start = i % 3 == 0 && i > 100 ? 1 << 28 : i * length;
-    T sum = 0;
-    if (start < 1 << 28)
-      for (int k = 0; k < length; ++k)
-        sum = in[start + k] * (k + 1) - sum;
-    return static_cast<int>(sum);
-  });
-  check_against_host(target, [=](int i) [[cpu, hc]] {
-    T sum = 0;
-    for (int k = 0; k < length; ++k)
-      sum = in[i * length + k] * (k + 1) - sum;
-    return static_cast<int>(sum);
-  });
-}
-
-BOOST_DATA_TEST_CASE(rows_are_transposed_in_registers, kernel_accelerators(), target) {
-  check_own_rows<float>(target, 43);
-  check_own_rows<double>(target, 43);
-}
-
 BOOST_DATA_TEST_CASE(a_transposed_access_runs_column_by_column, kernel_accelerators(), target) {
   const ints data = tabulate(53 * 37, [](int i) { return i; });
   const array_view<const int, 2> in(53, 37, data);

@@ -14,6 +14,7 @@ suites += {
     'index_patterns',
     'intrinsics',
     'long_walks',
+    'row_walks',
     'transpositions',
     'variables',
     'wavefronts',

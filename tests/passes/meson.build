@@ -39,7 +39,7 @@ foreach pass : passes
   )
 endforeach
 
-foreach name : ['aligned_spills', 'lockstep', 'no_gathers', 'remarks', 'tile_fills']
+foreach name : ['aligned_spills', 'lockstep', 'no_gathers', 'remarks', 'row_walks', 'tile_fills']
   test(
     name,
     run_lines,

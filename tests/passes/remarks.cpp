@@ -68,4 +68,11 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
       sum += a(k, i[0] % 32);
     b(0, i[0]) = sum;
   });
+
+  // expected-remark@+1 {{one thread at a time: its loop mostly moves single elements along}}
+  hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
+    for (int k = 0; k < distance; ++k)
+      if (a(i[0], k) > 0)
+        b(i[0], k) = 1;
+  });
 }

@@ -104,7 +104,8 @@ private:
            same("of_i16", &outputs::of_i16) && same("of_i32", &outputs::of_i32) &&
            same("of_u32", &outputs::of_u32) && same("of_u64", &outputs::of_u64) &&
            same("of_f32", &outputs::of_f32) && same("of_f64", &outputs::of_f64) &&
-           same("of_record", &outputs::of_record);
+           same("of_record", &outputs::of_record) && same("rows_of_u32", &outputs::rows_of_u32) &&
+           same("rows_of_u64", &outputs::rows_of_u64);
   }
 
   static std::string to_text(auto number) { return std::to_string(number); }

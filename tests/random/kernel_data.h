@@ -47,6 +47,8 @@ struct inputs : typed_arrays<input_length> {
 
 struct outputs : typed_arrays<most_threads * slots_per_thread> {
   u32 digests[most_threads];
+  u32 rows_of_u32[most_threads * row_length];
+  u64 rows_of_u64[most_threads * row_length];
   u32 singles[single_count];
   i32 counters[operation_count * cells_per_counter];
 };

@@ -10,6 +10,7 @@ constexpr int longest_patch_side = 20;
 constexpr int input_length = 4096;
 /// The elements of each output array that one thread owns.
 constexpr int slots_per_thread = 4;
+constexpr int row_length = 48;
 /// Element k of inputs::parameters is k, but the compiler cannot know.
 constexpr int parameter_count = 128;
 /// Floating-point values are whole and no larger, so that a * b + c is exact, fused or not.

@@ -121,7 +121,7 @@ private:
       return jump(at);
     if (random_.one_in(3) && write_tile_memory(at))
       return;
-    switch (random_.below(15)) {
+    switch (random_.below(16)) {
     case 0:
     case 1:
       return declare(at);
@@ -139,6 +139,8 @@ private:
       return early_return(at);
     case 9:
       return random_.one_in(2) ? row_walk(at) : window(at);
+    case 10:
+      return row_update(at);
     default:
       return assign(at);
     }
@@ -394,6 +396,27 @@ private:
     line(at, {"for (int along = 0; along < in.parameters[", random_.below(longest), "]; ++along)"});
     line(at, {"  absorb(digest, in.of_", random_.one_of({"u8", "u32", "u64"}), "[", start,
               " + along]);"});
+  }
+
+  /// Each thread rewrites a part of its own row from another part, which may overlap it.
+  void row_update(const scope& at) {
+    constexpr int half = row_length / 2;
+    const std::string rows = random_.one_of({"out.rows_of_u32[", "out.rows_of_u64["});
+    const std::string to = new_name("n"), from = new_name("n"), length = new_name("n");
+    const int offset = random_.between(1, half);
+    const std::string row = random_.one_of({"p.id", "p.id * in.parameters[1]"});
+    line(at, {"[[maybe_unused]] const int ", to, " = ", row, " * row_length + in.parameters[",
+              offset, "], ", from, " = ", row, " * row_length + in.parameters[",
+              random_.one_in(3) ? offset : random_.below(half), "], ", length, " = in.parameters[",
+              random_.below(half), "];"});
+    const std::string sources[] = {
+        join({rows, from, " + along]"}),   join({rows, from, " + along]"}), join({rows, from, "]"}),
+        join({rows, to, " + along - 1]"}), "in.of_u32[p.x + along]",        "along"};
+    line(at, {random_.one_in(3) ? join({"for (int along = ", length, " - 1; along >= 0; --along)"})
+                                : join({"for (int along = 0; along < ", length, "; ++along)"})});
+    line(at, {"  ", rows, to, " + along] = digest = digest * 3 + u32(",
+              sources[random_.below(std::size(sources))], " + ",
+              sources[random_.below(std::size(sources))], ");"});
   }
 
   /// Each thread reads around its own position, as a filter does.

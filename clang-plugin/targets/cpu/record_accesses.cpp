@@ -1,5 +1,6 @@
 #include "targets/cpu/record_accesses.h"
 
+#include "targets/cpu/overlap_checks.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/region_analysis.h"
 
@@ -11,6 +12,8 @@ namespace hcamp::compiler::cpu {
 namespace {
 
 constexpr std::int64_t most_fields = 8;
+/// Bounds each search among a block's accesses.
+constexpr unsigned most_passed = 40;
 
 struct record {
   std::int64_t span() const { return fields.rbegin()->first - fields.begin()->first + 1; }
@@ -36,6 +39,10 @@ struct record {
 class record_finder {
 public:
   record_finder(llvm::Function& region, unsigned opcode) : analysis_(region) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(region)))
+      if (opcode == llvm::Instruction::Load && instruction.getOpcode() == opcode &&
+          is_candidate(instruction))
+        forward_stored_value(instruction);
     for (llvm::Instruction& instruction : llvm::instructions(region))
       if (instruction.getOpcode() == opcode && is_candidate(instruction) &&
           !taken_.contains(&instruction))
@@ -64,15 +71,34 @@ private:
     const llvm::Value* const first = llvm::getLoadStorePointerOperand(&access);
     const llvm::Value* const second = llvm::getLoadStorePointerOperand(&other);
     if (other.hasMetadata(llvm::LLVMContext::MD_invariant_load) ||
-        (view_of(first) && !may_be_global(second)) || (view_of(second) && !may_be_global(first)))
+        are_checked_apart(access, other) || (view_of(first) && !may_be_global(second)) ||
+        (view_of(second) && !may_be_global(first)))
       return false;
     const std::optional<std::int64_t> distance = analysis_.distance(access, other);
     return !distance || (*distance < access_bytes(access) && -*distance < access_bytes(other));
   }
 
+  /// A load of what the thread has just stored would keep that store from moving.
+  void forward_stored_value(llvm::Instruction& load) {
+    unsigned passed = 0;
+    for (llvm::Instruction* earlier = load.getPrevNode();
+         earlier != nullptr && passed < most_passed; earlier = earlier->getPrevNode()) {
+      if (!earlier->mayWriteToMemory() || is_prefetch(*earlier))
+        continue;
+      ++passed;
+      if (!may_conflict(load, *earlier))
+        continue;
+      if (is_plain_access(*earlier) && earlier->getAccessType() == load.getType() &&
+          analysis_.distance(load, *earlier) == 0) {
+        load.replaceAllUsesWith(earlier->getOperand(0));
+        load.eraseFromParent();
+      }
+      return;
+    }
+  }
+
   /// Loads move up to the earliest, and stores down to the latest.
   void collect_from(llvm::Instruction& start) {
-    constexpr unsigned most_passed = 24;
     const bool is_load = llvm::isa<llvm::LoadInst>(start);
     record found{&start, &start, {{0, &start}}};
     llvm::SmallVector<llvm::Instruction*> passed;
@@ -138,8 +164,11 @@ void merge_record(const record& found) {
   const llvm::Align alignment = llvm::getLoadStoreAlignment(lowest);
 
   llvm::Value* whole = llvm::PoisonValue::get(type);
-  if (is_load)
-    whole = builder.CreateAlignedLoad(type, start, alignment);
+  if (is_load) {
+    llvm::LoadInst* const load = builder.CreateAlignedLoad(type, start, alignment);
+    copy_overlap_mark(*lowest, *load);
+    whole = load;
+  }
   for (const auto& [field, access] : found.fields)
     if (is_load)
       access->replaceAllUsesWith(builder.CreateBitCast(
@@ -161,6 +190,10 @@ void merge_record_accesses(llvm::Function& region) {
     const std::vector<record> records = record_finder(region, opcode).records;
     llvm::for_each(records, merge_record);
   }
+}
+
+bool moves_record(const llvm::Instruction& instruction) {
+  return is_plain_access(instruction) && instruction.getAccessType()->isArrayTy();
 }
 
 } // namespace hcamp::compiler::cpu

@@ -9,10 +9,14 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace hcamp::compiler::cpu {
 
 void merge_record_accesses(llvm::Function& region);
+
+/// Whether this is such a merged access.
+bool moves_record(const llvm::Instruction& instruction);
 
 } // namespace hcamp::compiler::cpu

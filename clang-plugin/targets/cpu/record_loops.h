@@ -1,20 +1,20 @@
 /// \file
 /// Unrolls a loop in which each thread walks along a row of its own, as in a product of a matrix
-/// and a vector. The loads of several iterations then merge into one record.
+/// and a vector. The loads or stores of several iterations then merge into one record.
 ///
 /// Expects and ensures: a normalised module of regions.
 #pragma once
 
-namespace llvm {
-class Loop;
-class Module;
-} // namespace llvm
+#include "lowering/shape_analysis.h"
 
 namespace hcamp::compiler::cpu {
 
 void unroll_record_loops(llvm::Module& module);
 
-/// Whether the loop was unrolled in that way, and its rows do not share cache lines.
-bool walks_distant_rows(const llvm::Loop* loop);
+/// Whether the access is in such a loop or in what it leaves over, and its rows are distant.
+bool walks_distant_row(const llvm::Instruction& access);
+
+/// Whether neighbouring threads may have no cache line in common at this address.
+bool are_rows_distant(shape address);
 
 } // namespace hcamp::compiler::cpu

@@ -13,11 +13,13 @@ public:
   llvm::Value* widen() {
     if (fields == 1)
       return gather_or_scatter();
-    return is_load() && fills_quads(*this, fields) && mask == nullptr &&
-                   builder.lanes >= elements_in_register() &&
-                   builder.lanes <= 2 * builder.processor.register_lanes
-               ? load_and_transpose()
-               : through_buffer();
+    builder.report_slow(instruction, llvm::Twine("this ") + instruction.getOpcodeName() + " of " +
+                                         llvm::Twine(fields) +
+                                         " neighbouring values runs lane by lane");
+    if (!fills_quads(*this, fields) || mask != nullptr || builder.lanes < elements_in_register() ||
+        builder.lanes > 2 * builder.processor.register_lanes)
+      return through_buffer();
+    return is_load() ? load_and_transpose() : transpose_and_store();
   }
 
 private:
@@ -41,9 +43,6 @@ private:
   }
 
   llvm::Value* through_buffer() {
-    builder.report_slow(instruction, llvm::Twine("this ") + instruction.getOpcodeName() + " of " +
-                                         llvm::Twine(fields) +
-                                         " neighbouring values runs lane by lane");
     const auto step = static_cast<unsigned>(llvm::PowerOf2Ceil(fields));
     const unsigned length = std::min(elements_in_register(), builder.lanes);
     llvm::AllocaInst* const buffer =
@@ -74,10 +73,16 @@ private:
   }
 
   llvm::Value* load_and_transpose() {
-    builder.report_slow(instruction, "this load of " + llvm::Twine(fields) +
-                                         " neighbouring values runs lane by lane");
     const value_list vectors = load_transposed(*this, builder.split_addresses(addresses_), fields);
     return loaded([&](unsigned field) { return vectors[field]; });
+  }
+
+  llvm::Value* transpose_and_store() {
+    value_list vectors;
+    for (unsigned field = 0; field < fields; ++field)
+      vectors.push_back(stored(field));
+    store_transposed(*this, builder.split_addresses(addresses_), vectors);
+    return nullptr;
   }
 
   llvm::Value* addresses_;

@@ -5,6 +5,7 @@
 #include "targets/cpu/index_pattern.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/region_analysis.h"
+#include "targets/cpu/row_walks.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -224,8 +225,9 @@ std::optional<lane_group> square_for_columns(llvm::Function& region, const shape
 std::optional<llvm::StringRef> reason_to_stay_scalar(llvm::Function& region) {
   // What a gather costs each thread, with idle lanes counted, in instructions of scalar code.
   constexpr unsigned gather_cost = 7;
-  const control_flow flow(region);
-  const shape_analysis shapes = analyse_lanes(region, flow);
+  region_analysis analysis(region);
+  const control_flow& flow = analysis.flow;
+  const shape_analysis& shapes = analysis.shapes;
   unsigned instructions = 0;
   unsigned gathering_instructions = 0;
   for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
@@ -249,6 +251,8 @@ std::optional<llvm::StringRef> reason_to_stay_scalar(llvm::Function& region) {
   }
   if (2 * gathering_instructions > instructions)
     return "its loop differs in length between threads, and is mostly gathers";
+  if (mostly_scatters_along_rows(region, analysis))
+    return "its loop mostly moves single elements along each thread's own row";
   if (flow.loops().empty() && mostly_scatters_in_tile(region, shapes))
     return "it is mostly gathers and scatters";
   return std::nullopt;
@@ -273,15 +277,13 @@ bool is_mostly_atomics(llvm::Function& body) {
 }
 
 unsigned choose_lanes(llvm::Function& region, unsigned row, const instruction_set& processor) {
-  const control_flow flow(region);
-  // More rows at once would push each other out of the cache.
-  const bool walks_rows = llvm::any_of(flow.loops().getLoopsInPreorder(), walks_distant_rows);
-  const shape_analysis shapes = analyse_lanes(region, flow);
-  const unsigned registers = registers_that_fit(flow, shapes,
-                                                walks_rows                        ? 1
-                                                : waits_for_results(flow, shapes) ? 4
-                                                                                  : 2,
-                                                processor);
+  region_analysis analysis(region);
+  const control_flow& flow = analysis.flow;
+  const shape_analysis& shapes = analysis.shapes;
+  const unsigned registers = registers_that_fit(
+      flow, shapes,
+      registers_for_row_walks(analysis).value_or(waits_for_results(flow, shapes) ? 4 : 2),
+      processor);
   const unsigned wanted = std::clamp(lanes_within_periods(region, shapes), processor.register_lanes,
                                      processor.register_lanes * registers);
   const unsigned lanes = lanes_in_row(row, wanted, processor);

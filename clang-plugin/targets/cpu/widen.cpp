@@ -4,6 +4,7 @@
 #include "targets/cpu/guards.h"
 #include "targets/cpu/predication.h"
 #include "targets/cpu/record_accesses.h"
+#include "targets/cpu/record_loops.h"
 #include "targets/cpu/region_analysis.h"
 #include "targets/cpu/serial_blocks.h"
 #include "targets/cpu/thread_function.h"
@@ -182,8 +183,10 @@ private:
         builder_.processor.has_mask_registers && has_mixed_lanes(block, shapes_);
     return llvm::any_of(block, [&](const llvm::Instruction& instruction) {
       const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
-      return instruction.isAtomic() || (address != nullptr && shapes_.of(address).is_linear() &&
-                                        (!prefers_mask || may_be_global(address)));
+      return instruction.isAtomic() || moves_record(instruction) ||
+             walks_distant_row(instruction) ||
+             (address != nullptr && shapes_.of(address).is_linear() &&
+              (!prefers_mask || may_be_global(address)));
     });
   }
 

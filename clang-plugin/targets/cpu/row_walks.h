@@ -1,0 +1,16 @@
+/// \file
+/// What it costs when each thread walks along a row of its own, far from its neighbours' rows.
+#pragma once
+
+#include "targets/cpu/region_analysis.h"
+
+namespace hcamp::compiler::cpu {
+
+/// Whether the region does little but write such rows, in loops that could not be unrolled.
+bool mostly_scatters_along_rows(llvm::Function& region, region_analysis& analysis);
+
+/// The registers of lanes that suit the region, if such walks decide that. More rows at once would
+/// push each other out of the cache.
+std::optional<unsigned> registers_for_row_walks(region_analysis& analysis);
+
+} // namespace hcamp::compiler::cpu
