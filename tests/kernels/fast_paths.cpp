@@ -37,6 +37,18 @@ BOOST_DATA_TEST_CASE(rows_that_share_loads_run_together, kernel_accelerators(), 
   });
 }
 
+BOOST_DATA_TEST_CASE(an_extent_may_have_very_short_rows, kernel_accelerators(), target) {
+  for (int width = 1; width <= 9; ++width) {
+    ints data = irregular(5 * 67 * width);
+    const ints expected = tabulate(5 * 67 * width, [&](int i) { return data[i] + i; });
+    const array_view<int, 3> out(5, 67, width, data);
+    parallel_for_each(target.get_default_view(), out.get_extent(),
+                      [=](index<3> at) [[hc]] { out[at] += (at[0] * 67 + at[1]) * width + at[2]; });
+    out.synchronize();
+    CHECK_ELEMENTS(data, expected);
+  }
+}
+
 BOOST_DATA_TEST_CASE(rows_of_a_narrow_tile_keep_their_own_values, kernel_accelerators(), target) {
   const array_view<int, 2> out(22, 39);
   parallel_for_each(target.get_default_view(), out.get_extent().tile(11, 20),
@@ -139,6 +151,7 @@ template <int Size> static void check_records(const accelerator& target) {
 BOOST_DATA_TEST_CASE(the_fields_of_a_record_move_together, kernel_accelerators(), target) {
   check_records<3>(target);
   check_records<4>(target);
+  check_records<11>(target);
 }
 
 BOOST_DATA_TEST_CASE(a_transposed_access_runs_column_by_column, kernel_accelerators(), target) {

@@ -39,7 +39,16 @@ foreach pass : passes
   )
 endforeach
 
-foreach name : ['aligned_spills', 'lockstep', 'no_gathers', 'remarks', 'row_walks', 'tile_fills']
+compilations = [
+  'aligned_spills',
+  'lockstep',
+  'no_gathers',
+  'remarks',
+  'row_walks',
+  'scalar_choice',
+  'tile_fills',
+]
+foreach name : compilations
   test(
     name,
     run_lines,

@@ -13,6 +13,7 @@
 #include "targets/cpu/mask_splitting.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/record_loops.h"
+#include "targets/cpu/scalar_choice.h"
 #include "targets/cpu/scratch_objects.h"
 #include "targets/cpu/short_loops.h"
 #include "targets/cpu/sign_tests.h"
@@ -21,7 +22,6 @@
 #include "targets/cpu/thread_loops.h"
 #include "targets/cpu/tile_fills.h"
 #include "targets/cpu/turn_taking.h"
-#include "targets/cpu/vector_width.h"
 #include "targets/cpu/whole_loads.h"
 #include "targets/cpu/window_loops.h"
 

@@ -30,6 +30,7 @@ cpu_target = static_library(
   'row_bounds.cpp',
   'row_code.cpp',
   'row_walks.cpp',
+  'scalar_choice.cpp',
   'scattered_access.cpp',
   'scratch_memory.cpp',
   'scratch_objects.cpp',

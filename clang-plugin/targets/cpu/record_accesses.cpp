@@ -11,7 +11,6 @@
 namespace hcamp::compiler::cpu {
 namespace {
 
-constexpr std::int64_t most_fields = 8;
 /// Bounds each search among a block's accesses.
 constexpr unsigned most_passed = 40;
 
@@ -140,8 +139,8 @@ private:
     const std::int64_t field = *distance / bytes;
     const shape address = analysis_.address_shape(access);
     const std::int64_t most = address.is_varying()
-                                  ? most_fields
-                                  : std::min(most_fields, std::abs(address.stride) / bytes);
+                                  ? most_record_fields
+                                  : std::min(most_record_fields, std::abs(address.stride) / bytes);
     return field > found.fields.rbegin()->first - most && field < found.fields.begin()->first + most
                ? std::optional(field)
                : std::nullopt;

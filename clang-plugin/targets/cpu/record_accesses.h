@@ -7,12 +7,16 @@
 /// store writes exactly what they wrote.
 #pragma once
 
+#include <cstdint>
+
 namespace llvm {
 class Function;
 class Instruction;
 } // namespace llvm
 
 namespace hcamp::compiler::cpu {
+
+inline constexpr std::int64_t most_record_fields = 8;
 
 void merge_record_accesses(llvm::Function& region);
 

@@ -133,6 +133,13 @@ void count_in_64_bits(const llvm::Loop& loop, region_analysis& analysis) {
   }
 }
 
+/// Later code would take such a value from one of the loop's copies, and so lose its shape.
+void hoist_invariants(const llvm::Loop& loop) {
+  bool has_changed = false;
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(*loop.getHeader()))
+    loop.makeLoopInvariant(&instruction, has_changed);
+}
+
 struct unrolling {
   llvm::Loop* loop;
   unsigned iterations;
@@ -167,6 +174,7 @@ bool request_unrolling(llvm::Function& region) {
   for (const unrolling& plan : plans)
     count_in_64_bits(*plan.loop, analysis);
   for (const auto& [loop, iterations, check] : plans) {
+    hoist_invariants(*loop);
     if (check.apply())
       for (llvm::Loop* outer = loop->getParentLoop(); outer != nullptr;
            outer = outer->getParentLoop())
@@ -188,8 +196,9 @@ void unroll_record_loops(llvm::Module& module) {
   }
   if (!has_found)
     return;
-  run_passes(module,
-             "function(adce,loop-unroll<O1;no-peeling;no-upperbound>,early-cse,simplifycfg)");
+  run_passes(
+      module,
+      "function(instsimplify,adce,loop-unroll<O1;no-peeling;no-upperbound>,early-cse,simplifycfg)");
   normalise_control_flow(module);
 }
 

@@ -42,6 +42,16 @@ inline bool is_plain_access(const llvm::Instruction& instruction) {
          !instruction.isVolatile();
 }
 
+inline const llvm::Value* accessed_address(const llvm::Instruction& instruction) {
+  return llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction)
+             ? instruction.getOperand(0)
+             : llvm::getLoadStorePointerOperand(&instruction);
+}
+
+inline bool shares_lines(shape address) {
+  return address.stride != 0 && std::abs(address.stride) < cache_line_bytes;
+}
+
 /// Whether AVX2 can mask and permute a vector of this.
 inline bool is_word(const llvm::Type* type) {
   return type->isFloatTy() || type->isDoubleTy() || type->isIntegerTy(32) || type->isIntegerTy(64);

@@ -8,6 +8,7 @@
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/remarks.h"
 #include "targets/cpu/row_bounds.h"
+#include "targets/cpu/scalar_choice.h"
 #include "targets/cpu/steering.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/turn_taking.h"
@@ -15,6 +16,7 @@
 #include "targets/cpu/widen.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -82,6 +84,11 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
   if (code.lanes == 1)
     return code;
 
+  if (is_tuned && !interface.is_tiled() && interface.rank > 1) {
+    code.longest_narrow_row = longest_scalar_row(region);
+    if (llvm::ValueToValueMapTy twins; code.longest_narrow_row != 0)
+      code.narrow = llvm::CloneFunction(&region, twins);
+  }
   if (is_tuned) {
     const auto block =
         bound.evaluate != nullptr

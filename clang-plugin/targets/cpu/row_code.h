@@ -26,6 +26,9 @@ struct row_code {
   llvm::Function* bound = nullptr; ///< See row_bound::evaluate.
   stream_plan stream;
   llvm::StringRef reason_for_scalar;
+  /// Runs one thread, for an extent whose rows have no more than `longest_narrow_row`.
+  llvm::Function* narrow = nullptr;
+  unsigned longest_narrow_row = 0;
 };
 
 /// If `reports` is set, says how each region runs, and gives a remark on each slow operation.

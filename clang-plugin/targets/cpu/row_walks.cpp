@@ -5,6 +5,8 @@
 
 #include <llvm/IR/InstIterator.h>
 
+#include <cmath>
+
 namespace hcamp::compiler::cpu {
 namespace {
 
@@ -15,6 +17,8 @@ struct loop_summary {
   unsigned work = 0;
   unsigned single_loads = 0;
   unsigned single_stores = 0;
+  unsigned scatters = 0; ///< Other stores that take place lane by lane in every iteration.
+  bool gains_from_neighbours = false;
   bool is_unrolled = false;
   bool writes = false;
   bool calls_math = false;
@@ -23,12 +27,6 @@ struct loop_summary {
 bool is_math_call(const llvm::Instruction& instruction) {
   const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   return call != nullptr && find_math_function(*call->getCalledFunction());
-}
-
-/// In instructions of scalar code.
-unsigned work_of(const llvm::Instruction& instruction) {
-  constexpr unsigned in_function = 24;
-  return is_math_call(instruction) ? in_function : 1;
 }
 
 bool walks_singly(llvm::Instruction& access, region_analysis& analysis) {
@@ -50,16 +48,23 @@ loop_summary summarise(const llvm::Loop& loop, region_analysis& analysis) {
       summary.work += work_of(instruction);
       summary.writes |= instruction.mayWriteToMemory();
       summary.calls_math |= is_math_call(instruction);
+      if (!is_plain_access(instruction) || walks_distant_row(instruction))
+        continue;
+      const shape address = analysis.address_shape(instruction);
+      summary.gains_from_neighbours |=
+          shares_lines(address) && view_of(llvm::getLoadStorePointerOperand(&instruction));
       if (!summary.is_unrolled && walks_singly(instruction, analysis))
         ++(instruction.mayWriteToMemory() ? summary.single_stores : summary.single_loads);
+      else if (instruction.mayWriteToMemory() && address.is_varying() && block == loop.getHeader())
+        ++summary.scatters;
     }
   }
   return summary;
 }
 
-/// Whether the loop only computes, apart from any walk. Such a loop tends to be the long one.
-bool only_computes(const llvm::Loop& loop, region_analysis& analysis) {
-  if (!loop.isInnermost() || summarise(loop, analysis).writes)
+/// A loop apart from any walk tends to be the long one, unless it merely fills or copies something.
+bool outweighs_walks(const llvm::Loop& loop, region_analysis& analysis) {
+  if (!loop.isInnermost() || (loop.isOutermost() && summarise(loop, analysis).writes))
     return false;
   for (const llvm::Loop* level = &loop; level != nullptr; level = level->getParentLoop())
     if (summarise(*level, analysis).walks())
@@ -67,37 +72,56 @@ bool only_computes(const llvm::Loop& loop, region_analysis& analysis) {
   return true;
 }
 
+bool is_slower_side_by_side(const llvm::Loop& loop, const loop_summary& summary,
+                            region_analysis& analysis) {
+  constexpr unsigned load_cost = 8, store_cost = 16;
+  if (!summary.walks() || summary.gains_from_neighbours)
+    return false;
+  if (const unsigned stores = summary.single_stores + summary.scatters; stores != 0)
+    return summary.single_loads * load_cost + stores * store_cost > summary.work;
+  // In a search, each gather waits for the verdict on the one before.
+  const bool searches =
+      analysis.shapes.diverges(&loop) && !analysis.evolution().hasLoopInvariantBackedgeTakenCount(
+                                             analysis.loops().getLoopFor(loop.getHeader()));
+  return searches && summary.single_loads * 2 * load_cost > summary.work;
+}
+
 } // namespace
 
+unsigned work_of(const llvm::Instruction& instruction) {
+  constexpr unsigned in_function = 24;
+  return is_math_call(instruction) ? in_function : 1;
+}
+
+double likely_runs(const llvm::Loop& loop) {
+  constexpr double likely_iterations = 8;
+  const bool is_unrolled = llvm::any_of(*loop.getHeader(), walks_distant_row);
+  return std::pow(likely_iterations, loop.getLoopDepth() - (is_unrolled ? 1 : 0));
+}
+
 bool mostly_scatters_along_rows(llvm::Function& region, region_analysis& analysis) {
-  constexpr unsigned load_cost = 8, store_cost = 16, likely_iterations = 8;
-  unsigned in_loops = 0;
-  unsigned scattering = 0;
-  for (const llvm::Loop* loop : analysis.flow.loops().getLoopsInPreorder()) {
-    if (!loop->isInnermost())
-      continue;
-    const loop_summary summary = summarise(*loop, analysis);
-    if (!summary.walks())
-      return false;
-    in_loops += summary.work;
-    if (summary.single_stores != 0 &&
-        summary.single_loads * load_cost + summary.single_stores * store_cost > summary.work)
-      scattering += summary.work;
-  }
-  unsigned everywhere = 0;
+  double all = 0;
+  double scattering = 0;
   for (const llvm::Instruction& instruction : llvm::instructions(region))
-    everywhere += work_of(instruction);
-  return 2 * scattering > in_loops && likely_iterations * scattering > everywhere;
+    all += work_of(instruction);
+  for (const llvm::Loop* loop : analysis.flow.loops().getLoopsInPreorder()) {
+    if (outweighs_walks(*loop, analysis))
+      return false;
+    const loop_summary summary = summarise(*loop, analysis);
+    all += likely_runs(*loop) * summary.work;
+    if (loop->isInnermost() && is_slower_side_by_side(*loop, summary, analysis))
+      scattering += likely_runs(*loop) * summary.work;
+  }
+  return 2 * scattering > all;
 }
 
 std::optional<unsigned> registers_for_row_walks(region_analysis& analysis) {
   std::optional<unsigned> registers;
   for (const llvm::Loop* loop : analysis.flow.loops().getLoopsInPreorder()) {
-    if (only_computes(*loop, analysis))
+    if (outweighs_walks(*loop, analysis))
       return std::nullopt;
     // With one register, a function's long chain of steps would wait for its own results.
-    if (const loop_summary summary = summarise(*loop, analysis);
-        summary.is_unrolled || summary.single_stores != 0)
+    if (const loop_summary summary = summarise(*loop, analysis); summary.walks())
       registers = std::min(registers.value_or(2), summary.calls_math ? 2U : 1U);
   }
   return registers;

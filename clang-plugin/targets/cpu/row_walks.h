@@ -6,7 +6,13 @@
 
 namespace hcamp::compiler::cpu {
 
-/// Whether the region does little but write such rows, in loops that could not be unrolled.
+/// In instructions of scalar code.
+unsigned work_of(const llvm::Instruction& instruction);
+
+/// A guess at how often the loop's body runs for each thread.
+double likely_runs(const llvm::Loop& loop);
+
+/// Whether the region does little but write or search such rows, element by element.
 bool mostly_scatters_along_rows(llvm::Function& region, region_analysis& analysis);
 
 /// The registers of lanes that suit the region, if such walks decide that. More rows at once would

@@ -93,6 +93,25 @@ private:
   }
 
   void run_untiled(const row_code& code, const axes& begin, const axes& end) {
+    if (code.narrow == nullptr)
+      return run_wide_rows(code, begin, end);
+    const auto at_start = arguments_;
+    builder_.choose(
+        builder_.CreateICmpSGT(builder_.CreateNSWSub(end[0], begin[0]),
+                               builder_.getInt32(code.longest_narrow_row)),
+        [&] {
+          run_wide_rows(code, begin, end);
+          return nullptr;
+        },
+        [&] {
+          arguments_ = at_start;
+          nest(thread_x, HCAMP_AXES - 1, 0, begin, end,
+               [&] { call(code.narrow, arguments_[thread_x]); });
+          return nullptr;
+        });
+  }
+
+  void run_wide_rows(const row_code& code, const axes& begin, const axes& end) {
     if (code.stream.streamed_bytes == 0)
       return run_threads(code, begin, end);
     arguments_[output_path] =

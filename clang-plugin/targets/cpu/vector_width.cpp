@@ -10,8 +10,6 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 
-#include <cmath>
-
 namespace hcamp::compiler::cpu {
 namespace {
 
@@ -80,12 +78,6 @@ unsigned lanes_in_row(unsigned row, unsigned wanted, const instruction_set& proc
   return divisor >= processor.register_lanes ? divisor : std::min(wanted, llvm::bit_floor(row));
 }
 
-const llvm::Value* accessed_address(const llvm::Instruction& instruction) {
-  return llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction)
-             ? instruction.getOperand(0)
-             : llvm::getLoadStorePointerOperand(&instruction);
-}
-
 /// For `x % n`, `x / n` and their like with a constant `n`: how many threads go from 0 to `n`.
 std::optional<std::uint64_t> period_of(const llvm::Instruction& operation,
                                        const shape_analysis& shapes) {
@@ -121,28 +113,6 @@ unsigned lanes_within_periods(const llvm::Function& region, const shape_analysis
                        std::max(llvm::MinAlign(*period, most_lanes), llvm::bit_floor(*period) / 4));
   }
   return lanes;
-}
-
-bool shares_lines(shape address) {
-  return address.stride != 0 && std::abs(address.stride) < cache_line_bytes;
-}
-
-/// Whether the region does little but move single elements of tile memory, as a tree's levels do.
-bool mostly_scatters_in_tile(const llvm::Function& region, const shape_analysis& shapes) {
-  constexpr unsigned gather_cost = 4, scatter_cost = 8;
-  unsigned scalar_cost = 0;
-  unsigned vector_cost = 0;
-  for (const llvm::Instruction& instruction : llvm::instructions(region)) {
-    scalar_cost += shapes.of(&instruction).is_uniform() || instruction.isTerminator() ||
-                           llvm::isa<llvm::GetElementPtrInst, llvm::CastInst>(instruction)
-                       ? 0
-                       : 1;
-    const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
-    if (address != nullptr && shapes.of(address).is_varying() && !may_be_global(address) &&
-        !find_index_pattern(instruction, shapes))
-      vector_cost += llvm::isa<llvm::LoadInst>(instruction) ? gather_cost : scatter_cost;
-  }
-  return vector_cost > std::max(scalar_cost, scatter_cost);
 }
 
 /// Whether every access is as cheap across rows as within one.
@@ -221,60 +191,6 @@ std::optional<lane_group> square_for_columns(llvm::Function& region, const shape
 }
 
 } // namespace
-
-std::optional<llvm::StringRef> reason_to_stay_scalar(llvm::Function& region) {
-  // What a gather costs each thread, with idle lanes counted, in instructions of scalar code.
-  constexpr unsigned gather_cost = 7;
-  region_analysis analysis(region);
-  const control_flow& flow = analysis.flow;
-  const shape_analysis& shapes = analysis.shapes;
-  unsigned instructions = 0;
-  unsigned gathering_instructions = 0;
-  for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
-    if (!loop->isInnermost())
-      continue;
-    unsigned gathers = 0;
-    bool gains_from_neighbours = false;
-    for (const llvm::BasicBlock* block : loop->blocks())
-      for (const llvm::Instruction& instruction : *block) {
-        const llvm::Value* const address = accessed_address(instruction);
-        if (llvm::isa<llvm::AtomicCmpXchgInst>(instruction) && !shapes.of(address).is_linear())
-          return "side by side, threads would make each other repeat a compare-and-exchange";
-        gathers += address != nullptr && shapes.of(address).is_varying() ? 1 : 0;
-        gains_from_neighbours |=
-            address != nullptr && view_of(address) && shares_lines(shapes.of(address));
-      }
-    instructions += instruction_count(*loop);
-    if (shapes.diverges(loop) && !gains_from_neighbours &&
-        gathers * gather_cost > instruction_count(*loop))
-      gathering_instructions += instruction_count(*loop);
-  }
-  if (2 * gathering_instructions > instructions)
-    return "its loop differs in length between threads, and is mostly gathers";
-  if (mostly_scatters_along_rows(region, analysis))
-    return "its loop mostly moves single elements along each thread's own row";
-  if (flow.loops().empty() && mostly_scatters_in_tile(region, shapes))
-    return "it is mostly gathers and scatters";
-  return std::nullopt;
-}
-
-bool is_mostly_atomics(llvm::Function& body) {
-  // Such an atomic takes as long as this many instructions that are spread over the lanes.
-  constexpr double atomic_cost = 24, likely_iterations = 16;
-  const control_flow flow(body);
-  const shape_analysis shapes = analyse_lanes(body, flow);
-  double balance = 0;
-  for (const llvm::Instruction& instruction : llvm::instructions(body)) {
-    const double weight =
-        std::pow(likely_iterations, flow.loops().getLoopDepth(instruction.getParent()));
-    if (llvm::isa<llvm::AtomicRMWInst>(instruction) &&
-        !shapes.of(instruction.getOperand(0)).is_uniform())
-      balance += weight * atomic_cost;
-    else if (!shapes.of(&instruction).is_uniform())
-      balance -= weight;
-  }
-  return balance > 0;
-}
 
 unsigned choose_lanes(llvm::Function& region, unsigned row, const instruction_set& processor) {
   region_analysis analysis(region);

@@ -6,12 +6,6 @@
 
 namespace hcamp::compiler::cpu {
 
-/// Gives the reason if the region is better off running one thread at a time.
-std::optional<llvm::StringRef> reason_to_stay_scalar(llvm::Function& region);
-
-/// Whether the thread function spends its time on atomic operations that run lane by lane.
-bool is_mostly_atomics(llvm::Function& body);
-
 /// A power of two. Several registers a value keep the arithmetic units busy while one result
 /// waits for another, as long as the busiest loop's values still fit the registers.
 /// `row` is the number of threads along x, which is all that lanes can span.
