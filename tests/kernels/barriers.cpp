@@ -66,6 +66,28 @@ BOOST_DATA_TEST_CASE(each_thread_has_its_own_loop_counter, kernel_accelerators()
       });
 }
 
+BOOST_DATA_TEST_CASE(a_returning_thread_leaves_the_round_alone, kernel_accelerators(), target) {
+  ints data(2 * 70, -1);
+  const array_view<int> out(2 * 70, data);
+  for (const int rounds : {4, 7}) {
+    parallel_for_each(target.get_default_view(), out.get_extent().tile(70),
+                      [=](tiled_index<1> t) [[hc]] {
+                        int sum = t.local[0] + 1;
+                        for (int round = 0; round < rounds; ++round) {
+                          if (round % 2 != 0)
+                            t.barrier.wait();
+                          sum = sum * 3 + round;
+                          out[t] = sum;
+                          if (t.local[0] > round % 3)
+                            return;
+                        }
+                      });
+    const int whole = rounds == 4 ? 99 : 2730;
+    CHECK_ELEMENTS(elements_of(out),
+                   tabulate(2 * 70, [&](int i) { return i % 70 == 0 ? whole : 3 * (i % 70 + 1); }));
+  }
+}
+
 BOOST_DATA_TEST_CASE(a_kept_value_outlives_its_successor, kernel_accelerators(), target) {
   check_tiles(
       target,

@@ -39,9 +39,9 @@ llvm::SmallVector<llvm::BasicBlock*> crossings_of(llvm::Instruction& value,
 /// Saves each value that crosses a barrier where it is computed, and restores it afterwards.
 class value_carrier {
 public:
-  value_carrier(llvm::Function& body, const shape_analysis& shapes, bool tile_agrees,
-                scratch_layout& layout)
-      : body_(body), shapes_(shapes), tile_agrees_(tile_agrees), slots_(layout) {}
+  value_carrier(llvm::Function& body, const control_flow& flow, const shape_analysis& shapes,
+                divergence straying, scratch_layout& layout)
+      : body_(body), flow_(flow), shapes_(shapes), straying_(straying), slots_(layout) {}
 
   /// Gives the type of the values that are kept once.
   llvm::StructType* carry_all(const block_set& resumptions) {
@@ -75,8 +75,18 @@ private:
     std::uint64_t position; ///< A field of kept_, or an offset in the scratch memory.
   };
 
-  bool can_keep_once(const llvm::Value& value) const {
-    return tile_agrees_ && shapes_.of(&value).is_uniform();
+  bool can_keep_once(const llvm::Instruction& value) const {
+    return straying_ != divergence::any && shapes_.of(&value).is_uniform() &&
+           (straying_ == divergence::none || !is_in_uneven_loop(value));
+  }
+
+  /// A thread that returns from such a loop would overwrite the value of a later iteration, which
+  /// the others may have reached without a barrier.
+  bool is_in_uneven_loop(const llvm::Instruction& value) const {
+    const llvm::Loop* const loop = flow_.loop_of(value.getParent());
+    return loop != nullptr &&
+           llvm::any_of(loop->getOutermostLoop()->getLoopsInPreorder(),
+                        [&](const llvm::Loop* part) { return shapes_.diverges(part); });
   }
 
   static bool is_cheap(const llvm::Instruction& value) {
@@ -98,7 +108,7 @@ private:
     auto* const instruction = llvm::dyn_cast<llvm::Instruction>(&value);
     if (instruction == nullptr)
       return true;
-    if (kept != nullptr && can_keep_once(value)) {
+    if (kept != nullptr && can_keep_once(*instruction)) {
       kept->push_back(instruction);
       return true;
     }
@@ -161,8 +171,9 @@ private:
   }
 
   llvm::Function& body_;
+  const control_flow& flow_;
   const shape_analysis& shapes_;
-  bool tile_agrees_;
+  divergence straying_;
   slot_sharing slots_;
   llvm::MapVector<llvm::Instruction*, storage> stored_;
   llvm::SmallVector<llvm::Type*> kept_types_ = {llvm::Type::getInt32Ty(body_.getContext())};
@@ -244,8 +255,7 @@ region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
   const divergence straying = find_divergence(body, shapes, resumptions);
 
   region_set set;
-  set.kept =
-      value_carrier(body, shapes, straying != divergence::any, layout).carry_all(resumptions);
+  set.kept = value_carrier(body, flow, shapes, straying, layout).carry_all(resumptions);
   if (straying != divergence::none)
     set.next_region_of_thread = layout.reserve(sizeof no_region * layout.slots());
 
