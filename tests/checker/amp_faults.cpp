@@ -1,11 +1,11 @@
 // Each kind of fault in C++ AMP, beside its corrected twin. Any report that no line expects fails.
 // RUN: $hcc -std=c++amp --check-kernels -Wall -Wextra -Werror $source -o cases
 // RUN: ./cases 2>&1 | FileCheck --implicit-check-not=hcamp: $source
-// RUN: ! HCAMP_CHECK=same-value ./cases changed_flag 2>flag
+// RUN: HCAMP_CHECK=same-value not --crash ./cases changed_flag 2>flag
 // RUN: grep -q "data race on global memory: write to element 0 of 'changed'" flag
-// RUN: ! HCAMP_CHECK=no-texture-bounds ./cases texel 2>texel
+// RUN: HCAMP_CHECK=no-texture-bounds not ./cases texel 2>texel
 // RUN: grep -q "not true: has_failed" texel
-// RUN: ! HCAMP_CHECK=everything ./cases changed_flag 2>unknown
+// RUN: HCAMP_CHECK=everything not --crash ./cases changed_flag 2>unknown
 // RUN: grep -q 'HCAMP_CHECK holds "everything"' unknown
 // RUN: CPPAMP_DEFAULT_ACCELERATOR=simd ./cases between_tiles 2>&1 | grep -c "data race" | grep -x 1
 

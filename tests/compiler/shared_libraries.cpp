@@ -1,7 +1,7 @@
 // Two libraries whose kernels have one name keep them apart, in a program that hcc does not build.
 // RUN: $hcc -Werror -O2 -g -fPIC -shared -DVALUE=1 -Dentry=linked library.cpp -o liblinked.so
 // RUN: $hcc -Werror -fPIC -shared -DVALUE=2 -Dentry=loaded library.cpp -o libloaded.so
-// RUN: "$(command -v g++ || echo clang++)" main.cpp -L. -llinked -Wl,-rpath,"$tmp" -o program
+// RUN: g++ main.cpp -L. -llinked -Wl,-rpath,"$tmp" -o program
 // RUN: on_each_accelerator ./program
 
 //--- library.cpp

@@ -3,7 +3,7 @@
 // RUN: on_each_accelerator ./program
 // RUN: $hcc $verify invalid.cpp
 // RUN: $hcc -cpu -c ends_unmarked.cpp -o ends_unmarked.o
-// RUN: test "$(llvm-nm --demangle ends_unmarked.o | grep -c ' T whole')" = 0
+// RUN: llvm-nm --demangle ends_unmarked.o | not grep ' T whole'
 
 //--- valid.cpp
 #include <hc.hpp>

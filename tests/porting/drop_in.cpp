@@ -17,13 +17,13 @@
 // CONFIG-NEXT: {{^}}/elsewhere|
 // CONFIG-NEXT: {{^}}hcc-config: error: unknown option '--libs'
 //
-// RUN: $bin/clang -Werror -std=c99 plain.c -o from-c && ./from-c
-// RUN: not grep libstdc++ <(ldd from-c)
+// RUN: $bin/clang -Werror -std=c99 plain.c -o from-c; ./from-c
+// RUN: ldd from-c | not grep libstdc++
 // RUN: KMTHINLTO=1 KMDUMPISA=0 $bin/clang++ -Werror -famp -fgpu-rdc -fno-gpu-rdc -hc-function-calls \
 // RUN:   --hcc-path=/opt/rocm/hcc -Xclang -fauto-auto -Xclang -fauto-compile-for-accelerator \
 // RUN:   plain.cpp -lhc_am -Wl,--whole-archive -lmcwamp -Wl,--no-whole-archive -lmcwamp_atomic 2> log
-// RUN: ./a.out && test ! -s log
-// RUN: $hcc -stdlib=libc++ plain.cpp -lc++ -lc++abi && ./a.out
+// RUN: ./a.out; test ! -s log
+// RUN: $hcc -stdlib=libc++ plain.cpp -lc++ -lc++abi; ./a.out
 //
 // RUN: HCC_EXTRA_LIBRARIES=a.bc KMDUMPLLVM=1 $hcc -c --hcc-extra-libs=b.bc plain.cpp 2>&1 |
 // RUN:   FileCheck --check-prefix=IGNORED "$source"
@@ -35,7 +35,7 @@
 //
 // RUN: for order in LE BE; do
 // RUN:   { printf '\xef\xbb\xbf'; cat wide.cpp; } | iconv -f UTF-8 -t UTF-16$order > "saved $order.cpp"
-// RUN:   $hcc -MMD "saved $order.cpp" -o wide && ./wide
+// RUN:   $hcc -MMD "saved $order.cpp" -o wide; ./wide
 // RUN:   grep -F "saved\\ $order.cpp" wide.d
 // RUN: done
 // RUN: printf '\xff\xfei\0\0\xd8i\0' > broken.cpp

@@ -1,5 +1,5 @@
 // Misuse of the library is a compile error that says what is wrong, and leads to the user's line.
-// RUN: if $hcc -std=c++amp -fsyntax-only -ferror-limit=0 "$source" 2> errors; then exit 1; fi
+// RUN: not $hcc -std=c++amp -fsyntax-only -ferror-limit=0 "$source" 2> errors
 // RUN: FileCheck --check-prefix=CLASS "$source" < errors
 // RUN: FileCheck --check-prefix=BODY "$source" < errors
 #include <amp.h>
