@@ -23,6 +23,16 @@ public:
   /// Throws runtime_exception, with the known paths, if no device has this one.
   explicit accelerator(const std::wstring& path) : basic_accelerator(path) {}
 
+  /// The host ("cpu") is first. Programs take all that follow for real devices, so "ref" is left
+  /// out unless it is the default.
+  static std::vector<accelerator> get_all() {
+    std::vector<accelerator> listed;
+    for (const accelerator& each : basic_accelerator::get_all())
+      if (each.info().runs_kernels == 0 || each.is_hsa_accelerator())
+        listed.push_back(each);
+    return listed;
+  }
+
   /// A new queue, independent of all others.
   accelerator_view create_view(execute_order order = execute_in_order,
                                hcamp::queuing_mode mode = hcamp::queuing_mode_automatic,
@@ -50,7 +60,7 @@ public:
     }
   }
 
-  /// Whether this is real hardware for kernels, which is what programs ask it for. It does not
+  /// Whether this is a device to run kernels on, which is what programs ask it for. It does not
   /// promise the HSA objects: only an "hsa:" accelerator has those.
   bool is_hsa_accelerator() const { return hcamp::detail::is_compute_device(device_); }
 
@@ -62,7 +72,7 @@ public:
 
   /// The place in get_all() among those that run kernels, from 0; -1 for the host.
   int get_seqnum() const {
-    const std::vector<accelerator> all = get_all();
+    const std::vector<accelerator> all = basic_accelerator::get_all();
     return static_cast<int>(std::find(all.begin(), all.end(), *this) - all.begin()) - 1;
   }
 

@@ -32,10 +32,16 @@ private:
   }
 };
 
-/// Programs ask is_hsa_accelerator() to find the devices that are worth running kernels on.
+inline bool is_default_device(const hcamp_device* device) {
+  hcamp_device* chosen = nullptr;
+  return hcamp_device_find("default", &chosen) == HCAMP_OK && chosen == device;
+}
+
+/// Programs ask is_hsa_accelerator() to find the devices that are worth running kernels on. An
+/// emulator is one only where it has been made the default.
 inline bool is_compute_device(const hcamp_device* device) {
   const hcamp_device_info& info = *hcamp_device_get_info(device);
-  return info.runs_kernels != 0 && info.is_emulated == 0;
+  return info.runs_kernels != 0 && (info.is_emulated == 0 || is_default_device(device));
 }
 
 } // namespace detail

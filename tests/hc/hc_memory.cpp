@@ -167,6 +167,15 @@ BOOST_DATA_TEST_CASE(ticks_put_work_in_order_on_the_system_clock, kernel_acceler
   BOOST_TEST(completion_future().get_end_tick() == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(all_accelerators_after_the_host_are_for_kernels) {
+  const std::vector<accelerator> all = accelerator::get_all();
+  BOOST_TEST(all.front() == accelerator(L"cpu"));
+  for (std::size_t nth = 1; nth < all.size(); ++nth)
+    BOOST_TEST(all[nth].is_hsa_accelerator());
+  const accelerator reference(L"ref");
+  BOOST_TEST((all.back() == reference) == (accelerator() == reference));
+}
+
 BOOST_DATA_TEST_CASE(an_accelerator_lists_its_live_views, kernel_accelerators(), target) {
   const std::size_t before = target.get_all_views().size();
   {
@@ -178,7 +187,8 @@ BOOST_DATA_TEST_CASE(an_accelerator_lists_its_live_views, kernel_accelerators(),
     BOOST_TEST(!view.set_cu_mask({}));
   }
   BOOST_TEST(target.get_all_views().size() <= before);
-  BOOST_TEST(accelerator::get_all().at(target.get_seqnum() + 1) == target);
+  if (target.is_hsa_accelerator())
+    BOOST_TEST(accelerator::get_all().at(target.get_seqnum() + 1) == target);
   BOOST_TEST(!target.get_is_peer(target));
 }
 

@@ -5,6 +5,7 @@
 #include "random/launch.h"
 #include "random/oracle.h"
 #include "random/random_source.h"
+#include "support/tour.h"
 
 #include <unistd.h>
 
@@ -61,9 +62,7 @@ private:
     const auto expected = std::make_unique<outputs>(*initial);
     begin_run(number, L"the host");
     predict(*in, *expected);
-    for (const hc::accelerator& target : hc::accelerator::get_all()) {
-      if (target.get_device_path() == L"cpu")
-        continue;
+    for (const hc::accelerator& target : support::all_that_run_kernels<hc::accelerator>()) {
       const auto actual = std::make_unique<outputs>(*initial);
       begin_run(number, target.get_device_path());
       run(target, *in, *actual);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/boost_test.h"
+#include "support/tour.h"
 
 #include <boost/test/data/monomorphic/collection.hpp>
 #include <boost/test/data/monomorphic/delayed.hpp>
@@ -18,16 +19,7 @@ template <class Accelerator>
 class accelerator_set
     : public boost::unit_test::data::monomorphic::collection<std::vector<Accelerator>> {
 public:
-  accelerator_set() : accelerator_set::collection(all_but_the_host()) {}
-
-private:
-  static std::vector<Accelerator> all_but_the_host() {
-    std::vector<Accelerator> found;
-    for (const Accelerator& device : Accelerator::get_all())
-      if (device.get_device_path() != L"cpu")
-        found.push_back(device);
-    return found;
-  }
+  accelerator_set() : accelerator_set::collection(all_that_run_kernels<Accelerator>()) {}
 };
 
 /// Delayed, so that the runtime starts after every file has registered its kernels.
