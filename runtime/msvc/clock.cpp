@@ -1,0 +1,17 @@
+#include "../../msvc/detail/c_library.h"
+
+#include <chrono>
+
+namespace __hcamp_c_library {
+namespace {
+
+const auto program_start = std::chrono::steady_clock::now();
+
+} // namespace
+
+int __hcamp_clock() {
+  return static_cast<int>((std::chrono::steady_clock::now() - program_start) /
+                          std::chrono::milliseconds(1));
+}
+
+} // namespace __hcamp_c_library
