@@ -43,8 +43,8 @@
 // RUN: LC_ALL=C grep -obUaP '\x7fELF\x02\x01\x01\x40' linked | wc -l | grep -x 1
 // RUN: not grep -c hidden_global_offset linked
 //
-// RUN: targets() { $hcc -### -c callee.cpp "$@" 2>&1 | grep -o 'warning.*\|amdgpu=gfx[0-9a-f]*' |
-// RUN:   tr '\n' ' ' || true; echo .; }
+// RUN: targets() { $hcc -### -c callee.cpp "$@" 2>&1 | tr '"' '\n' |
+// RUN:   sed -n 's/.*\(warning.*\|amdgpu=gfx.*\)/\1/p' | tr '\n' ' '; echo .; }
 // RUN: node() { mkdir -p sys/class/kfd/kfd/topology/nodes/$1
 // RUN:   printf 'simd_count 4\ngfx_target_version %s\n' $2 > sys/class/kfd/kfd/topology/nodes/$1/properties; }
 // RUN: set +x; { targets; not $hcc -c callee.cpp --offload-arch=native

@@ -13,6 +13,7 @@ foreach name : [
   'kernel_forms',
   'names',
   'overloading',
+  'run_lines',
   'shared_libraries',
   'spellings',
   'tile_static',

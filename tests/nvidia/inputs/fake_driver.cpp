@@ -1,8 +1,8 @@
 // What the CUDA back end asks of a driver, and what it says when the driver fails. No kernel runs.
 // RUN: root=$(dirname "$(realpath $source)")/../../..
 // RUN: names=$(sed -n 's/.*bind(api.*"\(cu[A-Za-z0-9_]*\)".*/\1/p' "$root/runtime/backends/cuda/driver.cpp")
-// RUN: for name in $names; do grep -qw $name driver.c || echo "int $name() { return 0; }"; done >rest.c
-// RUN: mkdir fake broken && clang -shared -fPIC driver.c rest.c -o fake/libcuda.so.1
+// RUN: for name in $names; do echo "__attribute__((weak)) int $name() { return 0; }"; done >rest.c
+// RUN: mkdir fake broken; clang -shared -fPIC driver.c rest.c -o fake/libcuda.so.1
 // RUN: $hcc -hc -march=x86-64 program.cpp -o program
 // RUN: LD_LIBRARY_PATH=fake ./program | FileCheck "$source"
 // RUN: LD_LIBRARY_PATH=fake LOAD_RESULT=222 ./program | FileCheck "$source" --check-prefix=OLD
