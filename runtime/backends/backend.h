@@ -17,6 +17,9 @@ namespace hcamp::detail::backend {
 /// Counts the work given to one queue, from 1. Ticket 0 has always finished.
 using ticket = std::uint64_t;
 
+/// How good a default a GPU makes, best first. A minor one comes after `simd`.
+enum class standing { discrete, integrated, minor };
+
 struct properties {
   std::string path;
   std::string description;
@@ -27,6 +30,7 @@ struct properties {
   bool is_emulated = false;
   bool runs_kernels = true;
   bool shares_host_memory = false;
+  standing rank = standing::discrete;
 };
 
 /// A copy of `rows` equally spaced runs of bytes. Either side is host memory or the device's.
@@ -104,6 +108,16 @@ public:
   /// Lets the device's kernels use host memory that it did not allocate, until unpin().
   virtual void pin(std::byte* memory, std::size_t bytes) = 0;
   virtual void unpin(std::byte* memory) noexcept = 0;
+  /// Where kernels find a pinned address. A launch translates the pointers that it captures.
+  virtual std::byte* alias_of(std::byte* pinned) { return pinned; }
+  /// For a device that has two kinds of memory. Others see fine-grained memory change during a
+  /// launch; coarse-grained memory is cached. Each of these gives the kind that its namesake does
+  /// not.
+  virtual std::byte* allocate_fine_grained(std::size_t bytes) { return allocate(bytes); }
+  virtual std::byte* allocate_pinned_coarse_grained(std::size_t bytes) {
+    return allocate_pinned(bytes);
+  }
+  virtual void pin_fine_grained(std::byte* memory, std::size_t bytes) { pin(memory, bytes); }
   /// Whether this device's kernels could use the other's own memory.
   virtual bool can_map(const device& /*owner*/) { return false; }
   /// Lets them, for good. Only if can_map().

@@ -110,7 +110,7 @@ BOOST_AUTO_TEST_CASE(a_device_that_cannot_work_harms_no_other) {
   std::wstring paths;
   for (const hc::accelerator& device : hc::accelerator::get_all())
     paths += device.get_device_path() + L" ";
-  BOOST_CHECK(paths == L"cpu test:a test:broken test:b test:doomed simd test:codeless ref ");
+  BOOST_CHECK(paths == L"cpu test:a test:broken test:b test:doomed simd test:codeless ");
   BOOST_CHECK_EXCEPTION(new_view(L"test:absent"), hc::runtime_exception, mentions{"unplugged"});
   BOOST_CHECK_EXCEPTION(small_sum(new_view(L"test:broken")), hc::runtime_exception,
                         mentions{"did not start"});
