@@ -63,6 +63,7 @@ runtime_core = static_library(
 )
 
 subdir('backends/hsa')
+subdir('msvc')
 
 runtime = shared_library(
   'hcamp',
@@ -76,6 +77,6 @@ runtime = shared_library(
     '-Wl,-z,nodelete',
   ],
   link_depends: 'exports.map',
-  link_whole: [runtime_core, runtime_checker, hsa_backend],
+  link_whole: [runtime_core, runtime_checker, hsa_backend, msvc_runtime],
   soversion: 1,
 )
