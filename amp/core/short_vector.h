@@ -67,11 +67,11 @@ public:
   HCAMP_CPU_AMP vector_value_type get_vector() const {
     return vector_value_type{this->at(hcamp::detail::component<D>())...};
   }
-  HCAMP_CPU_AMP void set_vector(const vector_value_type& values) { *this = values; }
+  HCAMP_SETTER(set_vector, const vector_value_type& values) { *this = values; }
   __declspec(property(get = get_vector, put = set_vector)) vector_value_type data;
 
-  HCAMP_CPU_AMP T* get_components() { return &this->x; }
-  HCAMP_CPU_AMP const T* get_components() const { return &this->x; }
+  HCAMP_CPU_AMP T* get_components() & { return &this->x; }
+  HCAMP_CPU_AMP const T* get_components() const& { return &this->x; }
   __declspec(property(get = get_components)) T* ar;
 #endif
 };

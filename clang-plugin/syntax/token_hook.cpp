@@ -3,6 +3,7 @@
 #include "declarations.h"
 #include "msvc/mode.h"
 #include "syntax/libc_index.h"
+#include "syntax/nested_swizzles.h"
 #include "syntax/restrictions.h"
 #include "syntax/short_vector_name.h"
 #include "syntax/trailing_types.h"
@@ -135,6 +136,7 @@ private:
     if (rewrite_restrictions(tokens_, preprocessor, *settings_)) {
       hide_libc_index(tokens_, preprocessor);
       rename_short_vector(tokens_, preprocessor);
+      join_nested_swizzles(tokens_, preprocessor);
       trailing_types_.find_in(tokens_);
       if (language.CUDAIsDevice)
         forget_library_builtins(preprocessor);

@@ -3,6 +3,33 @@
 // compile error that says why.
 // RUN: $hcc $verify -Xclang -verify-ignore-unexpected=note -std=c++amp rules.cpp
 // RUN: $hcc $verify -Xclang -verify-ignore-unexpected=note -std=c++amp captures.cpp
+// RUN: $hcc $verify -Xclang -verify-ignore-unexpected=note -hc copies.cpp
+
+//--- copies.cpp
+#include <hc_short_vector.hpp>
+using namespace hc::short_vector;
+
+struct namesake {
+  int zx;
+};
+
+void writes_that_would_be_lost(float4 v, float2 w) {
+  v.zx.r = 1;              // expected-error {{would change only a temporary copy}}
+  v.zx.yx += w;            // expected-error {{would change only a temporary copy}}
+  v.get_xy().set_x(1);     // expected-error {{would change only a temporary copy}}
+  v.xy.set_s0(1);          // expected-error {{would change only a temporary copy}}
+  (v + v).g++;             // expected-error {{would change only a temporary copy}}
+  (-v).xy = w;             // expected-error {{would change only a temporary copy}}
+  v.xy.data = w.data;      // expected-error {{would change only a temporary copy}}
+  v.zx.x = 1;              // expected-error {{not assignable}}
+  v.data.x = 1;            // expected-error {{not assignable}}
+  v.xy.ar[0] = 1;          // expected-error {{not assignable}}
+  (-v).ref_x() = 1;        // expected-error {{returns a const value}}
+  v.get_xy() = w;          // expected-error {{no viable overloaded '='}}
+  v.get_xy() += w;         // expected-error {{no viable overloaded '+='}}
+  ++v.get_xy();            // expected-error {{cannot increment}}
+  (v.x ? v.xy : v.zw) = w; // expected-error {{no viable overloaded '='}}
+}
 
 //--- rules.cpp
 #include <amp_graphics.h>

@@ -25,13 +25,14 @@ protected:
   }
 };
 
-// A setter takes a copy, because `v.yx = v` must swap.
+// A setter takes a copy, because `v.yx = v` must swap. A getter's copy is const, so that a write
+// to it is an error.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define HCAMP_SWIZZLE(axes, colors, length, ...)                                                   \
-  HCAMP_CPU_AMP Vector<T, length> get_##axes() const {                                             \
+  HCAMP_CPU_AMP const Vector<T, length> get_##axes() const {                                       \
     return this->template pick<__VA_ARGS__>();                                                     \
   }                                                                                                \
-  HCAMP_CPU_AMP void set_##axes(Vector<T, length> values) {                                        \
+  HCAMP_SETTER(set_##axes, Vector<T, length> values) {                                             \
     this->template place<__VA_ARGS__>(values, dimensions_of<length>());                            \
   }                                                                                                \
   __declspec(property(get = get_##axes, put = set_##axes)) Vector<T, length> axes;                 \

@@ -11,19 +11,27 @@ namespace detail {
 template <int Position> struct component {};
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
+/// Declares a setter for temporaries that is an error to call, and starts the one that works.
+#define HCAMP_SETTER(name, ...)                                                                    \
+  HCAMP_CPU_AMP void name(__VA_ARGS__) const&& __attribute__((unavailable(                         \
+      "this would change only a temporary copy; write to the vector itself, or to a variable")));  \
+  HCAMP_CPU_AMP void name(__VA_ARGS__)&
+
 #define HCAMP_FIELD(name, digit)                                                                   \
   T name;                                                                                          \
   HCAMP_CPU_AMP constexpr const T& at(component<0x##digit>) const { return name; }                 \
   HCAMP_CPU_AMP T& at(component<0x##digit>) { return name; }                                       \
   HCAMP_CPU_AMP T get_s##digit() const { return name; }                                            \
-  HCAMP_CPU_AMP void set_s##digit(T value) { name = value; }
+  HCAMP_SETTER(set_s##digit, T value) { name = value; }
 
 #define HCAMP_AXIS(name, color, digit)                                                             \
   HCAMP_FIELD(name, digit)                                                                         \
   HCAMP_CPU_AMP T get_##name() const { return name; }                                              \
-  HCAMP_CPU_AMP void set_##name(T value) { name = value; }                                         \
-  HCAMP_CPU_AMP T& ref_##name() { return name; }                                                   \
-  HCAMP_CPU_AMP T& ref_##color() { return name; }                                                  \
+  HCAMP_SETTER(set_##name, T value) { name = value; }                                              \
+  HCAMP_CPU_AMP T& ref_##name()& { return name; }                                                  \
+  HCAMP_CPU_AMP const T& ref_##name() const& { return name; }                                      \
+  HCAMP_CPU_AMP T& ref_##color()& { return name; }                                                 \
+  HCAMP_CPU_AMP const T& ref_##color() const& { return name; }                                     \
   __declspec(property(get = get_##name, put = set_##name)) T color;
 // NOLINTEND(bugprone-macro-parentheses)
 
