@@ -1,6 +1,7 @@
 #include "kernel_codegen.h"
 
 #include "declarations.h"
+#include "unmarked/openmp.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/ADT/StringSet.h>
@@ -52,7 +53,7 @@ void configure(clang::CompilerInstance& compiler, const options& settings) {
   language.MathErrno = false;
   // The full rules for infinities need a run-time library.
   language.setComplexRange(clang::LangOptions::CX_Improved);
-  language.OpenMP = 0;
+  language.OMPTargetTriples.clear();
   language.EmitAllDecls = false;
   language.Sanitize.clear();
   language.setStackProtector(clang::LangOptions::SSPOff);
@@ -120,6 +121,8 @@ generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl
   offers.request(*generator);
 
   generator->HandleTranslationUnit(compiler.getASTContext());
+  if (compiler.getLangOpts().OpenMP != 0 && generator->GetModule() != nullptr)
+    serialise_openmp(*generator->GetModule());
   return generator;
 }
 

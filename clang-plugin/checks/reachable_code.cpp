@@ -10,6 +10,7 @@
 #include "lowering/primitives.h"
 #include "lowering/thread_stops.h"
 #include "lowering/tile_memory.h"
+#include "unmarked/openmp.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/GlobalDecl.h>
@@ -24,6 +25,12 @@
 
 namespace hcamp::compiler {
 namespace {
+
+/// Clang leads all of a function's computed jumps to one block, which has no line.
+bool is_computed_goto(const llvm::Instruction& instruction) {
+  const auto* const jump = llvm::dyn_cast<llvm::BranchInst>(&instruction);
+  return jump != nullptr && llvm::isa<llvm::IndirectBrInst>(jump->getSuccessor(0)->getTerminator());
+}
 
 class code_walker {
 public:
@@ -67,9 +74,10 @@ private:
     return llvm::dyn_cast_or_null<clang::VarDecl>(declaration_of(global));
   }
 
+  /// An OpenMP region counts as the function around it, whose name its own starts with.
   const clang::NamedDecl* declaration_of(const llvm::GlobalValue& global) const {
     return llvm::dyn_cast_or_null<clang::NamedDecl>(
-        generator_.GetDeclForMangledName(global.getName()));
+        generator_.GetDeclForMangledName(global.getName().split(openmp_region_suffix).first));
   }
 
   std::string name_of(const llvm::GlobalValue& global) const {
@@ -139,8 +147,9 @@ private:
     if (subject != nullptr && !is_indirect && !is_library(subject))
       report_note(diagnostics_, subject->getLocation(), "%0") << remedy;
     for (; depth > 1; --depth)
-      report_note(diagnostics_, place_of(*path_[depth - 1]), "%0 is called here")
-          << name_of(*path_[depth]->getFunction());
+      if (!is_openmp_region(*path_[depth]->getFunction()))
+        report_note(diagnostics_, place_of(*path_[depth - 1]), "%0 is called here")
+            << name_of(*path_[depth]->getFunction());
     if (depth > 0)
       report_note(diagnostics_, site_->location(), "in the kernel defined here");
   }
@@ -163,6 +172,11 @@ private:
     }
     if (call != nullptr && call->isInlineAsm())
       return refuse("contains inline assembly");
+    if (is_computed_goto(instruction))
+      return refuse("has a computed 'goto'; use a 'switch'");
+    if (const llvm::Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
+        callee != nullptr && !openmp_offence(*callee).empty())
+      return refuse(openmp_offence(*callee).str());
     if (call != nullptr && call->getCalledFunction() == nullptr)
       return refuse("makes a virtual call or calls through a pointer");
     if (instruction.getType()->isX86_FP80Ty() || instruction.getType()->isFP128Ty())
@@ -184,6 +198,12 @@ private:
   void check_constant(const llvm::Value& value, bool is_in_initialiser = false) {
     if (const auto* const function = llvm::dyn_cast<llvm::Function>(&value))
       return refuse("takes the address of " + name_of(*function));
+    // A jump to the label is the better place for the message.
+    if (const auto* const label = llvm::dyn_cast<llvm::BlockAddress>(&value)) {
+      if (llvm::none_of(llvm::instructions(*label->getFunction()), is_computed_goto))
+        refuse("takes the address of a label");
+      return;
+    }
     const auto* const constant = llvm::dyn_cast<llvm::Constant>(&value);
     const auto* const variable = llvm::dyn_cast<llvm::GlobalVariable>(&value);
     if (variable != nullptr && variable->getName().starts_with("_ZTV"))

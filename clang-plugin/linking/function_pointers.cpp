@@ -29,7 +29,8 @@ llvm::SmallVector<llvm::Function*> functions_with_address_taken(llvm::Module& mo
   for (std::size_t next = 0; next < constants.size(); ++next)
     if (auto* const function = llvm::dyn_cast<llvm::Function>(constants[next]))
       functions.push_back(function);
-    else if (!constants[next]->getName().starts_with("_ZTV"))
+    else if (!constants[next]->getName().starts_with("_ZTV") &&
+             !llvm::isa<llvm::BlockAddress>(constants[next]))
       take(constants[next]->operands());
   return functions;
 }

@@ -1,0 +1,37 @@
+// A computed goto in kernel code is refused at its line.
+//
+// RUN: $hcc $verify -Xclang -verify-ignore-unexpected=note $source
+#include <hc.hpp>
+
+int by_local_table(int step) {
+  void* const targets[] = {&&even, &&odd};
+  goto *targets[step % 2]; // expected-error {{kernel code has a computed 'goto'; use a 'switch'}}
+even:
+  return 2;
+odd:
+  return 1;
+}
+
+int by_static_table(int step) {
+  static void* targets[] = {&&again, &&done};
+again:
+  goto *targets[--step < 0]; // expected-error {{computed 'goto'}}
+done:
+  return step;
+}
+
+long label_as_number() {
+here:
+  const long number = reinterpret_cast<long>(&&here); // expected-error {{takes the address of a label}}
+  return number;
+}
+
+void launch(hc::array_view<int> out) {
+  hc::parallel_for_each(out.get_extent(), [=](hc::index<1> i) [[hc]] {
+    void* const target = i[0] > 0 ? &&some : &&none;
+    goto *target; // expected-error {{computed 'goto'}}
+  some:
+    out[i] = by_local_table(i[0]) + by_static_table(i[0]) + label_as_number();
+  none:;
+  });
+}
