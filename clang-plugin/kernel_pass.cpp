@@ -170,12 +170,18 @@ class kernel_action final : public clang::ASTFrontendAction {
 public:
   explicit kernel_action(kernel_job& job) : job_(job) {}
 
+  bool BeginInvocation(clang::CompilerInstance& compiler) override {
+    compiler.getFrontendOpts().SkipFunctionBodies = job_.skips_library_bodies;
+    // Clang would refuse it in any lambda, even the host's. No kernel reaches a variadic function.
+    compiler.getPreprocessorOpts().addMacroDef(
+        "__builtin_va_arg(list, ...)=(*(__typeof__(__VA_ARGS__)*)(list))");
+    return true;
+  }
+
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
     install_dialect_syntax(compiler, job_.settings);
     compiler.getLangOpts().CUDAIsDevice = true;
-    compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<dependency_relay>(job_.host.getPreprocessor()));
     return std::make_unique<kernel_consumer>(compiler, job_);
   }
 
@@ -192,12 +198,10 @@ std::shared_ptr<clang::CompilerInvocation> kernel_invocation(clang::CompilerInst
   invocation->getFrontendOpts().TimeTracePath.clear();
 
   clang::PreprocessorOptions& macros = invocation->getPreprocessorOpts();
-  for (const char* name : {"__HCC_CPU__", "__KALMAR_CPU__"})
+  for (const llvm::StringRef name : host_side_macros)
     macros.addMacroUndef(name);
-  for (const char* name : {"__HCC_ACCELERATOR__", "__KALMAR_ACCELERATOR__", "__GPU__"})
+  for (const llvm::StringRef name : kernel_side_macros)
     macros.addMacroDef(name);
-  // Clang would refuse it in any lambda, even the host's. No kernel reaches a variadic function.
-  macros.addMacroDef("__builtin_va_arg(list, ...)=(*(__typeof__(__VA_ARGS__)*)(list))");
 
   // The host pass has given every warning that is worth giving.
   clang::DiagnosticOptions& diagnostics = invocation->getDiagnosticOpts();
@@ -210,11 +214,17 @@ std::shared_ptr<clang::CompilerInvocation> kernel_invocation(clang::CompilerInst
 }
 
 void attempt(kernel_job& job) {
-  clang::CompilerInstance& host = job.host;
+  kernel_action action(job);
+  read_as_kernel_side(job.host, action, *make_relay_to(job.host.getDiagnostics()));
+}
+
+} // namespace
+
+void read_as_kernel_side(clang::CompilerInstance& host, clang::FrontendAction& action,
+                         clang::DiagnosticConsumer& messages) {
   clang::CompilerInstance compiler;
   compiler.setInvocation(kernel_invocation(host));
-  compiler.getFrontendOpts().SkipFunctionBodies = job.skips_library_bodies;
-  compiler.createDiagnostics(make_relay_to(host.getDiagnostics()).release());
+  compiler.createDiagnostics(&messages, /*ShouldOwnClient=*/false);
   compiler.setFileManager(&host.getFileManager());
   compiler.createSourceManager(host.getFileManager());
   compiler.createTarget();
@@ -229,14 +239,13 @@ void attempt(kernel_job& job) {
     compiler.getSourceManager().overrideFileContents(
         *sources.getFileEntryRefForID(sources.getMainFileID()), text);
 
-  kernel_action action(job);
   if (action.BeginSourceFile(compiler, input)) {
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<dependency_relay>(host.getPreprocessor()));
     llvm::cantFail(action.Execute());
     action.EndSourceFile();
   }
 }
-
-} // namespace
 
 std::unique_ptr<llvm::Module> run_kernel_pass(clang::CompilerInstance& host,
                                               llvm::MutableArrayRef<host_kernel> kernels,

@@ -10,9 +10,19 @@
 
 namespace clang {
 class CompilerInstance;
+class FrontendAction;
 } // namespace clang
 
 namespace hcamp::compiler {
+
+constexpr llvm::StringLiteral host_side_macros[] = {"__HCC_CPU__", "__KALMAR_CPU__"};
+constexpr llvm::StringLiteral kernel_side_macros[] = {"__HCC_ACCELERATOR__",
+                                                      "__KALMAR_ACCELERATOR__", "__GPU__"};
+
+/// Runs the action on the host's file, with the macros of the kernels' side. `-MD` then lists the
+/// headers that it reads too.
+void read_as_kernel_side(clang::CompilerInstance& host, clang::FrontendAction& action,
+                         clang::DiagnosticConsumer& messages);
 
 /// A kernel that the host pass has found and accepted.
 struct host_kernel {

@@ -1,6 +1,7 @@
 #include "launch_site.h"
 
 #include "declarations.h"
+#include "syntax/both_sides.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
@@ -72,8 +73,11 @@ private:
     const clang::SourceManager& sources = context_.getSourceManager();
     for (; place.isValid(); place = sources.getImmediateExpansionRange(place).getBegin()) {
       const clang::SourceLocation spelled = sources.getSpellingLoc(place);
-      // Standard input has a name in one pass only.
-      if (sources.isWrittenInMainFile(spelled))
+      const bool is_in_main_file = sources.isWrittenInMainFile(spelled);
+      if (is_in_main_file && holds_both_sides(sources))
+        out_ << '@' << sources.getPresumedLoc(spelled).getFilename() << ':'
+             << sources.getPresumedLineNumber(spelled);
+      else if (is_in_main_file) // Standard input has a name in one pass only.
         out_ << '@' << sources.getFileOffset(spelled);
       else if (!sources.isWrittenInScratchSpace(spelled) &&
                !sources.isWrittenInCommandLineFile(spelled))

@@ -1,4 +1,5 @@
 front_end_sources += files(
+  'both_sides.cpp',
   'grammar.cpp',
   'inheritance.cpp',
   'libc_index.cpp',

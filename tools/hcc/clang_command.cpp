@@ -67,6 +67,15 @@ void add_plugin(const command_line& line, const std::string& path, const std::st
     arguments.push_back("-fplugin-arg-hcamp-" + setting);
 }
 
+/// Clang's own actions for `-E` and `-M` would see only the host's side of a file.
+void add_preprocessing(const command_line& line, argument_list& arguments) {
+  if ((!line.prints_source && !line.lists_headers) || line.prints_macros)
+    return;
+  const bool prints = !line.lists_headers || line.writes_header_list;
+  arguments.insert(arguments.end(),
+                   {"-Xclang", "-plugin", "-Xclang", prints ? "hcamp-print" : "hcamp-list"});
+}
+
 /// The prelude comes before any `-include` of the user's, and starts the plugin's part.
 void add_msvc_compatibility(const std::string& headers, argument_list& arguments) {
   arguments.insert(arguments.end(), {"-isystem", headers + "/hcamp/msvc", "-include",
@@ -112,6 +121,7 @@ llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::St
   compiling.insert(compiling.end(), {"-isystem", headers, "-pthread"});
   add_language(line, compiling);
   add_plugin(line, libraries + "/hcamp-plugin.so", *libdevice, compiling);
+  add_preprocessing(line, compiling);
 
   argument_list arguments;
   if (line.is_c_driver)

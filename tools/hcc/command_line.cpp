@@ -62,6 +62,14 @@ llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line
     line.forbids_optimisation = kind.matches(option::OPT_O0);
   else if (kind.matches(option::OPT_std_EQ) || kind.matches(option::OPT_ansi))
     line.names_standard = true;
+  else if (kind.matches(option::OPT_E))
+    line.prints_source = true;
+  else if (kind.matches(option::OPT_dM))
+    line.prints_macros = true;
+  else if (kind.matches(option::OPT_M) || kind.matches(option::OPT_MM))
+    line.lists_headers = true;
+  else if (kind.matches(option::OPT_MD) || kind.matches(option::OPT_MMD))
+    line.writes_header_list = true;
   else if (kind.matches(option::OPT_fuse_ld_EQ))
     line.linker = linker_named(argument.getValue());
   else if (kind.matches(option::OPT_ld_path_EQ))

@@ -19,6 +19,10 @@ struct command_line {
   bool is_msvc_compatible = false;
   bool is_c_driver = false;          ///< hcc was called by the name `clang`.
   bool forbids_optimisation = false; ///< The last `-O` is `-O0`.
+  bool prints_source = false;        ///< `-E`.
+  bool prints_macros = false;        ///< `-dM`.
+  bool lists_headers = false;        ///< `-M` or `-MM`.
+  bool writes_header_list = false;   ///< `-MD` or `-MMD`.
   bool names_standard = false;
   bool has_linker_inputs = false; ///< Such as `-l`.
   bool wants_warnings = true;
