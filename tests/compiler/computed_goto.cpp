@@ -20,18 +20,18 @@ done:
   return step;
 }
 
-long label_as_number() {
+void keep_label(void*& label) {
 here:
-  const long number = reinterpret_cast<long>(&&here); // expected-error {{takes the address of a label}}
-  return number;
+  label = &&here; // expected-error {{takes the address of a label}}
 }
 
 void launch(hc::array_view<int> out) {
   hc::parallel_for_each(out.get_extent(), [=](hc::index<1> i) [[hc]] {
-    void* const target = i[0] > 0 ? &&some : &&none;
+    void* target = i[0] > 0 ? &&some : &&none;
     goto *target; // expected-error {{computed 'goto'}}
   some:
-    out[i] = by_local_table(i[0]) + by_static_table(i[0]) + label_as_number();
+    out[i] = by_local_table(i[0]) + by_static_table(i[0]);
+    keep_label(target);
   none:;
   });
 }
