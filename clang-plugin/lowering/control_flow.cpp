@@ -41,6 +41,24 @@ void give_loops_one_entry(llvm::Module& module) {
   }
 }
 
+/// The exit is never taken. Without one, the loop has no place in the order of blocks at which the
+/// threads that go past it could carry on.
+void give_loops_an_exit(llvm::Function& function) {
+  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+  // An inner loop leads back to its parent, or it would not be part of it.
+  for (const llvm::Loop* loop : loops) {
+    if (!loop->hasNoExitBlocks())
+      continue;
+    llvm::BasicBlock* const header = loop->getHeader();
+    llvm::BasicBlock* const body = header->splitBasicBlock(header->getFirstNonPHIIt());
+    llvm::BasicBlock* const exit = llvm::BasicBlock::Create(function.getContext(), "", &function);
+    llvm::IRBuilder<>(exit).CreateRetVoid();
+    header->getTerminator()->eraseFromParent();
+    llvm::IRBuilder<> builder(header);
+    builder.CreateCondBr(builder.getTrue(), body, exit);
+  }
+}
+
 } // namespace
 
 void normalise_control_flow(llvm::Module& module) {
@@ -55,6 +73,9 @@ void normalise_control_flow(llvm::Module& module) {
       }
   }
   give_loops_one_entry(module);
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration())
+      give_loops_an_exit(function);
   run_passes(module, "function(lower-switch,mergereturn,loop-simplify,lcssa)");
 }
 

@@ -8,7 +8,7 @@
 namespace hcamp::compiler {
 
 /// Gives every function reducible loops in simplified and LCSSA form, two-way branches only and
-/// at most one return.
+/// one return, which every block can reach.
 void normalise_control_flow(llvm::Module& module);
 
 /// For a normalised function that does not change meanwhile.
