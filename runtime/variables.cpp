@@ -3,6 +3,7 @@
 #include "error.h"
 #include "raw_memory.h"
 
+#include <bit>
 #include <cstring>
 #include <map>
 
@@ -35,8 +36,13 @@ backend::transfer upload(const hcamp_variable& variable, std::byte* copy, hcamp_
 std::byte* copy_on(hcamp_device& device, const hcamp_variable& variable) {
   std::byte*& copy = immortal<variable_table>().copies[bytes_of(variable)][&device];
   if (copy == nullptr) {
-    std::unique_ptr<void, void (*)(void*)> fresh(allocate_raw(device, variable.bytes, false),
-                                                 free_raw);
+    // The host's address has whatever alignment the variable declares, up to that of a page.
+    constexpr std::uintptr_t page_bytes = 4096;
+    const std::size_t alignment =
+        std::size_t{1} << std::countr_zero(reinterpret_cast<std::uintptr_t>(*variable.address) |
+                                           page_bytes);
+    std::unique_ptr<void, void (*)(void*)> fresh(
+        allocate_raw(device, variable.bytes, false, alignment), free_raw);
     const backend::transfer initial =
         upload(variable, static_cast<std::byte*>(fresh.get()), device);
     device.copy({&initial, 1});

@@ -2,6 +2,8 @@
 
 #include "annotations.h"
 
+#include <hcamp/kernel_abi.h>
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -67,8 +69,12 @@ llvm::SmallVector<llvm::GlobalVariable*> tile_variables(llvm::Module& module) {
 
 std::uint32_t tile_bytes_of(llvm::Module& module) {
   std::uint64_t bytes = 0;
-  for (const llvm::GlobalVariable* variable : tile_variables(module))
+  for (const llvm::GlobalVariable* variable : tile_variables(module)) {
+    if (const llvm::Align alignment = variable->getAlign().valueOrOne();
+        alignment > HCAMP_BLOCK_ALIGNMENT)
+      bytes = llvm::alignTo(bytes, alignment);
     bytes += module.getDataLayout().getTypeAllocSize(variable->getValueType());
+  }
   return static_cast<std::uint32_t>(bytes);
 }
 

@@ -1,5 +1,6 @@
 #include "lowering/tile_segment.h"
 
+#include "lowering/alignment.h"
 #include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
 
@@ -44,8 +45,30 @@ llvm::Align dynamic_alignment(const llvm::Function& body) {
   return needed;
 }
 
-/// Gives the offset of the dynamic memory.
-std::uint64_t merge_into_one_segment(kernel_module& kernel) {
+llvm::Align strictest_alignment(llvm::ArrayRef<llvm::GlobalVariable*> variables) {
+  llvm::Align strictest;
+  for (const llvm::GlobalVariable* variable : variables)
+    strictest = std::max(strictest, variable->getAlign().valueOrOne());
+  return strictest;
+}
+
+bool needs_one_segment(kernel_module& kernel) {
+  // An NVIDIA GPU may keep this much of a block's shared memory for itself, ahead of the variables.
+  constexpr std::uint64_t strictest_of_targets = 1024;
+  const auto variables = tile_variables(*kernel.module);
+  if (primitive::first_call_of(*kernel.module, primitive::tile_memory) != nullptr ||
+      strictest_alignment(variables) > strictest_of_targets)
+    return true;
+  return primitive::first_call_of(*kernel.module, primitive::dynamic_tile_memory) != nullptr &&
+         (!variables.empty() || dynamic_alignment(*kernel.body) > HCAMP_BLOCK_ALIGNMENT);
+}
+
+struct segment_layout {
+  std::uint64_t static_bytes; ///< The offset of the dynamic memory.
+  std::uint64_t padding = 0;  ///< Room for aligning the start of the segment.
+};
+
+segment_layout merge_into_one_segment(kernel_module& kernel) {
   llvm::Module& module = *kernel.module;
   const llvm::Align alignment = dynamic_alignment(*kernel.body);
   const auto dynamic_uses = primitive::calls_of(module, primitive::dynamic_tile_memory);
@@ -54,8 +77,14 @@ std::uint64_t merge_into_one_segment(kernel_module& kernel) {
     llvm::convertUsersOfConstantsToInstructions({variable});
 
   llvm::IRBuilder<> builder(&*kernel.body->getEntryBlock().begin());
-  llvm::Value* const start = builder.CreateCall(
+  llvm::Value* start = builder.CreateCall(
       module.getOrInsertFunction(primitive::dynamic_tile_memory, builder.getPtrTy()));
+  std::uint64_t padding = 0;
+  if (const llvm::Align strictest = std::max(alignment, strictest_alignment(variables));
+      strictest > HCAMP_BLOCK_ALIGNMENT) {
+    start = align_up(builder, start, strictest);
+    padding = strictest.value();
+  }
   std::uint64_t offset = 0;
   const auto place = [&](llvm::Align aligned) {
     offset = llvm::alignTo(offset, aligned);
@@ -71,21 +100,20 @@ std::uint64_t merge_into_one_segment(kernel_module& kernel) {
     primitive::replace(*call, dynamic);
   for (llvm::CallInst* call : primitive::calls_of(module, primitive::tile_memory))
     primitive::replace(*call, start);
-  return offset;
+  return {offset, padding};
 }
 
 } // namespace
 
 void lay_out_tile_segment(kernel_module& kernel, kernel_interface& interface) {
   llvm::Module& module = *kernel.module;
-  interface.has_one_tile_segment =
-      primitive::first_call_of(module, primitive::tile_memory) != nullptr ||
-      (primitive::first_call_of(module, primitive::dynamic_tile_memory) != nullptr &&
-       !tile_variables(module).empty());
-  interface.tile_bytes =
-      interface.has_one_tile_segment ? merge_into_one_segment(kernel) : tile_bytes_of(module);
+  interface.has_one_tile_segment = needs_one_segment(kernel);
+  const segment_layout layout = interface.has_one_tile_segment
+                                    ? merge_into_one_segment(kernel)
+                                    : segment_layout{tile_bytes_of(module)};
+  interface.tile_bytes = layout.static_bytes + layout.padding;
   for (llvm::CallInst* call : primitive::calls_of(module, primitive::static_tile_bytes))
-    primitive::replace(*call, llvm::ConstantInt::get(call->getType(), interface.tile_bytes));
+    primitive::replace(*call, llvm::ConstantInt::get(call->getType(), layout.static_bytes));
 }
 
 } // namespace hcamp::compiler

@@ -1,5 +1,6 @@
 #include "targets/cpu/scratch_memory.h"
 
+#include "lowering/alignment.h"
 #include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
 #include "targets/cpu/thread_function.h"
@@ -15,6 +16,22 @@ namespace {
 llvm::Value* scratch_at(llvm::IRBuilder<>& builder, std::uint64_t offset) {
   return builder.CreateConstInBoundsGEP1_64(
       builder.getInt8Ty(), builder.GetInsertBlock()->getParent()->getArg(scratch_memory), offset);
+}
+
+/// Gives the address of new space. The scratch memory itself may be aligned less.
+llvm::Value* reserve_aligned(llvm::IRBuilder<>& builder, scratch_layout& layout,
+                             std::uint64_t bytes, llvm::Align alignment) {
+  if (alignment <= HCAMP_BLOCK_ALIGNMENT)
+    return scratch_at(builder, layout.reserve(bytes));
+  return align_up(builder, scratch_at(builder, layout.reserve(bytes + alignment.value())),
+                  alignment);
+}
+
+llvm::Value* element_of_thread(llvm::IRBuilder<>& builder, llvm::Value* array,
+                               std::uint64_t element_bytes) {
+  llvm::Value* const slot = builder.GetInsertBlock()->getParent()->getArg(thread_slot);
+  return builder.CreateInBoundsGEP(llvm::ArrayType::get(builder.getInt8Ty(), element_bytes), array,
+                                   builder.CreateSExt(slot, builder.getInt64Ty()));
 }
 
 /// The loads and stores of a local, if nothing else uses it and they all have one size.
@@ -65,11 +82,12 @@ void interleave(llvm::AllocaInst& local, const uniform_accesses& uses, std::uint
 void place_local(llvm::AllocaInst& local, scratch_layout& layout) {
   const std::uint64_t bytes = llvm::alignTo(
       local.getAllocationSize(local.getDataLayout())->getFixedValue(), local.getAlign());
-  const std::uint64_t start = layout.reserve(bytes * layout.slots());
   if (uniform_accesses uses; uses.collect(local))
-    return interleave(local, uses, start, layout.slots());
+    return interleave(local, uses, layout.reserve(bytes * layout.slots()), layout.slots());
   llvm::IRBuilder<> builder(&local);
-  primitive::replace(local, scratch_layout::own_element(builder, start, bytes));
+  llvm::Value* const start =
+      reserve_aligned(builder, layout, bytes * layout.slots(), local.getAlign());
+  primitive::replace(local, element_of_thread(builder, start, bytes));
 }
 
 template <typename Atomic> void narrow_scope(Atomic& atomic) {
@@ -92,10 +110,7 @@ std::uint64_t scratch_layout::reserve(std::uint64_t bytes) {
 
 llvm::Value* scratch_layout::own_element(llvm::IRBuilder<>& builder, std::uint64_t offset,
                                          std::uint64_t element_bytes) {
-  llvm::Value* const slot = builder.GetInsertBlock()->getParent()->getArg(thread_slot);
-  return builder.CreateInBoundsGEP(llvm::ArrayType::get(builder.getInt8Ty(), element_bytes),
-                                   scratch_at(builder, offset),
-                                   builder.CreateSExt(slot, builder.getInt64Ty()));
+  return element_of_thread(builder, scratch_at(builder, offset), element_bytes);
 }
 
 void place_in_scratch(kernel_module& kernel, scratch_layout& layout) {
@@ -103,8 +118,9 @@ void place_in_scratch(kernel_module& kernel, scratch_layout& layout) {
   for (llvm::GlobalVariable* variable : tile_variables(*kernel.module)) {
     llvm::convertUsersOfConstantsToInstructions({variable});
     llvm::IRBuilder<> builder(&*body.getEntryBlock().begin());
-    variable->replaceAllUsesWith(scratch_at(
-        builder, layout.reserve(body.getDataLayout().getTypeAllocSize(variable->getValueType()))));
+    variable->replaceAllUsesWith(reserve_aligned(
+        builder, layout, body.getDataLayout().getTypeAllocSize(variable->getValueType()),
+        variable->getAlign().valueOrOne()));
     variable->eraseFromParent();
   }
   llvm::SmallVector<llvm::AllocaInst*> locals;
