@@ -2,6 +2,7 @@
 
 #include "checker/compile.h"
 #include "lowering/argument_block.h"
+#include "lowering/atomic_orders.h"
 #include "lowering/flatten.h"
 #include "lowering/hidden_arguments.h"
 #include "lowering/launch_shape.h"
@@ -49,6 +50,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
     add_hidden_arguments(kernel, interface);
     bind_argument_block(kernel, interface, settings.optimises);
     trim_capture_table(kernel, interface);
+    weaken_atomics(kernel, interface, settings.optimises);
     lay_out_tile_segment(kernel, interface);
     lower_launch_queries(kernel, interface);
     for_amdgpu.add(kernel, interface);

@@ -160,6 +160,11 @@ void bind_argument_block(kernel_module& kernel, const kernel_interface& interfac
     simplify(kernel, optimises);
   }
 
+  mark_invariant_loads(body);
+}
+
+void mark_invariant_loads(llvm::Function& body) {
+  const llvm::Argument& block = *body.getArg(0);
   for (llvm::Instruction& instruction : llvm::instructions(body))
     if (auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
         load != nullptr && llvm::getUnderlyingObject(load->getPointerOperand(), 0) == &block)

@@ -12,6 +12,9 @@ namespace hcamp::compiler {
 
 void bind_argument_block(kernel_module& kernel, const kernel_interface& interface, bool optimises);
 
+/// Marks the loads from the block again, after an optimiser has moved some.
+void mark_invariant_loads(llvm::Function& body);
+
 /// Drops from the capture table the pointers that the kernel never follows, and marks as only
 /// read the views and variables that it never stores to.
 void trim_capture_table(const kernel_module& kernel, kernel_interface& interface);

@@ -9,7 +9,6 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 
-// These order other memory accesses, unlike the functions of namespace hc.
 #define HCAMP_HSAIL_UPDATE(type, name, builtin)                                                    \
   HCAMP_CPU_AMP inline type __hsail_atomic_##name(type* target, type value) {                      \
     return builtin(target, value, __ATOMIC_SEQ_CST);                                               \
@@ -41,7 +40,7 @@ namespace detail {
 
 template <class Update> HCAMP_CPU_AMP unsigned update_atomically(unsigned* target, Update update) {
   unsigned earlier = __atomic_load_n(target, __ATOMIC_RELAXED);
-  while (!__atomic_compare_exchange_n(target, &earlier, update(earlier), false, __ATOMIC_RELAXED,
+  while (!__atomic_compare_exchange_n(target, &earlier, update(earlier), false, __ATOMIC_SEQ_CST,
                                       __ATOMIC_RELAXED)) {
   }
   return earlier;

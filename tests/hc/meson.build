@@ -2,5 +2,6 @@ suites += {
   'hc': [
     'hc_launch',
     'hc_memory',
+    'hc_ordering',
   ],
 }

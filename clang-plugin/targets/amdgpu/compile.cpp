@@ -2,6 +2,8 @@
 
 #include "lowering/llvm_passes.h"
 #include "lowering/wavefronts.h"
+#include "targets/amdgpu/atomics.h"
+#include "targets/amdgpu/clocks.h"
 #include "targets/amdgpu/code_object.h"
 #include "targets/amdgpu/entry.h"
 #include "targets/amdgpu/lanes.h"
@@ -45,7 +47,8 @@ llvm::Error retarget(kernel_module& kernel, const kernel_interface& interface, c
   call_ocml(*kernel.body);
   if (llvm::Error failure = check_memory_limits(kernel))
     return failure;
-  assign_scopes(*kernel.body, interface);
+  lower_atomics(*kernel.body, interface);
+  choose_clocks(*kernel.module, gpu);
   assign_address_spaces(kernel);
   make_entry(kernel, interface);
   if (interface.exchanges_in_wavefronts && gpu.defaults_to_32_lanes())

@@ -3,8 +3,6 @@
 #include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
 
-#include <llvm/ADT/TypeSwitch.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/AMDGPUAddrSpace.h>
@@ -26,22 +24,6 @@ std::uint64_t lds_bytes(llvm::Module& module) {
     fields.emplace_back(variable, bytes, std::max(variable->getAlign().valueOrOne(), widest));
   }
   return llvm::performOptimizedStructLayout(fields).first;
-}
-
-bool is_in_tile_memory(const llvm::Value* address, llvm::ArrayRef<llvm::GlobalVariable*> tiles) {
-  llvm::SmallVector<const llvm::Value*> origins;
-  llvm::getUnderlyingObjects(address, origins, nullptr, /*MaxLookup=*/0);
-  return llvm::all_of(origins, [&](const llvm::Value* origin) {
-    const auto* const call = llvm::dyn_cast<llvm::CallInst>(origin);
-    return call != nullptr ? call->getCalledOperand()->getName() == primitive::dynamic_tile_memory
-                           : llvm::is_contained(tiles, origin);
-  });
-}
-
-void set_scope(llvm::Instruction& access, llvm::SyncScope::ID scope) {
-  llvm::TypeSwitch<llvm::Instruction*>(&access)
-      .Case<llvm::LoadInst, llvm::StoreInst, llvm::FenceInst, llvm::AtomicRMWInst,
-            llvm::AtomicCmpXchgInst>([&](auto* atomic) { atomic->setSyncScopeID(scope); });
 }
 
 llvm::Constant* as_flat(llvm::GlobalVariable* variable) {
@@ -95,26 +77,6 @@ llvm::Error check_memory_limits(const kernel_module& kernel) {
                                    " bytes, and a thread can have " +
                                    llvm::Twine(most_local_bytes) + ". Make them smaller");
   return llvm::Error::success();
-}
-
-void assign_scopes(llvm::Function& body, const kernel_interface& interface) {
-  const bool may_reach_host =
-      llvm::any_of(interface.captures,
-                   [](const capture& entry) { return entry.kind == HCAMP_CAPTURE_POINTER; }) ||
-      llvm::any_of(interface.variables, [](const variable& entry) {
-        return (entry.flags & HCAMP_VARIABLE_FOLLOWED) != 0;
-      });
-  const auto tiles = tile_variables(*body.getParent());
-  for (llvm::Instruction& access : llvm::instructions(body)) {
-    if (llvm::getAtomicSyncScopeID(&access) != llvm::SyncScope::System)
-      continue;
-    const bool is_in_tile =
-        !llvm::isa<llvm::FenceInst>(access) &&
-        is_in_tile_memory(access.getOperand(llvm::isa<llvm::StoreInst>(access) ? 1 : 0), tiles);
-    if (is_in_tile || !may_reach_host)
-      set_scope(access,
-                body.getContext().getOrInsertSyncScopeID(is_in_tile ? "workgroup" : "agent"));
-  }
 }
 
 void assign_address_spaces(kernel_module& kernel) {

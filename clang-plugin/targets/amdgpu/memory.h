@@ -1,5 +1,5 @@
 /// \file
-/// Tells AMD's back end where each piece of memory is, and who must see an atomic access.
+/// Tells AMD's back end where each piece of memory is.
 #pragma once
 
 #include "lowering/kernel.h"
@@ -10,10 +10,6 @@ namespace hcamp::compiler::amdgpu {
 
 /// Fails, with the remedy, if the kernel needs more tile memory or locals than the hardware has.
 llvm::Error check_memory_limits(const kernel_module& kernel);
-
-/// Atomics and fences include the host only if the kernel could have a pointer to its memory.
-/// Expects: tile variables that have no address space yet.
-void assign_scopes(llvm::Function& body, const kernel_interface& interface);
 
 /// Tile memory becomes LDS and locals become private. Their uses see flat pointers.
 void assign_address_spaces(kernel_module& kernel);

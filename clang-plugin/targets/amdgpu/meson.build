@@ -1,4 +1,6 @@
 lowering_sources += files(
+  'atomics.cpp',
+  'clocks.cpp',
   'code_object.cpp',
   'compile.cpp',
   'entry.cpp',

@@ -4,6 +4,7 @@
 #include "targets/cpu/region_analysis.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -11,8 +12,19 @@
 namespace hcamp::compiler::cpu {
 namespace {
 
-/// Its operand is the number of entries that the table needs.
+/// Its operands are those of mark_field.
 constexpr llvm::StringLiteral deferral_mark = "hcamp.deferred";
+/// The table starts with entries that addresses share. Each update of one address for the whole
+/// launch has its own after those.
+enum mark_field : std::uint8_t { table_entries, own_entry };
+constexpr unsigned shared_entries = 1024;
+
+std::optional<std::uint64_t> marked(const llvm::Instruction& update, mark_field field) {
+  const llvm::MDNode& mark = *update.getMetadata(deferral_mark);
+  if (field >= mark.getNumOperands())
+    return std::nullopt;
+  return llvm::mdconst::extract<llvm::ConstantInt>(mark.getOperand(field))->getZExtValue();
+}
 
 bool may_touch_global_memory(const llvm::Instruction& instruction) {
   if (!instruction.mayReadOrWriteMemory())
@@ -39,9 +51,7 @@ class update_table {
 public:
   update_table(llvm::Function& entry, const llvm::AtomicRMWInst& model)
       : builder_(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()), model_(model),
-        size_(llvm::mdconst::extract<llvm::ConstantInt>(
-                  model.getMetadata(deferral_mark)->getOperand(0))
-                  ->getZExtValue()),
+        size_(*marked(model, table_entries)),
         addresses_(builder_.CreateAlloca(llvm::ArrayType::get(builder_.getPtrTy(), size_))),
         totals_(builder_.CreateAlloca(llvm::ArrayType::get(model.getType(), size_))) {
     builder_.CreateMemSet(addresses_, builder_.getInt8(0), size_ * sizeof(void*), llvm::Align(8));
@@ -50,10 +60,13 @@ public:
   void add(llvm::AtomicRMWInst& update) {
     builder_.SetInsertPoint(&update);
     llvm::Value* const address = update.getPointerOperand();
-    llvm::Value* const number = builder_.CreateAnd(
-        builder_.CreateUDiv(builder_.CreatePtrToInt(address, builder_.getInt64Ty()),
-                            builder_.getInt64(update.getType()->getIntegerBitWidth() / 8)),
-        size_ - 1);
+    const std::optional<std::uint64_t> own = marked(update, own_entry);
+    llvm::Value* const number =
+        own ? builder_.getInt64(*own)
+            : builder_.CreateAnd(builder_.CreateUDiv(
+                                     builder_.CreatePtrToInt(address, builder_.getInt64Ty()),
+                                     builder_.getInt64(update.getType()->getIntegerBitWidth() / 8)),
+                                 shared_entries - 1);
     llvm::Instruction* if_held = nullptr;
     llvm::Instruction* if_new = nullptr;
     llvm::SplitBlockAndInsertIfThenElse(builder_.CreateICmpEQ(held_address(number), address),
@@ -96,7 +109,7 @@ private:
     builder_.SetInsertPoint(
         llvm::SplitBlockAndInsertIfThen(builder_.CreateIsNotNull(address), &before, false));
     builder_.CreateAtomicRMW(model_.getOperation(), address, held_total(number), model_.getAlign(),
-                             model_.getOrdering());
+                             llvm::AtomicOrdering::Release);
   }
 
   llvm::IRBuilder<> builder_;
@@ -105,6 +118,37 @@ private:
   llvm::Value* addresses_;
   llvm::Value* totals_;
 };
+
+bool has_fixed_address(const llvm::AtomicRMWInst* update) {
+  return inputs_of(*update->getPointerOperand()) == parameter_set().set(argument_block);
+}
+
+/// The table is applied from its start, so an update that must follow others can wait only in an
+/// entry of its own behind theirs.
+void mark_in_order(llvm::Function& body, llvm::ArrayRef<llvm::AtomicRMWInst*> updates) {
+  llvm::SmallVector<llvm::AtomicRMWInst*> last_to_first;
+  for (auto blocks = llvm::scc_begin(&body); !blocks.isAtEnd(); ++blocks)
+    for (llvm::AtomicRMWInst* update : llvm::reverse(updates)) {
+      if (!llvm::is_contained(*blocks, update->getParent()))
+        continue;
+      if (update->getOrdering() == llvm::AtomicOrdering::SequentiallyConsistent &&
+          (blocks.hasCycle() || !has_fixed_address(update)))
+        return;
+      last_to_first.push_back(update);
+    }
+
+  const auto number = [&](unsigned value) -> llvm::Metadata* {
+    return llvm::ConstantAsMetadata::get(llvm::IRBuilder<>(body.getContext()).getInt32(value));
+  };
+  const unsigned fixed = llvm::count_if(last_to_first, has_fixed_address);
+  const unsigned size = fixed + (fixed < last_to_first.size() ? shared_entries : 0);
+  for (unsigned entry = size; llvm::AtomicRMWInst * update : last_to_first) {
+    llvm::SmallVector<llvm::Metadata*, 2> fields = {number(size)};
+    if (has_fixed_address(update))
+      fields.push_back(number(--entry));
+    update->setMetadata(deferral_mark, llvm::MDNode::get(body.getContext(), fields));
+  }
+}
 
 } // namespace
 
@@ -118,7 +162,8 @@ void mark_deferrable_atomics(llvm::Function& body) {
         continue;
       auto* const update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
       if (update != nullptr && is_combinable(*update) &&
-          (updates.empty() || update->isSameOperationAs(updates.front()))) {
+          (updates.empty() || (update->getOperation() == updates.front()->getOperation() &&
+                               update->getType() == updates.front()->getType()))) {
         updates.push_back(update);
         follows_update = true;
       } else if (follows_update || instruction.isAtomic() || instruction.isVolatile()) {
@@ -133,14 +178,7 @@ void mark_deferrable_atomics(llvm::Function& body) {
               return;
   }
 
-  const bool has_fixed_addresses = llvm::all_of(updates, [](const llvm::AtomicRMWInst* update) {
-    return inputs_of(*update->getPointerOperand()) == parameter_set().set(argument_block);
-  });
-  llvm::IRBuilder<> builder(body.getContext());
-  llvm::Metadata* const size =
-      llvm::ConstantAsMetadata::get(builder.getInt32(has_fixed_addresses ? 16 : 1024));
-  for (llvm::AtomicRMWInst* update : updates)
-    update->setMetadata(deferral_mark, llvm::MDNode::get(body.getContext(), size));
+  mark_in_order(body, updates);
 }
 
 void defer_marked_atomics(llvm::Function& entry) {

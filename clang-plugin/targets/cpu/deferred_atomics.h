@@ -3,7 +3,8 @@
 /// total when the box is done. Cores then do not fight over a counter or a histogram's bins.
 ///
 /// That is sound if no thread can tell: all such updates are one integer operation whose result
-/// is unused, and no thread touches global memory in any other way after its first.
+/// is unused, no thread touches global memory in any other way after its first, and the totals are
+/// applied in the order that the updates must keep.
 #pragma once
 
 namespace llvm {

@@ -8,6 +8,7 @@
 #include "targets/nvptx/libdevice.h"
 #include "targets/nvptx/local_atomics.h"
 #include "targets/nvptx/memory.h"
+#include "targets/nvptx/ordering.h"
 #include "targets/nvptx/peepholes.h"
 
 #include <llvm/IR/DebugInfo.h>
@@ -69,16 +70,16 @@ image compiler::emit(kernel_module kernel, const kernel_interface& interface,
   make_entry(kernel, interface, plan);
   assign_address_spaces(kernel);
   lower_local_atomics(*kernel.body);
-  lower_memory_ordering(*kernel.body);
   if (llvm::Error failure = link_math(kernel, settings_.libdevice)) {
     result.absence = llvm::toString(std::move(failure));
     return result;
   }
+  lower_memory_ordering(*kernel.body);
 
   run_passes(module, settings_.optimises ? "default<O3>" : "function(nvvm-reflect),default<O0>",
              machine_.get());
   apply_peepholes(*kernel.body);
-  result.ptx = emit_file(module, *machine_, llvm::CodeGenFileType::AssemblyFile);
+  result.ptx = with_system_scope(emit_file(module, *machine_, llvm::CodeGenFileType::AssemblyFile));
   return result;
 }
 

@@ -5,7 +5,6 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 
 namespace hcamp::compiler::nvptx {
 namespace {
@@ -53,39 +52,6 @@ void assign_address_spaces(kernel_module& kernel) {
     llvm::Value* const global = builder.CreateAddrSpaceCast(&load, builder.getPtrTy(global_space));
     load.replaceUsesWithIf(builder.CreateAddrSpaceCast(global, load.getType()),
                            [&](const llvm::Use& use) { return use.getUser() != global; });
-  }
-}
-
-void lower_memory_ordering(llvm::Function& body) {
-  constexpr auto relaxed = llvm::AtomicOrdering::Monotonic;
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(body))) {
-    if (!instruction.isAtomic())
-      continue;
-    llvm::AtomicOrdering order = relaxed;
-    if (auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
-      order = load->getOrdering();
-      load->setOrdering(relaxed);
-    } else if (auto* const store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
-      order = store->getOrdering();
-      store->setOrdering(relaxed);
-    } else if (auto* const update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
-      order = update->getOrdering();
-      update->setOrdering(relaxed);
-    } else if (auto* const exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
-      order = exchange->getMergedOrdering();
-      exchange->setSuccessOrdering(relaxed);
-      exchange->setFailureOrdering(relaxed);
-    }
-    const auto fence_before = [](llvm::Instruction* next) {
-      llvm::IRBuilder<>(next).CreateIntrinsic(llvm::Intrinsic::nvvm_membar_gl, {}, {});
-    };
-    const bool is_fence = llvm::isa<llvm::FenceInst>(instruction);
-    if (is_fence || llvm::isReleaseOrStronger(order))
-      fence_before(&instruction);
-    if (llvm::isAcquireOrStronger(order))
-      fence_before(instruction.getNextNode());
-    if (is_fence)
-      instruction.eraseFromParent();
   }
 }
 

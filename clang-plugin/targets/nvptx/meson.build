@@ -10,5 +10,6 @@ lowering_sources += files(
   'libdevice.cpp',
   'local_atomics.cpp',
   'memory.cpp',
+  'ordering.cpp',
   'peepholes.cpp',
 )
