@@ -47,7 +47,7 @@ void publish(std::uint64_t& ticket, std::uint64_t value) {
 buffer::buffer(const hcamp_buffer_info& info)
     : hcamp_buffer{.handles = 1, .host = nullptr, .read_ticket = 1, .write_ticket = 1},
       source_(static_cast<hcamp_source>(info.source)), whole_(byte_range(0, checked_size(info))),
-      home_queue_(home_queue_of(info)), replicas_(whole_.total_bytes(), host),
+      home_queue_(home_queue_of(info)), replicas_(whole_.total_bytes(), info.element_bytes, host),
       travels_(source_ == HCAMP_SOURCE_HOST_MEMORY ? info.memory : nullptr) {
   if (source_ == HCAMP_SOURCE_NEW_ARRAY) {
     replicas_.in(home());

@@ -63,6 +63,7 @@ runtime_core = static_library(
 )
 
 subdir('backends/hsa')
+subdir('math')
 subdir('msvc')
 
 runtime = shared_library(
@@ -77,6 +78,6 @@ runtime = shared_library(
     '-Wl,-z,nodelete',
   ],
   link_depends: 'exports.map',
-  link_whole: [runtime_core, runtime_checker, hsa_backend, msvc_runtime],
+  link_whole: [runtime_core, runtime_checker, hsa_backend, msvc_runtime, vector_math],
   soversion: 1,
 )

@@ -2,6 +2,8 @@
 
 #include "device_list.h"
 
+#include <boost/align/align_up.hpp>
+
 #include <algorithm>
 
 namespace hcamp::detail {
@@ -12,8 +14,14 @@ hcamp_device& allocator_of(memory_space space) {
 }
 
 void release(const replica& copy) noexcept {
-  if (copy.is_owned)
-    allocator_of(copy.space).deallocate(copy.data);
+  if (copy.allocation != nullptr)
+    allocator_of(copy.space).deallocate(copy.allocation);
+}
+
+/// A type's alignment divides its size. Gives 1 if any allocation has as much.
+std::size_t alignment_to_arrange(std::size_t element_bytes) {
+  const std::size_t strictest = element_bytes & -element_bytes;
+  return strictest > HCAMP_BLOCK_ALIGNMENT ? strictest : 1;
 }
 
 } // namespace
@@ -29,21 +37,25 @@ void shipment::move() const {
   (to->space != nullptr ? to->space : from->space)->copy({transfers.data(), transfers.size()});
 }
 
+replica_set::replica_set(std::size_t bytes, std::size_t element_bytes, char*& host_address)
+    : bytes_(bytes), alignment_(alignment_to_arrange(element_bytes)), host_address_(host_address) {}
+
 replica_set::~replica_set() { std::ranges::for_each(all_, release); }
 
 void replica_set::adopt(memory_space space, std::byte* memory) {
   replica& given = space == nullptr ? all_.front() : all_.emplace_back();
-  given = {space, memory, false, byte_set(byte_range(0, bytes_))};
+  given = {space, memory, nullptr, byte_set(byte_range(0, bytes_))};
   host_address_ = reinterpret_cast<char*>(all_.front().data);
 }
 
 replica& replica_set::in(memory_space space) {
   auto found = std::ranges::find(all_, space, &replica::space);
   if (found == all_.end())
-    found = all_.insert(all_.end(), replica{space, nullptr, false, {}});
+    found = all_.insert(all_.end(), replica{space, nullptr, nullptr, {}});
   if (found->data == nullptr) {
-    found->data = allocator_of(space).allocate(bytes_);
-    found->is_owned = true;
+    found->allocation = allocator_of(space).allocate(bytes_ + alignment_ - 1);
+    found->data = static_cast<std::byte*>(
+        boost::alignment::align_up(static_cast<void*>(found->allocation), alignment_));
     if (space == nullptr)
       host_address_ = reinterpret_cast<char*>(found->data);
   }

@@ -15,7 +15,7 @@ using memory_space = hcamp_device*;
 struct replica {
   memory_space space = nullptr;
   std::byte* data = nullptr;
-  bool is_owned = false;
+  std::byte* allocation = nullptr; ///< Holds `data`, unless that is the program's own.
   byte_set valid;
 };
 
@@ -34,8 +34,7 @@ struct shipment {
 class replica_set {
 public:
   /// `host_address` is kept equal to the address of the host's replica.
-  replica_set(std::size_t bytes, char*& host_address)
-      : bytes_(bytes), host_address_(host_address) {}
+  replica_set(std::size_t bytes, std::size_t element_bytes, char*& host_address);
   replica_set(const replica_set&) = delete;
   replica_set& operator=(const replica_set&) = delete;
   ~replica_set();
@@ -58,6 +57,7 @@ public:
 
 private:
   const std::size_t bytes_;
+  const std::size_t alignment_;
   char*& host_address_;
   std::list<replica> all_{1}; ///< The host's is first.
 };
