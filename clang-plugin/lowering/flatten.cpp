@@ -1,6 +1,8 @@
 #include "lowering/flatten.h"
 
+#include "lowering/division.h"
 #include "lowering/llvm_passes.h"
+#include "lowering/math_functions.h"
 #include "lowering/primitives.h"
 
 #include <llvm/IR/ConstantRange.h>
@@ -24,6 +26,7 @@ void prepare_for_inlining(llvm::Module& module, llvm::ArrayRef<kernel_interface>
     function.addFnAttr(llvm::Attribute::AlwaysInline);
     function.setDoesNotThrow();
     function.setConvergent();
+    replace_zero_divisors(function);
     for (llvm::Instruction& instruction : llvm::instructions(function))
       if (auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction))
         call->removeFnAttr(llvm::Attribute::NoInline);
@@ -108,6 +111,8 @@ void simplify(kernel_module& kernel, bool optimises) {
                          "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sroa,gvn<no-pre>,sccp,"
                          "instcombine,dse,adce,simplifycfg),globaldce"
                        : "function(sroa,scalarize-all,instsimplify,dce),globaldce");
+  expand_fast_powers(*kernel.body);
+  promote_half_math(*kernel.body);
 }
 
 } // namespace hcamp::compiler

@@ -8,7 +8,9 @@
 
 namespace llvm {
 class Function;
+class IRBuilderBase;
 class Module;
+class Value;
 } // namespace llvm
 
 namespace hcamp::compiler {
@@ -23,8 +25,17 @@ struct math_function {
 /// Gives nothing for intrinsics that every target has an instruction for, such as `sqrt`.
 std::optional<math_function> find_math_function(const llvm::Function& callee);
 
-/// Turns the fast_math primitives into ordinary operations that carry the `afn` flag, and makes
-/// libm's functions pure: kernels have no errno.
+/// Turns the fast_math primitives into ordinary operations that are marked as approximate, and
+/// makes libm's functions pure: kernels have no errno.
 void lower_math_primitives(llvm::Module& module);
+
+/// Multiplies out fast_math's powers with constant exponents, where that stays within their bound.
+void expand_fast_powers(llvm::Function& function);
+/// `exponent` is a multiple of 1/2 other than 0. Each factor may add a unit to the error, or two
+/// if the exponent is negative.
+llvm::Value* power_by_products(llvm::IRBuilderBase& builder, llvm::Value* x, double exponent);
+
+/// No target's library has functions of 16-bit types, so those compute in `float`.
+void promote_half_math(llvm::Function& function);
 
 } // namespace hcamp::compiler

@@ -32,17 +32,6 @@ void change_signature(kernel_module& kernel) {
       primitive::replace(*call, function->getArg(first + primitive::axis_of(*call)));
 }
 
-/// Padding threads often divide by a zero that they loaded, and throw the result away.
-void defuse_division(llvm::Instruction& division) {
-  llvm::Value* const divisor = division.getOperand(1);
-  if (llvm::isKnownNonZero(divisor, division.getDataLayout()))
-    return;
-  llvm::IRBuilder<> builder(&division);
-  division.setOperand(1,
-                      builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, divisor,
-                                                    llvm::ConstantInt::get(divisor->getType(), 1)));
-}
-
 /// The pieces in which the copied memory is likely to be used elsewhere.
 std::uint64_t natural_unit(const llvm::MemIntrinsic& operation, std::uint64_t bytes) {
   std::uint64_t unit = sizeof(float);
@@ -107,8 +96,6 @@ void make_thread_function(kernel_module& kernel) {
     if (llvm::isa<llvm::LifetimeIntrinsic, llvm::AssumeInst, llvm::NoAliasScopeDeclInst>(
             instruction))
       instruction.eraseFromParent();
-    else if (instruction.isIntDivRem())
-      defuse_division(instruction);
     else if (auto* const operation = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
       expand_block_operation(*operation);
   }

@@ -99,6 +99,8 @@ std::optional<math_function> needed_function(const llvm::Instruction& operation)
 } // namespace
 
 llvm::Error link_math(kernel_module& kernel, llvm::StringRef path) {
+  // The optimiser narrows a remainder back to its operands' type.
+  promote_half_math(*kernel.body);
   bool needs_library = false;
   for (llvm::Instruction& operation :
        llvm::make_early_inc_range(llvm::instructions(*kernel.body))) {
