@@ -1,5 +1,6 @@
 #include "targets/amdgpu/compile.h"
 
+#include "lowering/isolation.h"
 #include "lowering/llvm_passes.h"
 #include "lowering/wavefronts.h"
 #include "targets/amdgpu/atomics.h"
@@ -13,6 +14,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Object/ObjectFile.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace hcamp::compiler::amdgpu {
@@ -66,6 +68,40 @@ void forbid_hidden_arguments(llvm::Module& module) {
       function.addFnAttr("amdgpu-no-implicitarg-ptr");
 }
 
+/// The link of the code object would fail for all of its kernels.
+void require_definitions(llvm::StringRef object) {
+  const auto file = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({object, ""}));
+  for (const llvm::object::SymbolRef& symbol : file->symbols())
+    if ((llvm::cantFail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) != 0)
+      fail_for_lack_of(llvm::cantFail(symbol.getName()));
+}
+
+/// A kernel with its entry, and the image that awaits its code.
+struct candidate {
+  kernel_module kernel;
+  const kernel_interface* interface;
+  image* result;
+};
+
+llvm::Expected<std::string> emit_object(llvm::ArrayRef<candidate> candidates, const processor& gpu,
+                                        llvm::TargetMachine& machine, llvm::StringRef ocml) {
+  llvm::Module all("kernels", candidates.front().kernel.module->getContext());
+  adopt_target(all, machine);
+  all.addModuleFlag(llvm::Module::Error, "amdhsa_code_object_version", code_object_version);
+  llvm::Linker linker(all);
+  for (const candidate& each : candidates)
+    linker.linkInModule(each.kernel.clone().module);
+  link_ocml(all, gpu, ocml);
+  return compile_in_isolation(all.getContext(), [&] {
+    // Also under -O0: unoptimised code needs a stack for calls, and asks for hidden arguments.
+    run_passes(all, "always-inline,default<O3>", &machine);
+    forbid_hidden_arguments(all);
+    std::string object = emit_file(all, machine, llvm::CodeGenFileType::ObjectFile);
+    require_definitions(object);
+    return object;
+  });
+}
+
 } // namespace
 
 void compiler::add(const kernel_module& kernel, kernel_interface interface) {
@@ -90,30 +126,44 @@ void compiler::compile_for(const processor& gpu,
                            llvm::MutableArrayRef<compiled_kernel> kernels) const {
   // Without features, the code runs under either setting of xnack and sramecc.
   const auto machine = make_target_machine("amdgcn-amd-amdhsa", gpu.name, "");
-  llvm::Module all("kernels", added_.front().first.module->getContext());
-  adopt_target(all, *machine);
-  all.addModuleFlag(llvm::Module::Error, "amdhsa_code_object_version", code_object_version);
-  llvm::Linker linker(all);
-  const auto code_object = std::make_shared<std::string>();
+  std::vector<candidate> candidates;
   for (const auto& [source, compiled] : llvm::zip_equal(added_, kernels)) {
     kernel_module kernel = source.first.clone();
     image& result = compiled.images.emplace_back();
     result.target = HCAMP_TARGET_AMDGPU;
     result.lanes = gpu.number();
     result.entry = kernel.body->getName().str() + ".kd";
-    if (llvm::Error failure = retarget(kernel, source.second, gpu, *machine)) {
+    if (llvm::Error failure = retarget(kernel, source.second, gpu, *machine))
       result.absence = llvm::toString(std::move(failure));
-      continue;
-    }
-    result.code_object = code_object;
-    linker.linkInModule(std::move(kernel.module));
+    else
+      candidates.push_back({std::move(kernel), &source.second, &result});
   }
-  link_ocml(all, gpu, settings_.ocml);
-  // Also under -O0: unoptimised code needs a stack for calls, and asks for hidden arguments.
-  run_passes(all, "always-inline,default<O3>", machine.get());
-  forbid_hidden_arguments(all);
-  *code_object =
-      link_code_object(emit_file(all, *machine, llvm::CodeGenFileType::ObjectFile), settings_.lld);
+  if (candidates.empty())
+    return;
+
+  const auto emit = [&](llvm::ArrayRef<candidate> some) {
+    return emit_object(some, gpu, *machine, settings_.ocml);
+  };
+  llvm::Expected<std::string> object = emit(candidates);
+  if (!object) {
+    // Each kernel is tried alone, so that the others keep their code.
+    llvm::consumeError(object.takeError());
+    std::erase_if(candidates, [&](const candidate& suspect) {
+      llvm::Error failure = emit(suspect).takeError();
+      if (failure)
+        suspect.result->absence = explain_failure("AMDGPU", *suspect.interface, std::move(failure));
+      return !suspect.result->absence.empty();
+    });
+    if (candidates.empty())
+      return;
+    object = emit(candidates);
+    if (!object)
+      llvm::report_fatal_error(object.takeError());
+  }
+  const auto code_object =
+      std::make_shared<const std::string>(link_code_object(*object, settings_.lld));
+  for (const candidate& each : candidates)
+    each.result->code_object = code_object;
 }
 
 } // namespace hcamp::compiler::amdgpu

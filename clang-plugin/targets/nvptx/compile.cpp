@@ -1,5 +1,6 @@
 #include "targets/nvptx/compile.h"
 
+#include "lowering/isolation.h"
 #include "lowering/llvm_passes.h"
 #include "lowering/tile_memory.h"
 #include "targets/nvptx/coarsening/cost_model.h"
@@ -8,6 +9,7 @@
 #include "targets/nvptx/libdevice.h"
 #include "targets/nvptx/local_atomics.h"
 #include "targets/nvptx/memory.h"
+#include "targets/nvptx/missing_operations.h"
 #include "targets/nvptx/ordering.h"
 #include "targets/nvptx/peepholes.h"
 
@@ -19,6 +21,13 @@ namespace {
 
 /// The most that a PTX entry may declare; more must be dynamic.
 constexpr std::uint32_t most_static_shared_bytes = 48 * 1024;
+
+/// The driver would refuse the PTX at the first launch.
+void require_definitions(llvm::StringRef ptx) {
+  const llvm::StringRef declaration = ptx.split(".extern .func").second.split("\n(").first;
+  if (!declaration.empty())
+    fail_for_lack_of(declaration.rsplit(' ').second);
+}
 
 } // namespace
 
@@ -52,6 +61,8 @@ std::vector<image> compiler::compile(kernel_module kernel, kernel_interface& int
       images.push_back(emit(std::move(coarse), interface, plan));
   }
   images.front() = emit(std::move(kernel), interface, {});
+  if (!images.front().absence.empty() || !images.back().absence.empty())
+    images.resize(1);
   return images;
 }
 
@@ -76,10 +87,19 @@ image compiler::emit(kernel_module kernel, const kernel_interface& interface,
   }
   lower_memory_ordering(*kernel.body);
 
-  run_passes(module, settings_.optimises ? "default<O3>" : "function(nvvm-reflect),default<O0>",
-             machine_.get());
-  apply_peepholes(*kernel.body);
-  result.ptx = with_system_scope(emit_file(module, *machine_, llvm::CodeGenFileType::AssemblyFile));
+  llvm::Expected<std::string> ptx = compile_in_isolation(module.getContext(), [&] {
+    run_passes(module, settings_.optimises ? "default<O3>" : "function(nvvm-reflect),default<O0>",
+               machine_.get());
+    apply_peepholes(*kernel.body);
+    expand_missing_operations(kernel);
+    std::string text = emit_file(module, *machine_, llvm::CodeGenFileType::AssemblyFile);
+    require_definitions(text);
+    return text;
+  });
+  if (ptx)
+    result.ptx = with_system_scope(*ptx);
+  else
+    result.absence = explain_failure("NVPTX", interface, ptx.takeError());
   return result;
 }
 

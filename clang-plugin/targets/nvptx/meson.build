@@ -10,6 +10,7 @@ lowering_sources += files(
   'libdevice.cpp',
   'local_atomics.cpp',
   'memory.cpp',
+  'missing_operations.cpp',
   'ordering.cpp',
   'peepholes.cpp',
 )
