@@ -1,7 +1,7 @@
 ; CHECK-LABEL: == kernel_accesses
 ; CHECK: load float, ptr %0
 ; CHECK: load <8 x float>
-; CHECK: call <8 x float> @_ZGVdN8v_tanhf
+; CHECK: call <8 x float> @hcamp_tanhf_256
 ; CHECK: @llvm.masked.gather.v8f32
 ; CHECK: store <8 x float>
 define void @kernel_accesses(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {

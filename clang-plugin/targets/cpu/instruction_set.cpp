@@ -19,11 +19,9 @@ instruction_set::instruction_set(hcamp_target image_target, llvm::StringRef trip
     register_lanes = 16;
     registers = 32;
     has_masked_access = has_mask_registers = true;
-    libmvec_letter = 'e';
   } else if (processor_info.checkFeatures("+avx2")) {
     register_lanes = 8;
     has_masked_access = true;
-    libmvec_letter = 'd';
   }
 }
 
@@ -32,7 +30,6 @@ instruction_set instruction_set::up_to_256_bits() const {
   if (has_mask_registers) {
     narrow.register_lanes = 8;
     narrow.has_mask_registers = false;
-    narrow.libmvec_letter = 'd';
   }
   return narrow;
 }

@@ -27,7 +27,6 @@ struct instruction_set {
   bool has_masked_access = false;
   bool has_mask_registers = false;
   bool has_fused_multiply_add = false;
-  char libmvec_letter = 'b';
 };
 
 } // namespace hcamp::compiler::cpu

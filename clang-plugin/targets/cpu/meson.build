@@ -31,6 +31,7 @@ cpu_target = static_library(
   'row_code.cpp',
   'row_walks.cpp',
   'scalar_choice.cpp',
+  'scalar_math.cpp',
   'scattered_access.cpp',
   'scratch_memory.cpp',
   'scratch_objects.cpp',

@@ -1,6 +1,5 @@
 #include "targets/cpu/vector_math.h"
 
-#include "lowering/math_functions.h"
 #include "targets/cpu/inline_math.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -8,10 +7,12 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <cmath>
+
 namespace hcamp::compiler::cpu {
 namespace {
 
-constexpr std::array<llvm::StringRef, 26> libmvec = {
+constexpr std::array<llvm::StringRef, 26> vector_functions = {
     "acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
     "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
     "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
@@ -35,15 +36,20 @@ llvm::Value* in_pieces(wide_builder& builder, unsigned width,
                                      llvm::createSequentialMask(0, builder.lanes, 0));
 }
 
-llvm::Value* call_libmvec(wide_builder& builder, const math_function& function,
+/// The two larger sizes give the same results, so few lanes can take the smaller of them.
+unsigned register_bits_for(const wide_builder& builder, unsigned element_bits) {
+  if (!builder.processor.has_fused_multiply_add || builder.processor.register_lanes < 8)
+    return 128;
+  return builder.lanes * element_bits > 256 ? builder.processor.register_lanes * 32 : 256;
+}
+
+llvm::Value* call_runtime(wide_builder& builder, const math_function& function,
                           llvm::ArrayRef<llvm::Value*> arguments) {
-  const unsigned width = builder.processor.register_lanes / (function.is_float ? 1 : 2);
-  llvm::Type* const type =
-      llvm::FixedVectorType::get(arguments.front()->getType()->getScalarType(), width);
-  const std::string name =
-      ("_ZGV" + llvm::Twine(builder.processor.libmvec_letter) + "N" + llvm::Twine(width) +
-       std::string(arguments.size(), 'v') + "_" + function.symbol())
-          .str();
+  llvm::Type* const element = arguments.front()->getType()->getScalarType();
+  const unsigned bits = register_bits_for(builder, element->getScalarSizeInBits());
+  const unsigned width = bits / element->getScalarSizeInBits();
+  llvm::Type* const type = llvm::FixedVectorType::get(element, width);
+  const std::string name = "hcamp_" + function.symbol() + "_" + std::to_string(bits);
   llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
       name,
       llvm::FunctionType::get(type, llvm::SmallVector<llvm::Type*>(arguments.size(), type), false));
@@ -57,12 +63,27 @@ llvm::Value* call_libmvec(wide_builder& builder, const math_function& function,
   });
 }
 
+/// A `float` to a constant whole power. In `double`, the products' errors do not reach its digits.
+llvm::Value* multiply_out(wide_builder& builder, const llvm::CallInst& call, llvm::Value* x) {
+  constexpr double largest = 4096;
+  const auto* const constant = llvm::dyn_cast<llvm::ConstantFP>(call.getArgOperand(1));
+  const double exponent = constant != nullptr ? constant->getValueAPF().convertToDouble() : 0;
+  if (exponent == 0 || exponent != std::trunc(exponent) || std::abs(exponent) > largest)
+    return nullptr;
+  llvm::Value* const base = builder.CreateFPExt(x, builder.wide_type(builder.getDoubleTy()));
+  return builder.CreateFPTrunc(power_by_products(builder, base, exponent), x->getType());
+}
+
 } // namespace
+
+bool has_vector_form(const math_function& function) {
+  return llvm::is_contained(vector_functions, function.name);
+}
 
 llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
                               llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
   const std::optional<math_function> function = find_math_function(*call.getCalledFunction());
-  if (!function || !llvm::is_contained(libmvec, function->name))
+  if (!function || !has_vector_form(*function))
     return nullptr;
 
   // Odd arguments take slow paths, which inactive lanes must not set off.
@@ -71,15 +92,11 @@ llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
   for (const lane_values& operand : operands.take_front(call.arg_size()))
     arguments.push_back(builder.blend(mask, builder.wide(operand), harmless));
 
-  // For `float`, libmvec's results stray too far from the host's.
-  if (function->is_float && (function->name == "cosh" || function->name == "exp10")) {
-    llvm::Type* const narrow = arguments.front()->getType();
-    llvm::Value* const x =
-        builder.CreateFPExt(arguments.front(), narrow->getWithNewType(builder.getDoubleTy()));
-    return builder.CreateFPTrunc(call_libmvec(builder, {function->name, false}, x), narrow);
-  }
+  if (function->symbol() == "powf")
+    if (llvm::Value* const product = multiply_out(builder, call, arguments.front()))
+      return product;
 
-  const auto call_library = [&] { return call_libmvec(builder, *function, arguments); };
+  const auto call_library = [&] { return call_runtime(builder, *function, arguments); };
   llvm::Value* const expanded =
       function->is_float ? expand_math(builder, function->name, arguments.front(), call_library)
                          : nullptr;
@@ -99,14 +116,16 @@ llvm::Value* widen_remainder(wide_builder& builder, const llvm::Instruction& ins
                           [&] { return builder.lane_by_lane(instruction, operands, mask); });
 }
 
-llvm::Value* estimate_reciprocal_root(wide_builder& builder, const llvm::Instruction& division,
-                                      llvm::ArrayRef<lane_values> operands) {
+// A root from another block may reach a widened division through a phi in one version of the code
+// and directly in another.
+bool is_fast_reciprocal_root(const llvm::Instruction& division) {
   using namespace llvm::PatternMatch;
-  llvm::Value* x = nullptr;
-  if (!match(&division, m_FDiv(m_FPOne(), m_Value())) || !division.hasApproxFunc() ||
-      !division.getType()->isFloatTy() || operands[1].wide == nullptr ||
-      !match(operands[1].wide, m_Sqrt(m_Value(x))))
-    return nullptr;
+  return match(&division, m_FDiv(m_FPOne(), m_Sqrt(m_Value()))) && division.hasApproxFunc() &&
+         division.getType()->isFloatTy() &&
+         llvm::cast<llvm::Instruction>(division.getOperand(1))->getParent() == division.getParent();
+}
+
+llvm::Value* reciprocal_root(wide_builder& builder, llvm::Value* x) {
   const unsigned width = builder.processor.register_lanes;
   llvm::Value* const estimate =
       in_pieces(builder, width, x, [&](llvm::ArrayRef<llvm::Value*> piece) {
@@ -125,6 +144,16 @@ llvm::Value* estimate_reciprocal_root(wide_builder& builder, const llvm::Instruc
   return builder.CreateFMul(builder.CreateFMul(estimate, constant(0.5)),
                             builder.CreateSelect(builder.CreateFCmpOGT(correction, constant(1)),
                                                  correction, constant(1)));
+}
+
+llvm::Value* estimate_reciprocal_root(wide_builder& builder, const llvm::Instruction& division,
+                                      llvm::ArrayRef<lane_values> operands) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* x = nullptr;
+  return is_fast_reciprocal_root(division) && operands[1].wide != nullptr &&
+                 match(operands[1].wide, m_Sqrt(m_Value(x)))
+             ? reciprocal_root(builder, x)
+             : nullptr;
 }
 
 } // namespace hcamp::compiler::cpu
