@@ -1,6 +1,8 @@
 #include "message_log.h"
 
 #include "msvc/advice.h"
+#include "msvc/long_type.h"
+#include "msvc/mode.h"
 
 #include <clang/Basic/Cuda.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -136,6 +138,9 @@ void message_log::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                  latest.messages.back().getLocation(),
                                  {},
                                  {}});
+  if (is_msvc_compatible(preprocessor_))
+    if (const std::optional<clang::StoredDiagnostic> advice = msvc::advice_on_long(message))
+      latest.messages.push_back(*advice);
   if (!latest.refused_caller)
     latest.refused_caller = caller_refused_by(message);
 }

@@ -15,5 +15,9 @@ inline int _access(const char* path, int mode) {
 }
 inline int _isatty(int file) { return ::isatty(file); }
 
-/// Every stream takes bytes and wide text alike, so there is no mode to set.
-inline int _setmode(int /*file*/, int /*mode*/) { return _O_BINARY; }
+/// Every stream takes bytes and wide text alike, so only the standard input has a mode to set.
+inline int _setmode(int file, int mode) {
+  if (file == STDIN_FILENO)
+    __hcamp_set_input_mode(mode != _O_BINARY ? 1 : 0);
+  return _O_BINARY;
+}

@@ -87,7 +87,7 @@ inline DWORD GetModuleFileName(HMODULE module, wchar_t* path, DWORD size) {
 inline void OutputDebugString(const char* text) { OutputDebugStringA(text); }
 inline void OutputDebugString(const wchar_t* text) { OutputDebugStringW(text); }
 
-// Templates, because programs pass `long` for LONG, and the two differ here.
+// Templates, as Windows has overloads for the unsigned and the 64-bit types too.
 template <class T> T InterlockedIncrement(volatile T* target) {
   return __atomic_add_fetch(target, 1, __ATOMIC_SEQ_CST);
 }

@@ -1,43 +1,53 @@
 #include "msvc/mode.h"
 
 #include "msvc/includes.h"
+#include "msvc/linux_code.h"
+#include "msvc/long_type.h"
+#include "msvc/pointer_casts.h"
 #include "msvc/rewrites.h"
+#include "syntax/token_hook.h"
 
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/Pragma.h>
 
 namespace hcamp::compiler {
 namespace msvc {
 namespace {
 
-/// Clang, the C++ library and oneTBB would take these for a sign that they run on Windows.
-class windows_macro_hider final : public clang::PPCallbacks {
+/// Gives macros one meaning in a program's own code, and another or none in Linux's libraries.
+class macro_switch final : public clang::PPCallbacks {
 public:
-  explicit windows_macro_hider(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+  explicit macro_switch(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+
+  /// The macro's present meaning is the program's.
+  void add(clang::IdentifierInfo& name) { others_.emplace_back(&name, nullptr); }
 
   void FileChanged(clang::SourceLocation place, FileChangeReason /*reason*/,
-                   clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
-    // pkg-config names installed libraries with -I, so Clang takes them for the user's.
-    if (clang::SrcMgr::isSystem(kind) ||
-        preprocessor_.getSourceManager().getFilename(place).starts_with("/usr/include/"))
-      return hide(place);
-    for (const auto& [name, macro] : std::exchange(hidden_, {}))
-      preprocessor_.appendDefMacroDirective(name, macro, place);
+                   clang::SrcMgr::CharacteristicKind /*kind*/,
+                   clang::FileID /*previous*/) override {
+    move_to(place);
   }
 
-  void hide(clang::SourceLocation place) {
-    for (const char* spelling : {"_MSC_VER", "_WIN32", "_WIN64", "WIN32"}) {
-      clang::IdentifierInfo* const name = preprocessor_.getIdentifierInfo(spelling);
-      if (clang::MacroInfo* const macro = preprocessor_.getMacroInfo(name)) {
-        hidden_.emplace_back(name, macro);
+  void move_to(clang::SourceLocation place) {
+    const bool is_library = is_in_linux_library(place, preprocessor_.getSourceManager());
+    if (std::exchange(is_in_library_, is_library) == is_library)
+      return;
+    for (auto& [name, other] : others_) {
+      clang::MacroInfo* const next = std::exchange(other, preprocessor_.getMacroInfo(name));
+      if (next != nullptr)
+        preprocessor_.appendDefMacroDirective(name, next, place);
+      else if (other != nullptr)
         preprocessor_.appendMacroDirective(name, new (preprocessor_.getPreprocessorAllocator())
                                                      clang::UndefMacroDirective(place));
-      }
     }
   }
 
 private:
   clang::Preprocessor& preprocessor_;
-  std::vector<std::pair<clang::IdentifierInfo*, clang::MacroInfo*>> hidden_;
+  std::vector<std::pair<clang::IdentifierInfo*, clang::MacroInfo*>> others_;
+  bool is_in_library_ = false;
 };
 
 class mode_pragma final : public clang::PragmaHandler {
@@ -50,13 +60,48 @@ public:
     preprocessor.LexUnexpandedToken(word);
     if (!is_name(word, "msvc_compat"))
       return;
-    auto hider = std::make_unique<windows_macro_hider>(preprocessor);
-    hider->hide(introducer.Loc);
-    preprocessor.addPPCallbacks(std::move(hider));
+    auto macros = std::make_unique<macro_switch>(preprocessor);
+    for (preprocessor.LexUnexpandedToken(word); word.is(clang::tok::identifier);
+         preprocessor.LexUnexpandedToken(word))
+      macros->add(*word.getIdentifierInfo());
+    macros->move_to(introducer.Loc);
+    preprocessor.addPPCallbacks(std::move(macros));
     preprocessor.addPPCallbacks(make_include_reader(preprocessor));
   }
 };
 
+class mode_checks final : public clang::ASTConsumer {
+public:
+  explicit mode_checks(const clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (is_msvc_compatible(preprocessor_) && !context.getDiagnostics().hasErrorOccurred())
+      check_pointer_casts(context);
+  }
+
+private:
+  const clang::Preprocessor& preprocessor_;
+};
+
+/// Unlike the main action, this runs for C too: a header must mean the same in both languages.
+class mode_action final : public clang::PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const clang::CompilerInstance& compiler,
+                 const std::vector<std::string>& /*arguments*/) override {
+    return compiler.getLangOpts().MSVCCompat && !compiler.getLangOpts().CUDAIsDevice;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*file*/) override {
+    if (!compiler.getLangOpts().CPlusPlus)
+      install_visual_c_syntax(compiler);
+    return std::make_unique<mode_checks>(compiler.getPreprocessor());
+  }
+};
+
+const clang::FrontendPluginRegistry::Add<mode_action> action_registration("hcamp-msvc",
+                                                                          "--msvc-compat");
 const clang::PragmaHandlerRegistry::Add<mode_pragma> pragma_registration("hcamp", "--msvc-compat");
 
 } // namespace
@@ -65,7 +110,7 @@ token_editor::token_editor(token_list& list, clang::Preprocessor& preprocessor)
     : tokens(list), preprocessor(preprocessor) {
   const clang::SourceManager& sources = preprocessor.getSourceManager();
   for (std::size_t at = 2; at + 1 < tokens.size(); ++at)
-    if (!sources.isInSystemHeader(tokens[at].getLocation()))
+    if (!is_in_linux_library(tokens[at].getLocation(), sources))
       users.push_back(at);
 }
 
@@ -88,9 +133,7 @@ void token_editor::insert(std::size_t at, llvm::StringRef code) {
 }
 
 void token_editor::rename(std::size_t at, llvm::StringRef name) {
-  clang::IdentifierInfo* const identifier = preprocessor.getIdentifierInfo(name);
-  tokens[at].setKind(identifier->getTokenID());
-  tokens[at].setIdentifierInfo(identifier);
+  compiler::rename(tokens[at], name, preprocessor);
 }
 
 void token_editor::apply_insertions() {
@@ -119,18 +162,24 @@ void token_editor::remove(std::size_t at) {
 bool is_msvc_compatible(const clang::Preprocessor& preprocessor) {
   // The prelude has this name, which the output of -E keeps although it loses the pragma.
   const clang::IdentifierTable& names = preprocessor.getIdentifierTable();
-  return preprocessor.getLangOpts().MSVCCompat && names.find("__hcamp_exception") != names.end();
+  return preprocessor.getLangOpts().MSVCCompat && names.find("__msvc_rand") != names.end();
 }
 
 void rewrite_visual_cpp(token_list& tokens, clang::Preprocessor& preprocessor) {
   if (!is_msvc_compatible(preprocessor))
     return;
+  msvc::narrow_longs(tokens, preprocessor);
   msvc::token_editor file(tokens, preprocessor);
-  msvc::rewrite_entry_point(file);
-  msvc::rewrite_exceptions(file);
-  msvc::rewrite_library_calls(file);
-  msvc::rewrite_statements(file);
-  msvc::rewrite_temporaries(file);
+  msvc::rewrite_library_names(file);
+  if (preprocessor.getLangOpts().CPlusPlus) {
+    msvc::rewrite_entry_point(file);
+    msvc::rewrite_exceptions(file);
+    msvc::rewrite_library_calls(file);
+    msvc::rewrite_statements(file);
+    msvc::rewrite_temporaries(file);
+  } else {
+    msvc::rewrite_c_argument_lists(file);
+  }
   file.apply_insertions();
 }
 

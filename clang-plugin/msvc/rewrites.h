@@ -45,16 +45,57 @@ inline std::size_t end_of_angles(const token_list& tokens, std::size_t at) {
   return 0;
 }
 
+/// One argument or parameter.
+struct list_item {
+  std::size_t begin;
+  std::size_t end;
+  std::vector<std::size_t> parts; ///< Its tokens, with each group in brackets as its opener alone.
+};
+
+inline std::vector<list_item> items_in(const token_list& tokens, std::size_t opener) {
+  namespace tok = clang::tok;
+  const std::size_t closer = closer_of(tokens, opener);
+  std::vector<list_item> items = {{opener + 1, closer, {}}};
+  for (std::size_t at = opener + 1; at < closer; ++at) {
+    if (tokens[at].is(tok::comma)) {
+      items.back().end = at;
+      items.push_back({at + 1, closer, {}});
+      continue;
+    }
+    items.back().parts.push_back(at);
+    if (is_opener(tokens[at]))
+      at = closer_of(tokens, at);
+    else if (tokens[at].is(tok::less))
+      at = std::max(end_of_angles(tokens, at), at + 1) - 1;
+  }
+  return items;
+}
+
+/// Whether the name follows an object, or a class or a namespace other than `std`.
+inline bool is_member(const token_list& tokens, std::size_t name) {
+  namespace tok = clang::tok;
+  return tokens[name - 1].isOneOf(tok::period, tok::arrow) ||
+         (tokens[name - 1].is(tok::coloncolon) &&
+          tokens[name - 2].isOneOf(tok::identifier, tok::greater, tok::greatergreater) &&
+          !is_name(tokens[name - 2], "std"));
+}
+
 /// `void main` and `wmain` get another name, and a `main` that calls them.
 void rewrite_entry_point(token_editor& file);
 
 /// `std::exception` takes a text, and keeps it when it is caught by value.
 void rewrite_exceptions(token_editor& file);
 
-/// Calls of `system` and `wprintf` go to the prelude's, formats lose Microsoft's sizes, and the
-/// macros `min` and `max` are undone where they would break the code. `accelerator::get_all` lists
-/// the host last.
+/// Calls of `system` go to the prelude's, and the macros `min` and `max` are undone where they
+/// would break the code. `accelerator::get_all` lists the host last.
 void rewrite_library_calls(token_editor& file);
+
+/// Puts `__msvc_` before each name that the prelude declares so, such as `rand` and `va_list`.
+void rewrite_library_names(token_editor& file);
+
+/// In C, where `va_list` cannot be a class: a function works on its own copy of a list that it is
+/// given, and `=` copies one.
+void rewrite_c_argument_lists(token_editor& file);
 
 /// Adds a missing `template` or `typename`, and reads `for each (T x in xs)` and `unsigned int(x)`.
 void rewrite_statements(token_editor& file);

@@ -5,31 +5,6 @@ namespace {
 
 namespace tok = clang::tok;
 
-/// One argument or parameter.
-struct list_item {
-  std::size_t begin;
-  std::size_t end;
-  std::vector<std::size_t> parts; ///< Its tokens, with each group in brackets as its opener alone.
-};
-
-std::vector<list_item> items_in(const token_list& tokens, std::size_t opener) {
-  const std::size_t closer = closer_of(tokens, opener);
-  std::vector<list_item> items = {{opener + 1, closer, {}}};
-  for (std::size_t at = opener + 1; at < closer; ++at) {
-    if (tokens[at].is(tok::comma)) {
-      items.back().end = at;
-      items.push_back({at + 1, closer, {}});
-      continue;
-    }
-    items.back().parts.push_back(at);
-    if (is_opener(tokens[at]))
-      at = closer_of(tokens, at);
-    else if (tokens[at].is(tok::less))
-      at = std::max(end_of_angles(tokens, at), at + 1) - 1;
-  }
-  return items;
-}
-
 /// A call or a construction, such as `a.b<int>(c)`, and so perhaps a temporary.
 bool is_call(const token_list& tokens, const list_item& item) {
   return item.parts.size() > 1 && tokens[item.parts.back()].is(tok::l_paren) &&

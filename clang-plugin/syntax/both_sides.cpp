@@ -1,6 +1,7 @@
 #include "syntax/both_sides.h"
 
 #include "kernel_pass.h"
+#include "msvc/long_type.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
@@ -21,6 +22,8 @@ std::string preprocessed_text(clang::CompilerInstance& compiler) {
   form.ShowCPP = true;
   std::string text;
   llvm::raw_string_ostream out(text);
+  if (compiler.getLangOpts().MSVCCompat)
+    msvc::spell_out_linux_longs(compiler.getPreprocessor());
   if (form.RewriteIncludes)
     clang::RewriteIncludesInInput(compiler.getPreprocessor(), &out, form);
   else

@@ -21,7 +21,8 @@ scope_kind scope_opened_by(const token_list& tokens, std::size_t brace) {
       continue;
     if (token.is(tok::kw_namespace))
       return scope_kind::in_namespace;
-    if (token.isOneOf(tok::kw_class, tok::kw_struct, tok::kw_union, tok::kw___interface))
+    if (token.isOneOf(tok::kw_class, tok::kw_struct, tok::kw_union, tok::kw_enum,
+                      tok::kw___interface))
       return scope_kind::in_class;
     if (token.is(tok::equal) || (token.is(tok::r_paren) && at > 0 &&
                                  !tokens[at - 1].isOneOf(tok::kw___attribute, tok::kw___declspec,

@@ -133,7 +133,7 @@ private:
       return;
     tokens_ = lex_file(first);
     rewrite_visual_cpp(tokens_, preprocessor);
-    if (rewrite_restrictions(tokens_, preprocessor, *settings_)) {
+    if (language.CPlusPlus && rewrite_restrictions(tokens_, preprocessor, *settings_)) {
       hide_libc_index(tokens_, preprocessor);
       rename_short_vector(tokens_, preprocessor);
       join_nested_swizzles(tokens_, preprocessor);
@@ -188,6 +188,11 @@ void install_dialect_syntax(clang::CompilerInstance& compiler, const options& se
                                                 clang::diag::Severity::Ignored);
   compiler.getPreprocessor().setTokenWatcher(token_watcher(compiler, settings));
   compiler.getPreprocessor().addPPCallbacks(std::make_unique<mode_reset>(compiler.getLangOpts()));
+}
+
+void install_visual_c_syntax(clang::CompilerInstance& compiler) {
+  static const options none;
+  compiler.getPreprocessor().setTokenWatcher(token_watcher(compiler, none));
 }
 
 bool finish_dialect_syntax(clang::CompilerInstance& compiler) {

@@ -15,6 +15,9 @@ namespace hcamp::compiler {
 /// Call before the AST consumers are initialised; `settings` must outlive the parse.
 void install_dialect_syntax(clang::CompilerInstance& compiler, const options& settings);
 
+/// The same hook for C, which gets only the rewrites of `--msvc-compat`.
+void install_visual_c_syntax(clang::CompilerInstance& compiler);
+
 /// Call once the file is parsed. Gives whether it used the dialect.
 bool finish_dialect_syntax(clang::CompilerInstance& compiler);
 

@@ -61,4 +61,17 @@ inline clang::Token make_name(clang::Preprocessor& preprocessor, llvm::StringRef
   return token;
 }
 
+/// Turns an identifier or a keyword into another.
+inline void rename(clang::Token& token, llvm::StringRef name, clang::Preprocessor& preprocessor) {
+  token.setIdentifierInfo(preprocessor.getIdentifierInfo(name));
+  token.setKind(token.getIdentifierInfo()->getTokenID());
+}
+
+/// Gives a literal another text.
+inline void respell(clang::Token& token, llvm::StringRef text, clang::Preprocessor& preprocessor) {
+  const clang::SourceLocation place = token.getLocation();
+  token.clearFlag(clang::Token::NeedsCleaning);
+  preprocessor.CreateString(text, token, place, place);
+}
+
 } // namespace hcamp::compiler

@@ -1,6 +1,6 @@
 /// \file
-/// The functions of the C library that behaved otherwise on Windows, for C and C++. The plugin puts
-/// `__hcamp_` before their names in a program's own code, and libhcamp defines them.
+/// The functions of the C library that behaved otherwise on Windows, for C and C++. libhcamp
+/// defines them, and the plugin puts `__msvc_` before their names in a program's own code.
 ///
 /// This includes nothing, so that a C file can still choose glibc's features.
 #pragma once
@@ -10,7 +10,7 @@
 #else
 #define HCAMP_WIDE __WCHAR_TYPE__
 #endif
-#define HCAMP_C_FUNCTION(name, ...) __hcamp_##name(__VA_ARGS__) __asm__("hcamp_msvc_" #name)
+#define HCAMP_C_FUNCTION(name, ...) __msvc_##name(__VA_ARGS__) __asm__("hcamp_msvc_" #name)
 #define HCAMP_FILE struct _IO_FILE
 #define HCAMP_LIST __builtin_va_list
 
@@ -18,7 +18,7 @@ HCAMP_FILE;
 
 #ifdef __cplusplus
 // Programs may write `std::` before each name.
-namespace __hcamp_c_library {
+namespace __msvc {
 extern "C" {
 #endif
 #pragma GCC visibility push(default)
@@ -33,6 +33,14 @@ int HCAMP_C_FUNCTION(vfprintf, HCAMP_FILE* file, const char* format, HCAMP_LIST 
 int HCAMP_C_FUNCTION(vsprintf, char* target, const char* format, HCAMP_LIST arguments);
 int HCAMP_C_FUNCTION(vsnprintf, char* target, __SIZE_TYPE__ capacity, const char* format,
                      HCAMP_LIST arguments);
+int HCAMP_C_FUNCTION(wprintf, const HCAMP_WIDE* format, ...);
+int HCAMP_C_FUNCTION(fwprintf, HCAMP_FILE* file, const HCAMP_WIDE* format, ...);
+int HCAMP_C_FUNCTION(swprintf, HCAMP_WIDE* target, __SIZE_TYPE__ capacity, const HCAMP_WIDE* format,
+                     ...);
+int HCAMP_C_FUNCTION(vwprintf, const HCAMP_WIDE* format, HCAMP_LIST arguments);
+int HCAMP_C_FUNCTION(vfwprintf, HCAMP_FILE* file, const HCAMP_WIDE* format, HCAMP_LIST arguments);
+int HCAMP_C_FUNCTION(vswprintf, HCAMP_WIDE* target, __SIZE_TYPE__ capacity,
+                     const HCAMP_WIDE* format, HCAMP_LIST arguments);
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define HCAMP_SCAN_FUNCTIONS(from_input, from_file, from_text, Char)                               \
@@ -69,19 +77,19 @@ HCAMP_FILE* HCAMP_C_FUNCTION(fopen, const char* path, const char* mode);
 HCAMP_FILE* HCAMP_C_FUNCTION(freopen, const char* path, const char* mode, HCAMP_FILE* file);
 
 /// Chooses whether a file that is the standard input is read in text mode.
-void HCAMP_C_FUNCTION(set_input_mode, int is_text);
+void __hcamp_set_input_mode(int is_text) __asm__("hcamp_msvc_set_input_mode");
 
-/// Whether the path leads to text with "\r\n" in it.
-int HCAMP_C_FUNCTION(has_windows_lines, const char* path);
+/// Whether the path leads to text that has "\r\n" in it and does not end in half of one.
+int __hcamp_has_windows_lines(const char* path) __asm__("hcamp_msvc_has_windows_lines");
 
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
-} // namespace __hcamp_c_library
+} // namespace __msvc
 
-using namespace __hcamp_c_library;
+using namespace __msvc;
 namespace std {
-using namespace __hcamp_c_library;
+using namespace __msvc;
 } // namespace std
 #endif
 

@@ -2,6 +2,7 @@
 /// Opens files by paths with backslashes or the wrong letter case.
 #pragma once
 
+#include "c_library.h"
 #include "c_runtime.h"
 #include "paths.h"
 #include "utf8.h"
@@ -9,21 +10,21 @@
 #include <cerrno>
 #include <cstdio>
 
-// glibc's other name for its fopen.
-extern "C" std::FILE* _IO_fopen(const char* path, const char* mode);
-
 // These take the place of glibc's functions in the whole program, because file streams call them
-// from inside the C++ library. A path that exists as it is written is left alone.
+// from inside the C++ library.
 extern "C" {
 __attribute__((weak, visibility("default"))) std::FILE* fopen(const char* path, const char* mode) {
-  using namespace hcamp::msvc;
-  return _IO_fopen(exists(path) ? path : native_path("", path).c_str(), mode);
+  return __msvc_fopen(path, mode);
 }
 __attribute__((weak, visibility("default"))) std::FILE* fopen64(const char* path,
                                                                 const char* mode) {
   return fopen(path, mode);
 }
 }
+
+namespace std {
+class __msvc_fstream;
+} // namespace std
 
 inline std::FILE* _wfopen(const wchar_t* path, const wchar_t* mode) {
   return fopen(hcamp::msvc::narrow(path).c_str(), hcamp::msvc::narrow(mode).c_str());
@@ -37,6 +38,11 @@ inline errno_t fopen_s(std::FILE** file, const char* path, const char* mode) {
 inline errno_t _wfopen_s(std::FILE** file, const wchar_t* path, const wchar_t* mode) {
   *file = _wfopen(path, mode);
   return *file != nullptr ? 0 : errno;
+}
+
+inline errno_t freopen_s(std::FILE** result, const char* path, const char* mode, std::FILE* file) {
+  *result = __msvc_freopen(path, mode, file);
+  return *result != nullptr ? 0 : errno;
 }
 
 inline int _fileno(std::FILE* file) { return ::fileno(file); }

@@ -2,16 +2,16 @@
 
 #include <chrono>
 
-namespace __hcamp_c_library {
+namespace __msvc {
 namespace {
 
 const auto program_start = std::chrono::steady_clock::now();
 
 } // namespace
 
-int __hcamp_clock() {
+int __msvc_clock() {
   return static_cast<int>((std::chrono::steady_clock::now() - program_start) /
                           std::chrono::milliseconds(1));
 }
 
-} // namespace __hcamp_c_library
+} // namespace __msvc

@@ -8,7 +8,7 @@
 #include <cwchar>
 #include <utility>
 
-namespace __hcamp_c_library {
+namespace __msvc {
 namespace {
 
 int saturated(long long number) {
@@ -27,25 +27,25 @@ unsigned saturated_unsigned(long long number) {
 
 } // namespace
 
-int __hcamp_atol(const char* text) { return __hcamp_strtol(text, nullptr, 10); }
+int __msvc_atol(const char* text) { return __msvc_strtol(text, nullptr, 10); }
 
-int __hcamp_strtol(const char* text, char** end, int base) {
+int __msvc_strtol(const char* text, char** end, int base) {
   return saturated(std::strtoll(text, end, base));
 }
 
-unsigned __hcamp_strtoul(const char* text, char** end, int base) {
+unsigned __msvc_strtoul(const char* text, char** end, int base) {
   return saturated_unsigned(std::strtoll(text, end, base));
 }
 
-int __hcamp_wcstol(const wchar_t* text, wchar_t** end, int base) {
+int __msvc_wcstol(const wchar_t* text, wchar_t** end, int base) {
   return saturated(std::wcstoll(text, end, base));
 }
 
-unsigned __hcamp_wcstoul(const wchar_t* text, wchar_t** end, int base) {
+unsigned __msvc_wcstoul(const wchar_t* text, wchar_t** end, int base) {
   return saturated_unsigned(std::wcstoll(text, end, base));
 }
 
-int __hcamp_ftell(std::FILE* file) {
+int __msvc_ftell(std::FILE* file) {
   const long position = std::ftell(file);
   if (std::in_range<int>(position))
     return static_cast<int>(position);
@@ -53,4 +53,4 @@ int __hcamp_ftell(std::FILE* file) {
   return -1;
 }
 
-} // namespace __hcamp_c_library
+} // namespace __msvc

@@ -7,6 +7,7 @@ msvc_runtime = static_library(
   'random.cpp',
   'scan.cpp',
   'text_files.cpp',
+  'updated_text.cpp',
   gnu_symbol_visibility: 'hidden',
   override_options: unity,
 )

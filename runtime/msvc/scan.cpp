@@ -1,8 +1,9 @@
 /// \file
 /// The scanf functions. Wide text is read as UTF-8, so that a stream takes both kinds in any order.
 
-#include "argument_list.h"
+#include "forwarding.h"
 
+#include "../../msvc/detail/argument_list.h"
 #include "../../msvc/detail/c_library.h"
 #include "../../msvc/detail/formats.h"
 #include "../../msvc/detail/utf8.h"
@@ -15,7 +16,7 @@
 #include <memory>
 #include <string_view>
 
-namespace __hcamp_c_library {
+namespace __msvc {
 namespace {
 
 enum class buffers { trusted, sized };
@@ -61,8 +62,7 @@ public:
   explicit scanner(std::FILE* file) : file_(file) {}
   explicit scanner(const char* text) : text_(text) {}
 
-  int scan(std::string_view format, std::va_list arguments, buffers kind) {
-    own_list targets(arguments);
+  int scan(std::string_view format, __msvc_va_list targets, buffers kind) {
     int stored = 0;
     while (!format.empty()) {
       const field next = field::take_from(format);
@@ -70,13 +70,13 @@ public:
         break;
       if (next.conversion.empty())
         break;
-      void* const target = va_arg(targets.rest, void*);
+      void* const target = va_arg(&*targets, void*);
       if (next.conversion == "n") {
         std::sscanf(std::to_string(consumed_).c_str(), ("%" + next.length + "d").c_str(), target);
         continue;
       }
       const bool has_capacity = next.is_text() && kind == buffers::sized;
-      const std::size_t capacity = has_capacity ? va_arg(targets.rest, unsigned) : SIZE_MAX;
+      const std::size_t capacity = has_capacity ? va_arg(&*targets, unsigned) : SIZE_MAX;
       if (!(next.is_text() ? read_text(next, target, capacity)
                            : read(start_of(next.width) + next.length + next.conversion, target)))
         break;
@@ -166,23 +166,23 @@ int scan_text(const Char* text, const Char* format, std::va_list targets, buffer
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define HCAMP_SCAN_FUNCTIONS(from_input, from_file, from_text, Char, kind)                         \
-  int __hcamp_v##from_input(const Char* format, std::va_list targets) {                            \
+  int __msvc_v##from_input(const Char* format, std::va_list targets) {                             \
     return scan_file(stdin, format, targets, kind);                                                \
   }                                                                                                \
-  int __hcamp_v##from_file(std::FILE* file, const Char* format, std::va_list targets) {            \
+  int __msvc_v##from_file(std::FILE* file, const Char* format, std::va_list targets) {             \
     return scan_file(file, format, targets, kind);                                                 \
   }                                                                                                \
-  int __hcamp_v##from_text(const Char* text, const Char* format, std::va_list targets) {           \
+  int __msvc_v##from_text(const Char* text, const Char* format, std::va_list targets) {            \
     return scan_text(text, format, targets, kind);                                                 \
   }                                                                                                \
-  int __hcamp_##from_input(const Char* format, ...) {                                              \
-    HCAMP_FORWARD_TO(__hcamp_v##from_input, format);                                               \
+  int __msvc_##from_input(const Char* format, ...) {                                               \
+    HCAMP_FORWARD_TO(__msvc_v##from_input, format);                                                \
   }                                                                                                \
-  int __hcamp_##from_file(std::FILE* file, const Char* format, ...) {                              \
-    HCAMP_FORWARD_TO(__hcamp_v##from_file, file, format);                                          \
+  int __msvc_##from_file(std::FILE* file, const Char* format, ...) {                               \
+    HCAMP_FORWARD_TO(__msvc_v##from_file, file, format);                                           \
   }                                                                                                \
-  int __hcamp_##from_text(const Char* text, const Char* format, ...) {                             \
-    HCAMP_FORWARD_TO(__hcamp_v##from_text, text, format);                                          \
+  int __msvc_##from_text(const Char* text, const Char* format, ...) {                              \
+    HCAMP_FORWARD_TO(__msvc_v##from_text, text, format);                                           \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 HCAMP_SCAN_FUNCTIONS(scanf, fscanf, sscanf, char, buffers::trusted)
@@ -191,4 +191,4 @@ HCAMP_SCAN_FUNCTIONS(scanf_s, fscanf_s, sscanf_s, char, buffers::sized)
 HCAMP_SCAN_FUNCTIONS(wscanf_s, fwscanf_s, swscanf_s, wchar_t, buffers::sized)
 #undef HCAMP_SCAN_FUNCTIONS
 
-} // namespace __hcamp_c_library
+} // namespace __msvc

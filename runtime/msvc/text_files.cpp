@@ -2,6 +2,8 @@
 /// Windows' text mode. File streams read a descriptor directly, so the descriptor itself is turned
 /// to a copy in memory that has Linux's line ends.
 
+#include "updated_text.h"
+
 #include "../../msvc/detail/c_library.h"
 #include "../../msvc/detail/paths.h"
 
@@ -9,6 +11,7 @@
 #include <cstdio>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -17,7 +20,7 @@
 // glibc's other name for its fopen, which programs replace.
 extern "C" std::FILE* _IO_fopen(const char* path, const char* mode);
 
-namespace __hcamp_c_library {
+namespace __msvc {
 namespace {
 
 /// What is left to read of a regular file.
@@ -87,11 +90,15 @@ std::string path_on_disk(const char* path) {
 
 } // namespace
 
-std::FILE* __hcamp_fopen(const char* path, const char* mode) {
-  return in_mode(_IO_fopen(path_on_disk(path).c_str(), mode), mode);
+std::FILE* __msvc_fopen(const char* path, const char* mode) {
+  std::FILE* const file = _IO_fopen(path_on_disk(path).c_str(), mode);
+  const bool updates_text = std::strchr(mode, '+') != nullptr && std::strchr(mode, 'b') == nullptr;
+  if (file != nullptr && updates_text && mapped_file(fileno(file)).has_windows_lines())
+    return open_translated(file, mode[0] == 'a' ? "a+" : "r+");
+  return in_mode(file, mode);
 }
 
-std::FILE* __hcamp_freopen(const char* path, const char* mode, std::FILE* file) {
+std::FILE* __msvc_freopen(const char* path, const char* mode, std::FILE* file) {
   return in_mode(std::freopen(path != nullptr ? path_on_disk(path).c_str() : nullptr, mode, file),
                  mode);
 }
@@ -101,7 +108,9 @@ void __hcamp_set_input_mode(int is_text) {
       mapped_file(STDIN_FILENO).has_windows_lines() ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : -1;
   // A change of mode would lose the position, so none follows the first read.
   static const off_t start = lseek(as_given, 0, SEEK_CUR);
-  if (as_given < 0 || stdin->_IO_read_base != nullptr || lseek(as_given, 0, SEEK_CUR) != start)
+  static bool was_text = false;
+  if (as_given < 0 || stdin->_IO_read_base != nullptr || lseek(as_given, 0, SEEK_CUR) != start ||
+      std::exchange(was_text, is_text != 0) == (is_text != 0))
     return;
   dup2(as_given, STDIN_FILENO);
   if (is_text != 0)
@@ -110,9 +119,9 @@ void __hcamp_set_input_mode(int is_text) {
 
 int __hcamp_has_windows_lines(const char* path) {
   const int descriptor = open(path_on_disk(path).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  const bool has_them = mapped_file(descriptor).has_windows_lines();
+  const mapped_file file(descriptor);
   close(descriptor);
-  return has_them ? 1 : 0;
+  return file.has_windows_lines() && !file.text.ends_with('\r') ? 1 : 0;
 }
 
-} // namespace __hcamp_c_library
+} // namespace __msvc

@@ -1,5 +1,13 @@
 # Existing projects and their habits. The RUN lines of each file say what it checks.
-foreach name : ['drop_in.cpp', 'installed.test', 'ppl.cpp', 'visual_cpp.cpp', 'visual_cpp_advice.cpp']
+foreach name : [
+  'drop_in.cpp',
+  'installed.test',
+  'ppl.cpp',
+  'visual_cpp.cpp',
+  'visual_cpp_advice.cpp',
+  'visual_cpp_library.cpp',
+  'visual_cpp_long.cpp',
+]
   test(
     'porting ' + fs.stem(name),
     find_program('../compiler/run-lines'),
