@@ -193,6 +193,11 @@ tile_layout lay_out_tile_variables(llvm::Module& module, const debug_variables& 
   }
   const bool has_dynamic_memory =
       primitive::first_call_of(module, primitive::dynamic_tile_memory) != nullptr;
+  // The offset of the dynamic memory is a multiple of the alignment that its uses need.
+  if (has_dynamic_memory && unchecked.tile_bytes != 0)
+    description.alignment =
+        std::max(description.alignment,
+                 llvm::commonAlignment(llvm::Align(HCAMP_MAX_TILE_BYTES), unchecked.tile_bytes));
   layout.bytes = end <= unchecked.tile_bytes || !has_dynamic_memory
                      ? std::max<std::uint64_t>(end, unchecked.tile_bytes)
                      : llvm::alignTo(end, description.alignment);

@@ -1,6 +1,7 @@
 suites += {
   'kernels': [
     'addresses',
+    'alignment',
     'amp_failures',
     'amp_padded_tiles',
     'amp_tile_fills',
@@ -9,11 +10,14 @@ suites += {
     'borders',
     'control_flow',
     'data_types',
+    'division',
+    'endless_loops',
     'failures',
     'fast_paths',
     'index_patterns',
     'intrinsics',
     'long_walks',
+    'rare_operations',
     'row_walks',
     'transpositions',
     'variables',

@@ -151,9 +151,10 @@ template <class Functions> void check_accuracy() {
       const std::wstring wide_path = target.device_path;
       const std::string path(wide_path.begin(), wide_path.end());
       report << ", " << path << ' ' << errors[worst];
-      // glibc promises 4 ULP for its vector functions.
-      const int bound =
-          path == "simd" && promised.bound > 0 ? std::max(promised.bound, 4) : promised.bound;
+      // The host has glibc's functions, and the specification speaks only of kernels.
+      const bool is_glibcs_own = path == "cpu" && sizeof(real) == sizeof(double) &&
+                                 (promised.name == "exp10" || promised.name == "log10");
+      const int bound = is_glibcs_own ? 2 : promised.bound;
       // Half a unit is the correctly rounded result's own error, and the rest is the reference's.
       BOOST_TEST(errors[worst] <= bound + 0.501,
                  promised.name << " is " << errors[worst] << " ULP off on " << path

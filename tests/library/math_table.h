@@ -26,7 +26,7 @@
   ROW(erfcinv,   erfcinv(x),                  exact::erfcinv(a),                  7, 8)            \
   ROW(erfinv,    erfinv(x),                   exact::erfinv(a),                   3, 8)            \
   ROW(exp,       exp(x),                      expl(a),                            2, 1)            \
-  ROW(exp10,     exp10(x),                    exp10l(a),                          2, 2)            \
+  ROW(exp10,     exp10(x),                    exp10l(a),                          2, 1)            \
   ROW(exp2,      exp2(x),                     exp2l(a),                           2, 1)            \
   ROW(expm1,     expm1(x),                    expm1l(a),                          1, 1)            \
   ROW(fabs,      fabs(x),                     fabsl(a),                           0, 0)            \
@@ -42,7 +42,7 @@
   ROW(ldexp,     ldexp(x, exponent_from(y)),  ldexpl(a, exponent_from(y)),        0, 0)            \
   ROW(lgamma,    lgamma(x, &whole),           lgammal(a),                         6, 4)            \
   ROW(log,       log(x),                      logl(a),                            1, 1)            \
-  ROW(log10,     log10(x),                    log10l(a),                          3, 2)            \
+  ROW(log10,     log10(x),                    log10l(a),                          3, 1)            \
   ROW(log1p,     log1p(x),                    log1pl(a),                          2, 1)            \
   ROW(log2,      log2(x),                     log2l(a),                           3, 1)            \
   ROW(logb,      logb(x),                     logbl(a),                           0, 0)            \

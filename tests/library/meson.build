@@ -9,13 +9,14 @@ suites += {
     'amp_index',
     'amp_math',
     'amp_math_accuracy',
+    'amp_math_consistency',
     'amp_tiles',
     'hc_extensions',
   ],
 }
 
 # The RUN lines of each file say what it checks.
-foreach name : ['refusals', 'stl_headers']
+foreach name : ['back_end_failures', 'refusals', 'stl_headers']
   test(
     'library ' + name,
     find_program('../compiler/run-lines'),

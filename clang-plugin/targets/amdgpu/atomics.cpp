@@ -24,15 +24,18 @@ void add_instead(llvm::AtomicRMWInst& update, llvm::Value* term) {
 }
 
 /// PCIe has only add, swap and compare-and-swap, and the host's fine-grained memory loses any other
-/// update. LLVM 19 sees to minima, maxima and floating point, but not to these.
-void avoid_bitwise_update(llvm::AtomicRMWInst& update) {
+/// update. LLVM 19 sees to minima, maxima and floating point, but not to bitwise updates, and it
+/// fails on an addition to one or two bytes.
+void keep_to_pcie(llvm::AtomicRMWInst& update) {
   using operation = llvm::AtomicRMWInst;
-  if (!llvm::is_contained({operation::And, operation::Or, operation::Xor}, update.getOperation()))
-    return;
-  if (const auto* const bits = llvm::dyn_cast<llvm::ConstantInt>(update.getValOperand());
-      bits != nullptr &&
-      (update.getOperation() == operation::And ? bits->isMinusOne() : bits->isZero()))
-    return add_instead(update, llvm::Constant::getNullValue(update.getType()));
+  if (!update.getType()->isIntegerTy(8) && !update.getType()->isIntegerTy(16)) {
+    if (!llvm::is_contained({operation::And, operation::Or, operation::Xor}, update.getOperation()))
+      return;
+    if (const auto* const bits = llvm::dyn_cast<llvm::ConstantInt>(update.getValOperand());
+        bits != nullptr &&
+        (update.getOperation() == operation::And ? bits->isMinusOne() : bits->isZero()))
+      return add_instead(update, llvm::Constant::getNullValue(update.getType()));
+  }
   llvm::expandAtomicRMWToCmpXchg(
       &update, [](llvm::IRBuilderBase& builder, llvm::Value* address, llvm::Value* expected,
                   llvm::Value* wanted, llvm::Align alignment, llvm::AtomicOrdering order,
@@ -79,7 +82,7 @@ void lower_atomics(llvm::Function& body, const kernel_interface& interface) {
       crossing.push_back(update);
   }
   for (llvm::AtomicRMWInst* update : crossing)
-    avoid_bitwise_update(*update);
+    keep_to_pcie(*update);
 }
 
 } // namespace hcamp::compiler::amdgpu

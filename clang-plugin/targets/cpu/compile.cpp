@@ -1,5 +1,6 @@
 #include "targets/cpu/compile.h"
 
+#include "lowering/division.h"
 #include "lowering/llvm_passes.h"
 #include "lowering/primitives.h"
 #include "targets/cpu/blended_stores.h"
@@ -14,6 +15,7 @@
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/record_loops.h"
 #include "targets/cpu/scalar_choice.h"
+#include "targets/cpu/scalar_math.h"
 #include "targets/cpu/scratch_objects.h"
 #include "targets/cpu/short_loops.h"
 #include "targets/cpu/sign_tests.h"
@@ -84,6 +86,8 @@ image compile_version(const llvm::Module& split, region_set regions, const scrat
       continue;
     processor.apply_to(function);
     lower_tile_atomics(function);
+    match_scalar_math(function, processor);
+    wrap_overflowing_quotients(function);
     function.setNotConvergent();
     if (&function != entry) {
       function.setLinkage(llvm::GlobalValue::InternalLinkage);
