@@ -14,15 +14,16 @@ using am_status_t = int;
 #define AM_SUCCESS 0
 #define AM_ERROR_MISC (-1)
 
-// Each of these flags asks am_alloc for host memory that every accelerator can reach.
+// Each of these flags asks am_alloc for host memory that every accelerator can reach. An AMD GPU
+// caches it during a launch, unless it is coherent.
 #define amHostPinned 0x1
 #define amHostNonCoherent 0x1
 #define amHostCoherent 0x2
 #define amHostUnmapped 0x4
-// Device memory, as with no flag.
+// Device memory that other GPUs see change during a launch. Some AMD GPUs have none.
 #define amDeviceFinegrained 0x8
 
-// A hint for am_memory_host_lock_with_flag.
+// For am_memory_host_lock_with_flag: an AMD GPU may cache the memory during a launch.
 #define amHostLockCoarseGrained 0x1
 
 namespace hcamp {
@@ -60,9 +61,12 @@ private:
 inline auto_voidp am_aligned_alloc(std::size_t bytes, const accelerator& device, unsigned flags,
                                    std::size_t alignment = 0) {
   const bool in_host_memory = (flags & (amHostPinned | amHostCoherent | amHostUnmapped)) != 0;
+  const bool is_fine_grained =
+      (flags & amHostPinned) == 0 && (flags & (amHostCoherent | amDeviceFinegrained)) != 0;
   void* memory = nullptr;
-  if (bytes == 0 || hcamp_memory_allocate_aligned(hcamp::detail::internals::device(device), bytes,
-                                                  in_host_memory, alignment, &memory) != HCAMP_OK)
+  if (bytes == 0 ||
+      hcamp_memory_allocate_grained(hcamp::detail::internals::device(device), bytes, in_host_memory,
+                                    is_fine_grained, alignment, &memory) != HCAMP_OK)
     return nullptr;
   return memory;
 }
@@ -108,10 +112,15 @@ inline am_status_t am_memory_host_unlock(const accelerator&, void* memory) {
   return hcamp::detail::am_status(hcamp_memory_unlock(memory));
 }
 
-/// Lets kernels use the program's own memory, at the same address. Unlock it before freeing it.
-inline am_status_t am_memory_host_lock(const accelerator& device, void* memory, std::size_t bytes,
-                                       const accelerator* others, std::size_t other_count) {
-  if (hcamp_memory_lock(hcamp::detail::internals::device(device), memory, bytes) != HCAMP_OK)
+/// Lets kernels use the program's own memory. Unlock it before freeing it.
+///
+/// A kernel may capture the host's address. One that it finds in memory must be the tracker's
+/// _devicePointer, which differs on some GPUs.
+inline am_status_t am_memory_host_lock_with_flag(const accelerator& device, void* memory,
+                                                 std::size_t bytes, const accelerator* others,
+                                                 std::size_t other_count, unsigned flags = 0) {
+  if (hcamp_memory_lock_grained(hcamp::detail::internals::device(device), memory, bytes,
+                                flags != amHostLockCoarseGrained) != HCAMP_OK)
     return AM_ERROR_MISC;
   if (other_count == 0 || am_map_to_peers(memory, other_count, others) == AM_SUCCESS)
     return AM_SUCCESS;
@@ -119,10 +128,10 @@ inline am_status_t am_memory_host_lock(const accelerator& device, void* memory, 
   return AM_ERROR_MISC;
 }
 
-inline am_status_t am_memory_host_lock_with_flag(const accelerator& device, void* memory,
-                                                 std::size_t bytes, const accelerator* others,
-                                                 std::size_t other_count, unsigned) {
-  return am_memory_host_lock(device, memory, bytes, others, other_count);
+inline am_status_t am_memory_host_lock(const accelerator& device, void* memory, std::size_t bytes,
+                                       const accelerator* others, std::size_t other_count) {
+  return am_memory_host_lock_with_flag(device, memory, bytes, others, other_count,
+                                       amHostLockCoarseGrained);
 }
 
 } // namespace hc

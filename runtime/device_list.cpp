@@ -8,12 +8,22 @@
 #include "kernel_registry.h"
 #include "trace/purpose.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <tuple>
 
 namespace hcamp::detail {
 namespace {
 
 std::atomic<device_list*> started_list = nullptr;
+
+/// Sorts the accelerators that run kernels, best first.
+auto place_of(const hcamp_device* device) {
+  const bool is_gpu = device->is_gpu();
+  return std::tuple(is_gpu && !program_has_code_for(device->backend()),
+                    is_gpu ? device->backend().describe().rank : backend::standing::minor,
+                    device->position());
+}
 
 } // namespace
 
@@ -34,12 +44,10 @@ device_list::device_list() {
     gpus_.push_back(&add(std::move(gpu)));
   failures_ = std::move(found.failures);
 
-  std::vector<hcamp_device*> lacking_code;
-  ordered_.push_back(&host());
-  for (hcamp_device* gpu : gpus_)
-    (program_has_code_for(gpu->backend()) ? ordered_ : lacking_code).push_back(gpu);
+  ordered_ = gpus_;
   ordered_.push_back(&simd());
-  ordered_.insert(ordered_.end(), lacking_code.begin(), lacking_code.end());
+  std::ranges::sort(ordered_, {}, place_of);
+  ordered_.insert(ordered_.begin(), &host());
   ordered_.push_back(&reference);
   started_list = this;
 }

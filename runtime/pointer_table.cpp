@@ -3,6 +3,7 @@
 #include "error.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace hcamp::detail {
 
@@ -10,8 +11,30 @@ pointer_table& pointer_table::instance() { return immortal<pointer_table>(); }
 
 pointer_table::block_map::iterator pointer_table::around(const void* address) {
   const auto* const byte = static_cast<const std::byte*>(address);
-  const auto found = blocks_.lower_bound(byte);
-  return found != blocks_.end() && found->second.contains(byte) ? found : blocks_.end();
+  if (const auto found = blocks_.lower_bound(byte);
+      found != blocks_.end() && found->second.contains(byte))
+    return found;
+  const auto alias = aliases_.lower_bound(byte);
+  return alias != aliases_.end() &&
+                 std::cmp_less(byte - alias->first, alias->second->second.info.bytes)
+             ? alias->second
+             : blocks_.end();
+}
+
+pointer_table::block_map::iterator pointer_table::erase(block_map::iterator place) {
+  if (place->second.kind == raw_block::origin::locked)
+    aliases_.erase(place->second.alias());
+  return blocks_.erase(place);
+}
+
+void pointer_table::set_alias(const std::byte* start, std::byte* alias) {
+  const std::lock_guard lock(mutex_);
+  const auto place = blocks_.find(start);
+  if (place == blocks_.end() || place->second.kind != raw_block::origin::locked ||
+      place->second.alias() != start || alias == start)
+    return;
+  place->second.info.device_address = place->second.info.unaligned_address = alias;
+  aliases_[alias] = place;
 }
 
 void pointer_table::add(raw_block block) {
@@ -19,7 +42,7 @@ void pointer_table::add(raw_block block) {
   for (auto other = blocks_.lower_bound(block.start + block.info.bytes - 1);
        other != blocks_.end() &&
        (block.contains(other->first) || other->second.contains(block.start));
-       other = blocks_.erase(other))
+       other = erase(other))
     if (!block.is_allocated())
       throw error(HCAMP_INVALID_ARGUMENT, "the memory at ", static_cast<void*>(block.start),
                   " overlaps a block that is already tracked.");

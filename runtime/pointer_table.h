@@ -27,14 +27,17 @@ struct raw_block {
   bool contains(const std::byte* address) const {
     return address >= start && static_cast<std::size_t>(address - start) < info.bytes;
   }
+  /// Kernels may find locked memory at another address than the host does.
+  const std::byte* alias() const { return static_cast<const std::byte*>(info.device_address); }
 
   std::byte* start;
   origin kind;
   hcamp_pointer_info info;
+  bool is_fine_grained = false;
   std::vector<hcamp_device*> pinned_by{}; ///< Besides the device that allocated it.
 };
 
-/// Finds blocks by any address within them. Thread-safe.
+/// Finds blocks by any address within them or their alias. Thread-safe.
 class pointer_table {
 public:
   static pointer_table& instance();
@@ -43,6 +46,8 @@ public:
   /// overlaps, since the program has evidently freed their memory.
   void add(raw_block block);
   std::optional<raw_block> find(const void* address);
+  /// For the locked block that starts there.
+  void set_alias(const std::byte* start, std::byte* alias);
   /// Oldest first.
   std::vector<raw_block> all();
 
@@ -54,7 +59,7 @@ public:
     if (found == blocks_.end())
       return false;
     if (change(found->second))
-      blocks_.erase(found);
+      erase(found);
     return true;
   }
 
@@ -62,9 +67,11 @@ private:
   using block_map = std::map<const std::byte*, raw_block, std::greater<>>;
 
   block_map::iterator around(const void* address);
+  block_map::iterator erase(block_map::iterator place);
 
   std::mutex mutex_;
   block_map blocks_;
+  std::map<const std::byte*, block_map::iterator, std::greater<>> aliases_;
   std::uint64_t added_ = 0;
 };
 

@@ -14,8 +14,9 @@ namespace {
 
 constexpr std::size_t page_bytes = 4096;
 
-/// While this is clear, a launch on `simd` need not look at its pointers.
+/// While these are clear, a launch on `simd` need not look at its pointers.
 std::atomic<bool> has_allocated_on_gpu = false;
+std::atomic<bool> has_aliases = false;
 
 hcamp_pointer_info describe(hcamp_device& device, void* start, std::size_t bytes,
                             bool in_host_memory) {
@@ -31,6 +32,14 @@ hcamp_pointer_info describe(hcamp_device& device, void* start, std::size_t bytes
           .app_id = -1,
           .app_flags = 0,
           .app_pointer = nullptr};
+}
+
+std::byte* allocate_block(backend::device& device, std::size_t bytes, bool in_host_memory,
+                          bool is_fine_grained) {
+  if (in_host_memory)
+    return is_fine_grained ? device.allocate_pinned(bytes)
+                           : device.allocate_pinned_coarse_grained(bytes);
+  return is_fine_grained ? device.allocate_fine_grained(bytes) : device.allocate(bytes);
 }
 
 void deallocate(const raw_block& block) noexcept {
@@ -54,6 +63,18 @@ void end_use(const raw_block& block) {
       device->backend().unpin(block.start);
 }
 
+/// Makes the tracker give the address at which a locked block's own accelerator finds it.
+void report_alias(const void* address, hcamp_device& user) {
+  const std::optional<raw_block> block = pointer_table::instance().find(address);
+  if (!block || block->kind != raw_block::origin::locked ||
+      (block->info.device != &user && block->info.device != &devices().host()))
+    return;
+  if (std::byte* const alias = user.backend().alias_of(block->start); alias != block->start) {
+    has_aliases = true;
+    pointer_table::instance().set_alias(block->start, alias);
+  }
+}
+
 template <typename Predicate>
 std::optional<raw_block> take_if(const void* address, Predicate fits) {
   std::optional<raw_block> taken;
@@ -68,7 +89,7 @@ std::optional<raw_block> take_if(const void* address, Predicate fits) {
 } // namespace
 
 void* allocate_raw(hcamp_device& requested, std::size_t bytes, bool in_host_memory,
-                   std::size_t alignment, raw_block::origin kind) {
+                   std::size_t alignment, raw_block::origin kind, bool is_fine_grained) {
   if (alignment != 0 && !std::has_single_bit(alignment))
     throw error(HCAMP_INVALID_ARGUMENT, "the alignment ", alignment, " is not a power of two.");
   requested.require_not_abandoned();
@@ -80,16 +101,16 @@ void* allocate_raw(hcamp_device& requested, std::size_t bytes, bool in_host_memo
   std::size_t padded = 0;
   const bool is_too_large = __builtin_add_overflow(
       bytes, alignment - HCAMP_BLOCK_ALIGNMENT + (takes_pages ? page_bytes : 0), &padded);
-  std::byte* const memory = is_too_large     ? nullptr
-                            : in_host_memory ? device.backend().allocate_pinned(padded)
-                                             : device.backend().allocate(padded);
+  std::byte* const memory =
+      is_too_large ? nullptr
+                   : allocate_block(device.backend(), padded, in_host_memory, is_fine_grained);
   if (memory == nullptr)
     throw error(HCAMP_OUT_OF_MEMORY, "cannot allocate ", bytes, " bytes of raw memory for \"",
                 device.info().path, "\".");
 
   auto* const start =
       static_cast<std::byte*>(boost::alignment::align_up(static_cast<void*>(memory), alignment));
-  raw_block block{start, kind, describe(device, start, bytes, in_host_memory)};
+  raw_block block{start, kind, describe(device, start, bytes, in_host_memory), is_fine_grained};
   block.info.is_managed = 1;
   block.info.unaligned_address = memory;
   if (device.is_gpu() && !in_host_memory)
@@ -111,11 +132,11 @@ void free_raw(void* memory) {
   checker::deallocate_later(*freed, deallocate);
 }
 
-void lock_raw(hcamp_device& device, void* memory, std::size_t bytes) {
+void lock_raw(hcamp_device& device, void* memory, std::size_t bytes, bool is_fine_grained) {
   if (memory == nullptr || bytes == 0)
     throw error(HCAMP_INVALID_ARGUMENT, "cannot lock ", bytes, " bytes at ", memory, ".");
   pointer_table::instance().add({static_cast<std::byte*>(memory), raw_block::origin::locked,
-                                 describe(device, memory, bytes, true)});
+                                 describe(device, memory, bytes, true), is_fine_grained});
   try {
     share_raw(memory, device);
   } catch (...) {
@@ -141,6 +162,13 @@ void forget_raw(const void* address) {
     end_use(*forgotten);
 }
 
+std::byte* without_alias(const void* address) {
+  auto* const byte = static_cast<std::byte*>(const_cast<void*>(address));
+  const std::optional<raw_block> block =
+      has_aliases ? pointer_table::instance().find(byte) : std::nullopt;
+  return block && !block->contains(byte) ? block->start + (byte - block->alias()) : byte;
+}
+
 bool can_map(hcamp_device& user, hcamp_device& owner) {
   return !user.is_retired() && !owner.is_retired() && user.backend().can_map(owner.backend());
 }
@@ -157,7 +185,10 @@ void share_raw(const void* address, hcamp_device& user) {
       return false;
     if (block.is_pinned()) {
       block.pinned_by.reserve(block.pinned_by.size() + 1);
-      user.backend().pin(block.start, block.info.bytes);
+      if (block.is_fine_grained)
+        user.backend().pin_fine_grained(block.start, block.info.bytes);
+      else
+        user.backend().pin(block.start, block.info.bytes);
       block.pinned_by.push_back(&user);
     } else if (can_map(user, owner)) {
       user.backend().map(owner.backend());
@@ -169,10 +200,14 @@ void share_raw(const void* address, hcamp_device& user) {
   });
   if (!is_tracked)
     throw_untracked(address);
+  report_alias(address, user);
 }
 
 std::string why_unreachable(const std::byte* pointer, hcamp_device& device) {
   const bool is_in_host = device.memory() == nullptr;
+  if (!device.is_gpu() && without_alias(pointer) != pointer)
+    return "is a GPU's address for locked memory, which that accelerator cannot use. Capture the "
+           "host's address.";
   if (pointer == nullptr || (is_in_host && !has_allocated_on_gpu.load(std::memory_order_relaxed)))
     return {};
   // The byte before counts too: the end of a block is a sound thing to capture.

@@ -8,14 +8,18 @@ namespace hcamp::detail {
 
 void* allocate_raw(hcamp_device& device, std::size_t bytes, bool in_host_memory,
                    std::size_t alignment = 0,
-                   raw_block::origin kind = raw_block::origin::allocated_for_runtime);
+                   raw_block::origin kind = raw_block::origin::allocated_for_runtime,
+                   bool is_fine_grained = false);
 /// Waits for the work that might still use the block. Throws if it is no block of allocate_raw.
 void free_raw(void* memory);
 
-void lock_raw(hcamp_device& device, void* memory, std::size_t bytes);
+void lock_raw(hcamp_device& device, void* memory, std::size_t bytes, bool is_fine_grained);
 void unlock_raw(void* memory);
 /// Drops the record of the block around the address, and frees nothing.
 void forget_raw(const void* address);
+
+/// The host's address for one in the alias of locked memory. Any other stays as it is.
+std::byte* without_alias(const void* address);
 
 bool can_map(hcamp_device& user, hcamp_device& owner);
 /// Throws unless the block around the address can be made usable by the device's kernels.

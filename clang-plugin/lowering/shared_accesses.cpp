@@ -66,13 +66,26 @@ value_set dependents_of(const llvm::Instruction& source) {
   return found;
 }
 
-bool is_chosen_by_data(const llvm::Value* address) {
+bool is_loaded_data(const llvm::Instruction& step) {
+  return llvm::isa<llvm::LoadInst>(step) && !step.hasMetadata(llvm::LLVMContext::MD_invariant_load);
+}
+
+/// As a hash or a measurement does. Any other index walks through its array in order.
+bool scatters(const llvm::Instruction& step) {
+  using operation = llvm::Instruction;
+  return is_loaded_data(step) ||
+         llvm::is_contained<unsigned>({operation::Xor, operation::LShr, operation::AShr,
+                                       operation::URem, operation::SRem, operation::FPToSI,
+                                       operation::FPToUI},
+                                      step.getOpcode());
+}
+
+bool has_source(const llvm::Value* address, bool (*is_wanted)(const llvm::Instruction&)) {
   value_set sources;
   sources.insert(address);
   for (std::size_t next = 0; next < sources.size(); ++next)
     if (const auto* const step = llvm::dyn_cast<llvm::Instruction>(sources[next])) {
-      if (llvm::isa<llvm::LoadInst>(step) &&
-          !step->hasMetadata(llvm::LLVMContext::MD_invariant_load))
+      if (is_wanted(*step))
         return true;
       sources.insert(step->value_op_begin(), step->value_op_end());
     }
@@ -200,14 +213,15 @@ std::deque<shared_access> find_shared_accesses(llvm::Function& body,
   find_slots(accesses);
   for (shared_access& first : accesses) {
     const auto later = later_accesses(*first.instruction);
-    // Updates of one address pass on all that earlier ones have published, whatever their order.
     const auto* const address = llvm::dyn_cast<llvm::Instruction>(first.instruction->getOperand(0));
-    const bool keeps_address =
+    first.keeps_address =
         address == nullptr || !later.contains(address->getParent()->getTerminator());
     for (shared_access& second : accesses)
       if (const auto found = later.find(second.instruction); found != later.end()) {
         link_in_order(first, second, found->second);
-        second.follows_observer |= first.observes() && (&first != &second || !keeps_address);
+        // Updates of one address pass on all that earlier ones have published, whatever their
+        // order.
+        second.follows_observer |= first.observes() && (&first != &second || !first.keeps_address);
       }
   }
   return accesses;
@@ -218,14 +232,16 @@ bool are_one_tally(const shared_access& first, const shared_access& second) {
     return false;
   const auto& one = llvm::cast<llvm::AtomicRMWInst>(*first.instruction);
   const auto& other = llvm::cast<llvm::AtomicRMWInst>(*second.instruction);
+  if (&one == &other)
+    return first.keeps_address || has_source(one.getPointerOperand(), scatters);
   const auto table_of = [](const llvm::AtomicRMWInst& update) {
-    return is_chosen_by_data(update.getPointerOperand())
+    return has_source(update.getPointerOperand(), is_loaded_data)
                ? place_in_block(llvm::getUnderlyingObject(update.getPointerOperand(), 0))
                : std::nullopt;
   };
-  return &one == &other || (one.getOperation() == other.getOperation() &&
-                            one.getValOperand() == other.getValOperand() && table_of(one) &&
-                            table_of(one) == table_of(other));
+  return one.getOperation() == other.getOperation() &&
+         one.getValOperand() == other.getValOperand() && table_of(one) &&
+         table_of(one) == table_of(other);
 }
 
 } // namespace hcamp::compiler

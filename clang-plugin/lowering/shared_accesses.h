@@ -57,6 +57,7 @@ struct shared_access {
   std::vector<neighbour> before = {}; ///< Those that may still be under way when it starts.
   std::vector<neighbour> after = {};
   bool follows_observer = false;
+  bool keeps_address = false; ///< For an update: each time that one thread makes it.
 };
 
 std::deque<shared_access> find_shared_accesses(llvm::Function& body,

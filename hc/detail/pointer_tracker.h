@@ -26,8 +26,8 @@ public:
                 bool is_in_device_memory = false, bool is_managed = false)
       : AmPointerInfo(host, device, device, bytes, owner, is_in_device_memory, is_managed) {}
 
-  void* _hostPointer = nullptr; ///< Null for device memory.
-  void* _devicePointer = nullptr;
+  void* _hostPointer = nullptr;   ///< Null for device memory.
+  void* _devicePointer = nullptr; ///< A GPU may find locked memory at another address.
   void* _unalignedDevicePointer = nullptr;
   std::size_t _sizeBytes = 0;
   accelerator _acc;

@@ -43,9 +43,15 @@ hcamp_status hcamp_memory_allocate(hcamp_device* device, size_t bytes, int in_ho
 
 hcamp_status hcamp_memory_allocate_aligned(hcamp_device* device, size_t bytes, int in_host_memory,
                                            size_t alignment, void** memory) {
+  return hcamp_memory_allocate_grained(device, bytes, in_host_memory,
+                                       /*is_fine_grained=*/in_host_memory, alignment, memory);
+}
+
+hcamp_status hcamp_memory_allocate_grained(hcamp_device* device, size_t bytes, int in_host_memory,
+                                           int is_fine_grained, size_t alignment, void** memory) {
   return guarded([&] {
-    *memory =
-        allocate_raw(*device, bytes, in_host_memory != 0, alignment, raw_block::origin::allocated);
+    *memory = allocate_raw(*device, bytes, in_host_memory != 0, alignment,
+                           raw_block::origin::allocated, is_fine_grained != 0);
   });
 }
 
@@ -54,7 +60,12 @@ hcamp_status hcamp_memory_free(void* memory) {
 }
 
 hcamp_status hcamp_memory_lock(hcamp_device* device, void* memory, size_t bytes) {
-  return guarded([&] { lock_raw(*device, memory, bytes); });
+  return hcamp_memory_lock_grained(device, memory, bytes, /*is_fine_grained=*/0);
+}
+
+hcamp_status hcamp_memory_lock_grained(hcamp_device* device, void* memory, size_t bytes,
+                                       int is_fine_grained) {
+  return guarded([&] { lock_raw(*device, memory, bytes, is_fine_grained != 0); });
 }
 
 hcamp_status hcamp_memory_unlock(void* memory) {
@@ -74,8 +85,8 @@ hcamp_status hcamp_memory_copy_rows(hcamp_queue* queue, const void* from, void* 
                                     size_t row_bytes, size_t rows, size_t from_pitch,
                                     size_t to_pitch, hcamp_event** event) {
   return guarded(event != nullptr ? "accelerator_view::copy_async" : "accelerator_view::copy", [&] {
-    deliver(copy_raw(*queue->working_queue(), {.from = static_cast<const std::byte*>(from),
-                                               .to = static_cast<std::byte*>(to),
+    deliver(copy_raw(*queue->working_queue(), {.from = without_alias(from),
+                                               .to = without_alias(to),
                                                .row_bytes = row_bytes,
                                                .rows = rows,
                                                .from_pitch = from_pitch,
@@ -89,6 +100,8 @@ hcamp_status hcamp_pointer_find(const void* address, hcamp_pointer_info* info) {
     std::optional<raw_block> block = pointer_table::instance().find(address);
     if (!block)
       throw_untracked(address);
+    if (!block->contains(static_cast<const std::byte*>(address)))
+      block->info.is_in_device_memory = 1;
     block->info.size = std::min(block->info.size, info->size);
     std::memcpy(info, &block->info, block->info.size);
   });

@@ -12,6 +12,7 @@
 // RUN: on gfx906 relocating_arrays short_after_long shapes copies ordering raw_memory interop \
 // RUN:   ticks ordering work_at_exit
 // RUN: on gfx803+no-atomics copies
+// RUN: on gfx906,gfx906+no-fine kinds_of_memory aliases
 // RUN: on gfx906,gfx803,gfx906+no-peers peers
 //
 // RUN: for order in 906,1036,1100 906,1100,1036 1036,906,1100 1036,1100,906 1100,906,1036 \
@@ -29,6 +30,12 @@
 // RUN: on '' census | grep -x '0 GPUs'
 // RUN: on gfx906+no-memory,gfx906 census | grep -x 'hsa:1 works'
 //
+// RUN: on gfx906+apu+small,gfx906 listing | grep -x 'cpu hsa:1 simd hsa:0 '
+// RUN: on gfx906+old+small listing | grep -x 'cpu simd hsa:0 '
+// RUN: on gfx1036,gfx906+apu,gfx803 listing | grep -x 'cpu hsa:2 hsa:1 simd hsa:0 '
+// RUN: on gfx90c+old,gfx1030+old listing | grep -x 'cpu simd hsa:1 hsa:0 '
+//
+// RUN: on gfx906+no-scratch,gfx906 no_scratch no_scratch_for_lent_queue
 // RUN: on gfx906,gfx906 memory_fault; on gfx906,gfx906 trap; on gfx906,gfx906 failed_copy
 // RUN: on gfx906+no-atomics+silent,gfx906 no_atomics
 //
@@ -285,6 +292,61 @@ void raw_memory() {
   EXPECT(hc::am_alloc(std::size_t{1} << 40, gpu, 0) == nullptr, true);
 }
 
+void kinds_of_memory() {
+  const accelerator gpu(L"hsa:0");
+  for (const auto& [flags, is_fine] : {std::pair{0, false},
+                                       {amDeviceFinegrained, true},
+                                       {amHostPinned, false},
+                                       {amHostCoherent, true},
+                                       {amHostPinned | amHostCoherent, false}})
+    for (const accelerator& owner : {gpu, accelerator(L"simd")}) {
+      if (owner != gpu && (flags & (amHostPinned | amHostCoherent)) == 0)
+        continue;
+      unsigned* const memory = hc::am_alloc(16, owner, flags);
+      step(gpu.get_default_view(), memory).wait();
+      EXPECT(fake_rocr_is_fine_grained(memory), is_fine);
+      EXPECT(hc::am_free(memory), AM_SUCCESS);
+    }
+  EXPECT(hc::am_alloc(16, accelerator(L"hsa:1"), amDeviceFinegrained) == nullptr, true);
+
+  unsigned own[3][4];
+  EXPECT(hc::am_memory_host_lock(gpu, own[0], 16, &gpu, 1), AM_SUCCESS);
+  EXPECT(hc::am_memory_host_lock_with_flag(gpu, own[1], 16, &gpu, 1, amHostLockCoarseGrained),
+         AM_SUCCESS);
+  EXPECT(hc::am_memory_host_lock_with_flag(gpu, own[2], 16, &gpu, 1), AM_SUCCESS);
+  for (unsigned* const memory : own) {
+    EXPECT(fake_rocr_is_fine_grained(memory), memory == own[2]);
+    EXPECT(hc::am_memory_host_unlock(gpu, memory), AM_SUCCESS);
+  }
+}
+
+/// As HIP's hipHostGetDevicePointer and its callers use the tracker.
+void aliases() {
+  const accelerator gpu(L"hsa:0");
+  const hc::accelerator_view view = gpu.get_default_view();
+  std::vector<unsigned> own(8, 2);
+  EXPECT(hc::am_memory_host_lock(gpu, own.data(), 32, &gpu, 1), AM_SUCCESS);
+  hc::AmPointerInfo info;
+  EXPECT(hc::am_memtracker_getinfo(&info, &own[7]), AM_SUCCESS);
+  EXPECT(info._hostPointer == own.data() && !info._isInDeviceMem, true);
+  hsa_amd_pointer_info_t truth{};
+  truth.size = sizeof truth;
+  hsa_amd_pointer_info(own.data(), &truth, nullptr, nullptr, nullptr);
+  EXPECT(info._devicePointer == truth.agentBaseAddress, true);
+
+  auto* const alias = static_cast<unsigned*>(info._devicePointer);
+  EXPECT(hc::am_memtracker_getinfo(&info, alias + 7), AM_SUCCESS);
+  EXPECT(info._hostPointer == own.data() && info._isInDeviceMem, true);
+  step(view, alias + 4).wait();
+  view.copy(alias + 7, alias, 4);
+  EXPECT(own == std::vector<unsigned>({7, 2, 2, 2, 7, 7, 7, 7}), true);
+  EXPECT(mentions(message_of([&] { step(accelerator(L"simd").get_default_view(), alias); }),
+                  "host's address"),
+         true);
+  EXPECT(hc::am_memory_host_unlock(gpu, own.data()), AM_SUCCESS);
+  EXPECT(hc::am_memtracker_getinfo(nullptr, alias), AM_ERROR_MISC);
+}
+
 void peers() {
   const accelerator first(L"hsa:0"), second(L"hsa:1"), loner(L"hsa:2");
   EXPECT(first.get_is_peer(second) && second.get_is_peer(first), true);
@@ -429,6 +491,12 @@ void census() {
   std::printf("%d GPUs\n", gpus);
 }
 
+void listing() {
+  for (const accelerator& each : accelerator::get_all())
+    std::printf("%ls ", each.get_device_path().c_str());
+  EXPECT(accelerator() == accelerator::get_all()[1], true);
+}
+
 void why_not() {
   std::puts(message_of([] { accelerator(); }).c_str());
 }
@@ -480,6 +548,57 @@ void failed_copy() {
       {"a copy has failed"});
 }
 
+constexpr int locals_line = __LINE__ + 2;
+void use_locals(const hc::accelerator_view& view, unsigned* data) {
+  hc::parallel_for_each(view, hc::extent<1>(4), [=](index<1> i) [[hc]] {
+    volatile unsigned locals[500];
+    locals[data[0] % 500] = 0;
+    data[i[0]] = locals[data[0] % 500];
+  });
+}
+
+/// Only that launch fails. The work behind it fills the ring, and goes through a copy.
+void no_scratch() {
+  const accelerator gpu(L"hsa:0");
+  const hc::accelerator_view view = gpu.create_view();
+  unsigned* const pinned = hc::am_alloc(16, gpu, amHostPinned);
+  unsigned* const memory = hc::am_alloc(16, gpu, 0);
+  view.set_cu_mask({true, true});
+  for (const int steps : {1, 200}) {
+    std::fill_n(pinned, 4, 1);
+    view.copy_async(pinned, memory, 16);
+    step(view, memory);
+    use_locals(view, memory);
+    for (int i = 0; i < steps; ++i)
+      step(view, memory);
+    view.copy_async(memory, pinned, 16);
+    std::string message;
+    try {
+      view.wait();
+    } catch (const hc::out_of_memory& failure) {
+      message = failure.what();
+    }
+    EXPECT(mentions(message, "cpp:" + std::to_string(locals_line) +
+                                 " on accelerator \"hsa:0\": there is no room for its local "
+                                 "variables, which take 20"),
+           true);
+    EXPECT(pinned[3], after_steps(1, 1 + steps));
+  }
+  view.wait();
+  EXPECT(fake_rocr_count("hsa_amd_queue_cu_set_mask"), 3);
+  EXPECT(works(gpu), true);
+}
+
+void no_scratch_for_lent_queue() {
+  expect_loss(
+      [](const hc::accelerator_view& view, unsigned* memory) {
+        view.get_hsa_queue();
+        use_locals(view, memory);
+        view.wait();
+      },
+      {"no room for the local variables", "Make them smaller"});
+}
+
 void no_atomics() {
   expect_loss([](const hc::accelerator_view& view, unsigned* memory) { step(view, memory).wait(); },
               {"has no PCIe atomics", "hc-info"});
@@ -495,6 +614,11 @@ int main(int argc, char** argv) {
                                                        SCENARIO(copies),
                                                        SCENARIO(ordering),
                                                        SCENARIO(raw_memory),
+                                                       SCENARIO(kinds_of_memory),
+                                                       SCENARIO(aliases),
+                                                       SCENARIO(listing),
+                                                       SCENARIO(no_scratch),
+                                                       SCENARIO(no_scratch_for_lent_queue),
                                                        SCENARIO(peers),
                                                        SCENARIO(ticks),
                                                        SCENARIO(interop),

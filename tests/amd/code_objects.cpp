@@ -35,6 +35,22 @@
 // CODE-LABEL:  <hcamp_kernel_2>:
 // CODE:        v_fma_f64
 //
+// PCIe carries only add, swap and compare-and-swap to the host. gfx11 counts cycles in 20 bits.
+// RUN: $hcc -c -march=x86-64-v2 --cuda-path= -w host_atomics.cpp --offload-arch=gfx906,gfx1100
+// RUN: $extract host_atomics.o host
+// RUN: for gpu in 906 1100; do llvm-objdump -d host.gfx$gpu.hsaco |
+// RUN:   FileCheck $source --check-prefixes=HOST,HOST$gpu --implicit-check-not=_atomic_ \
+// RUN:     --implicit-check-not=SHADER_CYCLES; done
+// HOST-LABEL:  <hcamp_kernel_0>:
+// HOST:        _atomic_add
+// HOST-COUNT-5: _atomic_cmpswap
+// HOST:        _atomic_add
+// HOST:        _atomic_or
+// HOST-LABEL:  <hcamp_kernel_1>:
+// HOST906:     s_memtime
+// HOST906:     s_memrealtime
+// HOST1100-COUNT-2: MSG_RTN_GET_REALTIME
+//
 // Unoptimised, and finished by the link. A kernel that the hardware cannot hold gets a warning.
 // RUN: $hcc -O0 --offload-arch=gfx803 -c caller.cpp callee.cpp 2>&1 |
 // RUN:   FileCheck $source --check-prefix=LARGE
@@ -89,6 +105,26 @@ void launch(const hc::array_view<float>& reals, const hc::array_view<int>& count
   hc::parallel_for_each(reals.get_extent(), [=](hc::index<1> i) [[hc]] {
     double whole;
     reals[i] = hc::precise_math::modf(hc::precise_math::exp(double{reals[i]}), &whole) + whole;
+  });
+}
+
+//--- host_atomics.cpp
+#include <hc.hpp>
+
+void launch(int* cells, std::uint64_t* times, const hc::array_view<int>& own) {
+  hc::parallel_for_each(own.get_extent(), [=](hc::index<1> i) [[hc]] {
+    int* const cell = &cells[i[0]];
+    int value = hc::atomic_fetch_sub(cell, i[0]);
+    value = hc::atomic_fetch_and(cell, value);
+    value = hc::atomic_fetch_or(cell, value);
+    value = hc::atomic_fetch_xor(cell, value);
+    value = hc::atomic_fetch_max(cell, value);
+    value = __atomic_fetch_or(cell, value, __ATOMIC_RELAXED);
+    hc::atomic_fetch_or(&own[i], value + hc::atomic_fetch_or(cell, 0));
+  });
+  hc::parallel_for_each(own.get_extent(), [=](hc::index<1>) [[hc]] {
+    times[0] = hc::__cycle_u64();
+    times[1] = hc::__clock_u64();
   });
 }
 

@@ -1,6 +1,6 @@
 suites += {'nvidia': ['coarsening', 'own_variables']}
 
-foreach name : ['atomic_orders', 'fake_driver', 'generated_code']
+foreach name : ['atomic_orders', 'fake_driver', 'fake_memory', 'generated_code']
   test(
     'nvidia ' + name,
     find_program('../compiler/run-lines'),

@@ -7,6 +7,7 @@
 #include "error.h"
 #include "settings.h"
 
+#include <algorithm>
 #include <set>
 
 namespace hcamp::detail::cuda {
@@ -19,12 +20,14 @@ void require(result code, std::string_view subject) {
     throw error(HCAMP_FAILED, subject, " did not start: ", describe(code), ".");
 }
 
+std::uint32_t query(device_attribute which, int handle, const std::string& path) {
+  int value = 0;
+  require(driver().device_get_attribute(&value, which, handle), path);
+  return static_cast<std::uint32_t>(value);
+}
+
 backend::properties query_properties(int handle, const std::string& path) {
-  const auto attribute = [&](device_attribute which) {
-    int value = 0;
-    require(driver().device_get_attribute(&value, which, handle), path);
-    return static_cast<std::uint32_t>(value);
-  };
+  const auto attribute = [&](device_attribute which) { return query(which, handle, path); };
   std::array<char, 256> name{};
   require(driver().device_name(name.data(), name.size(), handle), path);
   std::size_t memory_bytes = 0;
@@ -33,17 +36,29 @@ backend::properties query_properties(int handle, const std::string& path) {
   if (major < oldest_major_version)
     throw error(HCAMP_UNSUPPORTED, path, " (", name.data(), ") is older than compute capability ",
                 oldest_major_version, ".0.");
-  return {.path = path,
-          .description = name.data(),
-          .version = major << 16 | attribute(device_attribute::minor),
-          .memory_bytes = memory_bytes,
-          .compute_units = attribute(device_attribute::multiprocessors)};
+  return {
+      .path = path,
+      .description = name.data(),
+      .version = major << 16 | attribute(device_attribute::minor),
+      .memory_bytes = memory_bytes,
+      .compute_units = attribute(device_attribute::multiprocessors),
+      .max_tile_bytes = std::min<std::uint32_t>(
+          HCAMP_MAX_TILE_BYTES, std::max(attribute(device_attribute::shared_bytes),
+                                         attribute(device_attribute::shared_bytes_on_request)))};
 }
 
 class device final : public backend::device {
 public:
   device(int ordinal, int handle, backend::properties properties, void (*on_start)())
-      : ordinal_(ordinal), properties_(std::move(properties)),
+      : properties_(std::move(properties)),
+        facts_{.ordinal = ordinal,
+               .pool = pool_,
+               // For tests, whose launches are too small to get coarse code otherwise.
+               .multiprocessors =
+                   variable("HCAMP_COARSEN") == "always" ? 0 : properties_.compute_units,
+               .max_tile_bytes = properties_.max_tile_bytes,
+               .uses_host_addresses =
+                   query(device_attribute::uses_host_addresses, handle, properties_.path) != 0},
         context_(handle, properties_.path, on_start), pool_(context_, properties_.memory_bytes),
         staging_(context_) {}
 
@@ -79,6 +94,13 @@ public:
       free_with(driver().unpin, memory);
   }
 
+  std::byte* alias_of(std::byte* pinned) override {
+    if (facts_.uses_host_addresses)
+      return pinned;
+    const context::scope current(context_);
+    return find_alias(pinned);
+  }
+
   bool can_map(const backend::device& owner) override {
     const auto* const peer = dynamic_cast<const device*>(&owner);
     int answer = 0;
@@ -94,14 +116,15 @@ public:
     if (const result code = driver().enable_peer_access(theirs, 0);
         code != peer_access_already_enabled)
       context_.check(code, "map another GPU's memory");
+    peer.facts_.is_mapped_by_peer = true;
     const std::lock_guard lock(mutex_);
-    mapped_ordinals_.insert(peer.ordinal_);
+    mapped_ordinals_.insert(peer.facts_.ordinal);
   }
 
-  bool owns(const void* address) override { return is_own(inspect(address)); }
+  bool owns(const void* address) override { return inspect(address).belongs_to(facts_.ordinal); }
   bool reaches(const void* address) override {
     const address_info info = inspect(address);
-    if (is_own(info) || info.type == memory_type::host || info.is_managed != 0)
+    if (info.belongs_to(facts_.ordinal) || info.type == memory_type::host || info.is_managed != 0)
       return true;
     const std::lock_guard lock(mutex_);
     return info.type == memory_type::device && mapped_ordinals_.contains(info.device_ordinal);
@@ -112,18 +135,13 @@ public:
   }
   std::unique_ptr<backend::kernel> load(const hcamp_kernel& descriptor,
                                         const hcamp_image& image) override {
-    return std::make_unique<kernel>(context_, descriptor, image,
-                                    always_coarsens_ ? 0 : properties_.compute_units);
+    return std::make_unique<kernel>(context_, facts_, descriptor, image);
   }
   std::unique_ptr<backend::queue> make_queue() override {
     return cuda::make_queue(context_, staging_);
   }
 
 private:
-  bool is_own(const address_info& info) const {
-    return info.type == memory_type::device && info.device_ordinal == ordinal_;
-  }
-
   /// Freeing fails only on a lost device, which has been reported already.
   void free_with(result (*call)(std::byte*), std::byte* memory) noexcept {
     deferring_errors([&] {
@@ -132,10 +150,8 @@ private:
     });
   }
 
-  int ordinal_;
   backend::properties properties_;
-  /// For tests, whose launches are too small to get coarse code otherwise.
-  bool always_coarsens_ = variable("HCAMP_COARSEN") == "always";
+  launch_facts facts_;
   context context_;
   memory_pool pool_;
   staging_ring staging_;

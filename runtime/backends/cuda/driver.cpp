@@ -36,6 +36,7 @@ driver_api load_driver() {
   bind(api.deallocate_pinned, "cuMemFreeHost");
   bind(api.pin, "cuMemHostRegister_v2");
   bind(api.unpin, "cuMemHostUnregister");
+  bind(api.find_alias, "cuMemHostGetDevicePointer_v2");
   bind(api.can_access_peer, "cuDeviceCanAccessPeer");
   bind(api.enable_peer_access, "cuCtxEnablePeerAccess");
   bind(api.pointer_attributes, "cuPointerGetAttributes");

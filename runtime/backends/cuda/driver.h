@@ -22,7 +22,14 @@ using event_handle = struct opaque_event*;
 using module_handle = struct opaque_module*;
 using function_handle = struct opaque_function*;
 
-enum class device_attribute : int { multiprocessors = 16, major = 75, minor = 76 };
+enum class device_attribute : int {
+  shared_bytes = 8,
+  multiprocessors = 16,
+  major = 75,
+  minor = 76,
+  uses_host_addresses = 91, ///< CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM
+  shared_bytes_on_request = 97
+};
 enum class pointer_attribute : int { memory_type = 2, is_managed = 8, device_ordinal = 9 };
 enum class function_attribute : int { max_dynamic_shared_bytes = 8 };
 enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
@@ -71,6 +78,7 @@ struct driver_api {
   result (*deallocate_pinned)(std::byte*);
   result (*pin)(std::byte*, std::size_t, unsigned);
   result (*unpin)(std::byte*);
+  result (*find_alias)(std::byte**, std::byte*, unsigned);
   result (*can_access_peer)(int*, int, int);
   result (*enable_peer_access)(context_handle, unsigned);
   result (*pointer_attributes)(unsigned, const pointer_attribute*, void**, const void*);

@@ -1,6 +1,9 @@
 #include "backends/cuda/kernel.h"
 
+#include "backends/captured_addresses.h"
+#include "backends/cuda/address.h"
 #include "backends/cuda/block_shape.h"
+#include "backends/cuda/exposure.h"
 #include "error.h"
 
 #include <algorithm>
@@ -8,13 +11,24 @@
 
 namespace hcamp::detail::cuda {
 
-kernel::kernel(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& image,
-               unsigned multiprocessors)
-    : gpu_(gpu), descriptor_(descriptor), location_(descriptor.location),
-      multiprocessors_(multiprocessors), plain_(gpu, descriptor, image) {
+kernel::kernel(context& gpu, const launch_facts& facts, const hcamp_kernel& descriptor,
+               const hcamp_image& image)
+    : gpu_(gpu), facts_(facts), descriptor_(descriptor), location_(descriptor.location),
+      is_adjustable_(is_adjustable(static_cast<const char*>(image.code))),
+      plain_(gpu, descriptor, image, facts.max_tile_bytes) {
   for (const hcamp_target target : {HCAMP_TARGET_PTX_COARSE_X, HCAMP_TARGET_PTX_COARSE_Y})
     if (const hcamp_image* const coarse = backend::find_image(descriptor, target))
-      coarse_.emplace(gpu, descriptor, *coarse);
+      coarse_.emplace(gpu, descriptor, *coarse, facts.max_tile_bytes);
+}
+
+void kernel::require_room(const hcamp_grid& grid) const {
+  if (const std::uint32_t bytes = descriptor_.tile_bytes + grid.dynamic_tile_bytes;
+      bytes > facts_.max_tile_bytes)
+    throw error(HCAMP_FAILED, "cannot launch the kernel at ", location_,
+                " on accelerator \"cuda:", facts_.ordinal, "\": it needs ", bytes,
+                " bytes of tile memory, and this GPU has ", facts_.max_tile_bytes,
+                ". Ask for no more than get_max_tile_static_size() gives, or choose another "
+                "accelerator, such as \"simd\".");
 }
 
 void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::size_t grid_offset,
@@ -23,10 +37,18 @@ void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::s
   constexpr axes most_blocks = {0x7fffffff, 65535, 65535};
   hcamp_grid grid;
   std::memcpy(&grid, &arguments[grid_offset], sizeof grid);
+  require_room(grid);
+  const std::span captures(descriptor_.captures, descriptor_.capture_count);
+  const hcamp_exposure exposure =
+      is_adjustable_ && !facts_.is_mapped_by_peer
+          ? exposure_of(captures, arguments, facts_.ordinal, facts_.pool)
+          : HCAMP_EXPOSED_TO_HOST;
+  if (!facts_.uses_host_addresses)
+    backend::translate_addresses(captures, arguments, find_alias);
   const std::optional<block_shape> coarse =
-      coarse_ ? coarse_shape(grid, descriptor_.flags, coarse_->image(), multiprocessors_)
+      coarse_ ? coarse_shape(grid, descriptor_.flags, coarse_->image(), facts_.multiprocessors)
               : std::nullopt;
-  function_handle entry = coarse ? coarse_->entry() : plain_.entry();
+  function_handle entry = (coarse ? *coarse_ : plain_).entry(exposure);
   auto [block, blocks] = coarse ? *coarse : plain_shape(grid, descriptor_.flags);
   // A tile may be deeper than the 64 layers that a block can have, so its layers go into y.
   if ((descriptor_.flags & HCAMP_KERNEL_TILED) != 0)

@@ -3,17 +3,27 @@
 #pragma once
 
 #include "backends/backend.h"
+#include "backends/cuda/memory_pool.h"
 #include "backends/cuda/module.h"
 
 #include <optional>
 
 namespace hcamp::detail::cuda {
 
+/// What a launch must know of its GPU.
+struct launch_facts {
+  int ordinal;
+  memory_pool& pool;
+  unsigned multiprocessors; ///< Coarse code runs the launches that still fill this many.
+  std::uint32_t max_tile_bytes;
+  bool uses_host_addresses; ///< For registered memory. Under WSL 2 it does not.
+  std::atomic<bool> is_mapped_by_peer = false;
+};
+
 class kernel final : public backend::kernel {
 public:
-  /// Coarse code runs the launches that still fill this many multiprocessors.
-  kernel(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& image,
-         unsigned multiprocessors);
+  kernel(context& gpu, const launch_facts& facts, const hcamp_kernel& descriptor,
+         const hcamp_image& image);
   kernel(const kernel&) = delete;
   kernel& operator=(const kernel&) = delete;
   ~kernel() override { gpu_.forget(location_); }
@@ -23,10 +33,13 @@ public:
               std::byte* spill);
 
 private:
+  void require_room(const hcamp_grid& grid) const;
+
   context& gpu_;
+  const launch_facts& facts_;
   const hcamp_kernel& descriptor_;
   std::string location_;
-  unsigned multiprocessors_;
+  bool is_adjustable_;
   ptx_module plain_;
   std::optional<ptx_module> coarse_;
 };

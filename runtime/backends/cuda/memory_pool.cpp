@@ -56,6 +56,14 @@ void memory_pool::deallocate(std::byte* memory) noexcept {
   });
 }
 
+bool memory_pool::has_lent(const std::byte* address) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock)
+    return false;
+  const auto found = lent_by_address_.lower_bound(address);
+  return found != lent_by_address_.end() && address < found->first + found->second->bytes;
+}
+
 /// Freeing fails only on a lost device, which has been reported already.
 void memory_pool::release_oldest() {
   const block oldest = kept_.back();

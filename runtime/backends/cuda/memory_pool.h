@@ -6,7 +6,7 @@
 #include "backends/cuda/context.h"
 
 #include <list>
-#include <unordered_map>
+#include <map>
 
 namespace hcamp::detail::cuda {
 
@@ -20,6 +20,8 @@ public:
   /// Gives null if there is not enough memory.
   std::byte* allocate(std::size_t bytes);
   void deallocate(std::byte* memory) noexcept;
+  /// Quicker than asking the driver. It never waits, so it may also give false for its own memory.
+  bool has_lent(const std::byte* address);
 
 private:
   struct block {
@@ -34,7 +36,7 @@ private:
   std::size_t most_kept_bytes_;
   std::mutex mutex_;
   block_list lent_;
-  std::unordered_map<std::byte*, block_list::iterator> lent_by_address_;
+  std::map<const std::byte*, block_list::iterator, std::greater<>> lent_by_address_;
   block_list kept_; ///< The latest first.
   std::size_t kept_bytes_ = 0;
 };

@@ -4,6 +4,7 @@ runtime_sources += files(
   'device.cpp',
   'driver.cpp',
   '../../api/cuda.cpp',
+  'exposure.cpp',
   'kernel.cpp',
   'memory_pool.cpp',
   'module.cpp',

@@ -1,5 +1,6 @@
 #include "backends/cuda/module.h"
 
+#include "backends/cuda/exposure.h"
 #include "error.h"
 
 #include <array>
@@ -8,20 +9,23 @@
 namespace hcamp::detail::cuda {
 
 ptx_module::~ptx_module() {
-  if (module_ != nullptr)
-    deferring_errors([this] {
-      const context::scope current(gpu_);
-      driver().unload_module(module_);
-    });
+  for (const version& each : versions_)
+    if (each.module != nullptr)
+      deferring_errors([&] {
+        const context::scope current(gpu_);
+        driver().unload_module(each.module);
+      });
 }
 
-function_handle ptx_module::load() {
+function_handle ptx_module::load(hcamp_exposure exposure) {
   const std::lock_guard lock(mutex_);
+  version& own = versions_[exposure];
+  const std::string text = adjusted(static_cast<const char*>(image_.code), exposure);
   std::array<char, 512> log{};
   std::array options = {jit_option::error_log, jit_option::error_log_bytes};
   std::array values = {static_cast<void*>(log.data()), std::bit_cast<void*>(log.size())};
-  if (module_ == nullptr)
-    if (const result code = driver().load_module(&module_, image_.code, options.size(),
+  if (own.module == nullptr)
+    if (const result code = driver().load_module(&own.module, text.c_str(), options.size(),
                                                  options.data(), values.data());
         code != success)
       gpu_.check(code, concat("load the kernel at ", descriptor_.location, " (",
@@ -30,12 +34,12 @@ function_handle ptx_module::load() {
                                   : log.data(),
                               ")"));
   function_handle found = nullptr;
-  gpu_.check(driver().find_function(&found, module_, image_.text), "find a kernel's entry");
-  // Older GPUs refuse this. Their launches then fail only if they need more than the default.
-  driver().set_function_attribute(found, function_attribute::max_dynamic_shared_bytes,
-                                  static_cast<int>(HCAMP_MAX_TILE_BYTES - descriptor_.tile_bytes +
-                                                   leading_tile_bytes(descriptor_)));
-  entry_.store(found, std::memory_order_release);
+  gpu_.check(driver().find_function(&found, own.module, image_.text), "find a kernel's entry");
+  // If this is refused, launches fail only if they need more than the default.
+  driver().set_function_attribute(
+      found, function_attribute::max_dynamic_shared_bytes,
+      static_cast<int>(max_tile_bytes_ - descriptor_.tile_bytes + leading_tile_bytes(descriptor_)));
+  own.entry.store(found, std::memory_order_release);
   return found;
 }
 

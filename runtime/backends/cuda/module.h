@@ -1,37 +1,46 @@
 /// \file
-/// One PTX image, which the driver compiles when it is first launched.
+/// One PTX image, which the driver compiles when it is first launched with each exposure.
 #pragma once
 
 #include "backends/cuda/context.h"
 
+#include <hcamp/exposure.h>
 #include <hcamp/kernel_abi.h>
+
+#include <array>
 
 namespace hcamp::detail::cuda {
 
 class ptx_module {
 public:
-  ptx_module(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& image)
-      : gpu_(gpu), descriptor_(descriptor), image_(image) {}
+  ptx_module(context& gpu, const hcamp_kernel& descriptor, const hcamp_image& image,
+             std::uint32_t max_tile_bytes)
+      : gpu_(gpu), descriptor_(descriptor), image_(image), max_tile_bytes_(max_tile_bytes) {}
   ptx_module(const ptx_module&) = delete;
   ptx_module& operator=(const ptx_module&) = delete;
   ~ptx_module();
 
   const hcamp_image& image() const { return image_; }
   /// Thread-safe. The context must be current.
-  function_handle entry() {
-    function_handle known = entry_.load(std::memory_order_acquire);
-    return known != nullptr ? known : load();
+  function_handle entry(hcamp_exposure exposure) {
+    function_handle known = versions_[exposure].entry.load(std::memory_order_acquire);
+    return known != nullptr ? known : load(exposure);
   }
 
 private:
-  function_handle load();
+  struct version {
+    module_handle module = nullptr;
+    std::atomic<function_handle> entry = nullptr;
+  };
+
+  function_handle load(hcamp_exposure exposure);
 
   context& gpu_;
   const hcamp_kernel& descriptor_;
   const hcamp_image& image_;
+  std::uint32_t max_tile_bytes_;
   std::mutex mutex_;
-  module_handle module_ = nullptr;
-  std::atomic<function_handle> entry_ = nullptr;
+  std::array<version, HCAMP_EXPOSURES> versions_;
 };
 
 /// The part of a block's dynamic shared memory that holds the tile_static variables.

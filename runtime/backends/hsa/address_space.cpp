@@ -37,8 +37,9 @@ struct foreign_memory {
 
 } // namespace
 
-std::byte* address_space::allocate_on_device(const context& gpu, std::size_t bytes) {
-  return allocate(gpu, gpu.device_pool, {bytes, &gpu, {gpu.agent}});
+std::byte* address_space::allocate_on_device(const context& gpu, hsa_amd_memory_pool_t pool,
+                                             std::size_t bytes) {
+  return allocate(gpu, pool, {bytes, &gpu, {gpu.agent}});
 }
 
 std::byte* address_space::allocate_on_host(const context& gpu, hsa_amd_memory_pool_t pool,
@@ -91,10 +92,14 @@ void address_space::add_users(const context& gpu, block_map::value_type& place,
   place.second.users = std::move(users);
 }
 
-void address_space::lock(const context& gpu, std::byte* memory, std::size_t bytes) {
+void address_space::lock(const context& gpu, std::byte* memory, std::size_t bytes,
+                         bool is_fine_grained) {
   const std::lock_guard lock(mutex_);
   void* alias = nullptr;
-  gpu.check(driver().amd_memory_lock(memory, bytes, gpus_.data(), gpus_.size(), &alias),
+  gpu.check(is_fine_grained
+                ? driver().amd_memory_lock_to_pool(memory, bytes, gpus_.data(), gpus_.size(),
+                                                   gpu.host_pool, 0, &alias)
+                : driver().amd_memory_lock(memory, bytes, gpus_.data(), gpus_.size(), &alias),
             "pin host memory");
   blocks_.emplace(memory, block{bytes, nullptr, gpus_, static_cast<std::byte*>(alias)});
   ++lock_count_;

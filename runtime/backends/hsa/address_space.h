@@ -16,12 +16,12 @@ public:
   void add_gpu(hsa_agent_t gpu) { gpus_.push_back(gpu); }
 
   /// These give null if there is not enough memory. Every GPU can use the host's.
-  std::byte* allocate_on_device(const context& gpu, std::size_t bytes);
+  std::byte* allocate_on_device(const context& gpu, hsa_amd_memory_pool_t pool, std::size_t bytes);
   std::byte* allocate_on_host(const context& gpu, hsa_amd_memory_pool_t pool, std::size_t bytes);
   void deallocate(const context& gpu, std::byte* memory) noexcept;
 
   /// For every GPU. They may see the memory at another address than the host does.
-  void lock(const context& gpu, std::byte* memory, std::size_t bytes);
+  void lock(const context& gpu, std::byte* memory, std::size_t bytes, bool is_fine_grained);
   void unlock(const context& gpu, std::byte* memory) noexcept;
   bool has_locks() const { return lock_count_.load(std::memory_order_relaxed) != 0; }
   /// Differs from the address only in locked memory and at its end.

@@ -25,10 +25,10 @@ void context::lose(const std::string& reason) {
   });
 }
 
-void context::lose_to_kernel(const std::string& cause, const hsa_queue_t* ring) {
+void context::lose_to_kernel(const std::string& cause, const hsa_queue_t* ring,
+                             std::string_view remedy) {
   const std::string suspects = signals_.suspects(ring);
-  lose(suspects.empty() ? cause + "."
-                        : concat(cause, " in ", suspects, ". Check its indices and pointers."));
+  lose(suspects.empty() ? cause + "." : concat(cause, " in ", suspects, ". ", remedy));
 }
 
 void context::lose_to_copy() { lose("a copy has failed. The kernel's log (dmesg) may say why."); }

@@ -21,7 +21,7 @@ struct agent_facts {
   hsa_agent_t host{};
   hsa_amd_memory_pool_t device_pool{};
   hsa_amd_memory_pool_t fine_device_pool{};
-  hsa_amd_memory_pool_t coarse_host_pool{};
+  hsa_amd_memory_pool_t coarse_host_pool{}; ///< The fine-grained one, if there is none.
   hsa_amd_memory_pool_t host_pool{};
   hsa_amd_memory_pool_t argument_pool{};
   std::uint32_t ring_size = 0;
@@ -43,7 +43,8 @@ public:
   /// `reason` completes "... is lost: ". Only the first call counts.
   void lose(const std::string& reason);
   /// Blames the kernel that is running on the ring or, if that is null, on any.
-  void lose_to_kernel(const std::string& cause, const hsa_queue_t* ring);
+  void lose_to_kernel(const std::string& cause, const hsa_queue_t* ring,
+                      std::string_view remedy = "Check its indices and pointers.");
 
   signal_ref take_signal(kernel_name kernel = nullptr, const hsa_queue_t* ring = nullptr);
   bool was_ever_used() { return signals_.was_ever_used(); }

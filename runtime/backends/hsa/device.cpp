@@ -19,14 +19,31 @@ public:
   const backend::properties& describe() const noexcept override { return properties_; }
 
   std::byte* allocate(std::size_t bytes) override {
-    return memory_.allocate_on_device(gpu_, bytes);
+    return memory_.allocate_on_device(gpu_, gpu_.device_pool, bytes);
+  }
+  /// No other memory can stand in for it.
+  std::byte* allocate_fine_grained(std::size_t bytes) override {
+    return gpu_.fine_device_pool.handle != 0
+               ? memory_.allocate_on_device(gpu_, gpu_.fine_device_pool, bytes)
+               : nullptr;
+  }
+  std::byte* allocate_pinned_coarse_grained(std::size_t bytes) override {
+    return memory_.allocate_on_host(gpu_, gpu_.coarse_host_pool, bytes);
   }
   std::byte* allocate_pinned(std::size_t bytes) override {
     return memory_.allocate_on_host(gpu_, gpu_.host_pool, bytes);
   }
   void deallocate(std::byte* memory) noexcept override { memory_.deallocate(gpu_, memory); }
   void deallocate_pinned(std::byte* memory) noexcept override { deallocate(memory); }
-  void pin(std::byte* memory, std::size_t bytes) override { memory_.lock(gpu_, memory, bytes); }
+  void pin(std::byte* memory, std::size_t bytes) override {
+    memory_.lock(gpu_, memory, bytes, /*is_fine_grained=*/false);
+  }
+  void pin_fine_grained(std::byte* memory, std::size_t bytes) override {
+    memory_.lock(gpu_, memory, bytes, /*is_fine_grained=*/true);
+  }
+  std::byte* alias_of(std::byte* pinned) override {
+    return const_cast<std::byte*>(memory_.as_gpus_see(pinned));
+  }
   void unpin(std::byte* memory) noexcept override { memory_.unlock(gpu_, memory); }
 
   bool can_map(const backend::device& owner) override {
@@ -107,7 +124,7 @@ private:
     case HCAMP_HSA_FINE_GRAINED_DEVICE_POOL:
       return if_present(gpu_.fine_device_pool);
     case HCAMP_HSA_SYSTEM_POOL:
-      return gpu_.coarse_host_pool.handle != 0 ? &gpu_.coarse_host_pool : &gpu_.host_pool;
+      return &gpu_.coarse_host_pool;
     case HCAMP_HSA_FINE_GRAINED_SYSTEM_POOL:
       return &gpu_.host_pool;
     case HCAMP_HSA_KERNEL_ARGUMENT_POOL:
@@ -133,11 +150,7 @@ private:
   }
 
   void mask_units(backend::queue& own, std::span<const std::uint32_t> mask) override {
-    const hsa_status_t code = driver().amd_queue_cu_set_mask(static_cast<queue&>(own).native(),
-                                                             mask.size() * 32, mask.data());
-    // HSA_CU_MASK, in the environment, has taken some of the units away.
-    if (static_cast<int>(code) != HSA_STATUS_CU_MASK_REDUCED)
-      gpu_.check(code, "choose compute units");
+    static_cast<queue&>(own).mask_units(mask);
   }
 
   std::shared_ptr<void> signal_of(backend::queue& own, backend::ticket work) override {

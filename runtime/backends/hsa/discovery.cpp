@@ -65,6 +65,8 @@ agent_facts find_host(std::span<const hsa_agent_t> cpus) {
     if (facts.host_pool.handle == 0)
       facts.host_pool = facts.argument_pool;
     facts.coarse_host_pool = find_pool(cpu, coarse_grained);
+    if (facts.coarse_host_pool.handle == 0)
+      facts.coarse_host_pool = facts.host_pool;
     facts.ticks_per_second =
         ask<std::uint64_t>(driver().system_get_info, HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY);
     return facts;
@@ -107,6 +109,29 @@ void inspect_gpu(agent_facts& facts) {
       1024, ask_agent<std::uint32_t>(facts.agent, HSA_AGENT_INFO_QUEUE_MIN_SIZE),
       ask_agent<std::uint32_t>(facts.agent, HSA_AGENT_INFO_QUEUE_MAX_SIZE));
   facts.lacks_atomics = lacks_atomics(facts);
+}
+
+bool is_part_of_cpu(const agent_facts& facts) {
+  // HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES and its flag for an APU, which older releases lack.
+  const auto memory_properties = static_cast<hsa_agent_info_t>(0xa114);
+  constexpr std::uint8_t apu_flag = 2;
+  if (std::array<std::uint8_t, 8> flags{};
+      driver().agent_get_info(facts.agent, memory_properties, flags.data()) == HSA_STATUS_SUCCESS)
+    return (flags[0] & apu_flag) != 0;
+  constexpr std::array<std::uint32_t, 13> apus = {0x700,  0x703,  0x705, 0x801,  0x810,
+                                                  0x902,  0x909,  0x90c, 0x1013, 0x1033,
+                                                  0x1035, 0x1036, 0x1103};
+  return std::ranges::count(apus, processor_number(facts.processor)) != 0;
+}
+
+/// An APU often has a small part of the host's memory, or only enough units to draw a desktop. The
+/// first limit also finds one that HSA_OVERRIDE_GFX_VERSION has renamed.
+backend::standing standing_of(const backend::properties& gpu, bool is_integrated) {
+  constexpr std::uint64_t gibibyte = 1 << 30;
+  if (gpu.memory_bytes <= gibibyte ||
+      (is_integrated && (gpu.memory_bytes <= 2 * gibibyte || gpu.compute_units <= 2)))
+    return backend::standing::minor;
+  return is_integrated ? backend::standing::integrated : backend::standing::discrete;
 }
 
 backend::properties query_properties(const agent_facts& facts) {
@@ -168,6 +193,7 @@ void find_gpus(backend::discovery& found, void (*on_start)()) {
     try {
       inspect_gpu(facts);
       backend::properties properties = query_properties(facts);
+      properties.rank = standing_of(properties, is_part_of_cpu(facts));
       devices.push_back(
           make_device(all.gpus.emplace_back(facts), all.memory, std::move(properties)));
       all.memory.add_gpu(agent);

@@ -39,6 +39,7 @@ struct driver_api {
   HCAMP_BIND(amd_memory_pool_free);
   HCAMP_BIND(amd_agents_allow_access);
   HCAMP_BIND(amd_memory_lock);
+  HCAMP_BIND(amd_memory_lock_to_pool);
   HCAMP_BIND(amd_memory_unlock);
   HCAMP_BIND(amd_pointer_info);
   HCAMP_BIND(amd_memory_async_copy);

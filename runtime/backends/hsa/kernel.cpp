@@ -1,5 +1,6 @@
 #include "backends/hsa/kernel.h"
 
+#include "backends/captured_addresses.h"
 #include "error.h"
 
 #include <boost/align/align_up.hpp>
@@ -78,7 +79,8 @@ std::string kernel::name_of(const hcamp_kernel& descriptor) {
 kernel::kernel(const context& gpu, std::shared_ptr<const executable> code,
                const hcamp_kernel& descriptor, const hcamp_image& image)
     : gpu_(gpu), code_(std::move(code)), name_(std::make_shared<std::string>(name_of(descriptor))),
-      is_tiled_((descriptor.flags & HCAMP_KERNEL_TILED) != 0) {
+      is_tiled_((descriptor.flags & HCAMP_KERNEL_TILED) != 0),
+      captures_(descriptor.captures, descriptor.capture_count) {
   const std::string action = "find " + *name_;
   hsa_executable_symbol_t symbol{};
   gpu.check(
@@ -99,20 +101,13 @@ kernel::kernel(const context& gpu, std::shared_ptr<const executable> code,
   packet_.setup = HCAMP_AXES << HSA_KERNEL_DISPATCH_PACKET_SETUP_DIMENSIONS;
   if ((descriptor.flags & HCAMP_KERNEL_ONE_TILE_SEGMENT) != 0)
     packet_.group_segment_size += descriptor.tile_bytes;
-  for (const hcamp_capture& capture : std::span(descriptor.captures, descriptor.capture_count))
-    pointer_offsets_.push_back(capture.kind == HCAMP_CAPTURE_POINTER ? capture.offset
-                                                                     : capture.view_offset);
 }
 
 void kernel::translate_pointers(std::span<std::byte> arguments, address_space& memory) const {
-  if (!memory.has_locks())
-    return;
-  for (const std::uint32_t offset : pointer_offsets_) {
-    const std::byte* pointer = nullptr;
-    std::memcpy(static_cast<void*>(&pointer), &arguments[offset], sizeof pointer);
-    pointer = memory.as_gpus_see(pointer);
-    std::memcpy(&arguments[offset], static_cast<const void*>(&pointer), sizeof pointer);
-  }
+  if (memory.has_locks())
+    backend::translate_addresses(captures_, arguments, [&](const std::byte* address) {
+      return memory.as_gpus_see(address);
+    });
 }
 
 void kernel::for_each_piece(

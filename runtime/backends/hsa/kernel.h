@@ -47,7 +47,7 @@ private:
   std::shared_ptr<const executable> code_;
   kernel_name name_;
   bool is_tiled_;
-  std::vector<std::uint32_t> pointer_offsets_;
+  std::span<const hcamp_capture> captures_;
   hsa_kernel_dispatch_packet_t packet_{}; ///< What all launches have in common.
 };
 

@@ -5,13 +5,18 @@
 #include "backends/hsa/context.h"
 
 #include <condition_variable>
+#include <map>
+#include <optional>
 #include <span>
 #include <thread>
 
 namespace hcamp::detail::hsa {
 
 /// Every packet waits for those before it, and has system-wide fences on both sides.
-class packet_ring {
+///
+/// If ROCr finds no scratch memory for a kernel, it stops the ring for good. The packets that are
+/// left then move to a new one, where that kernel's only sets its signal.
+class packet_ring : public std::enable_shared_from_this<packet_ring> {
 public:
   explicit packet_ring(context& gpu);
   packet_ring(const packet_ring&) = delete;
@@ -31,11 +36,26 @@ public:
   /// Holds later packets until the signals, at most five, are 0. `done` may have the handle 0.
   void barrier(const turn& own, std::span<const signal_ref> awaited, hsa_signal_t done);
 
+  void mask_units(std::span<const std::uint32_t> mask);
+
+  /// If the finished packet with this signal was refused: the bytes that each thread needed. Once.
+  std::optional<std::uint32_t> take_refusal(hsa_signal_t done);
+
 private:
+  void create();
+  void apply_mask();
+  void on_error(hsa_status_t code, const hsa_queue_t* ring);
+  /// These need the turn.
   void publish(hsa_packet_type_t type, std::uint16_t setup, const void* packet);
+  bool replace_if_stopped();
 
   context& gpu_;
-  hsa_queue_t* ring_ = nullptr;
+  std::atomic<hsa_queue_t*> ring_ = nullptr;
+  std::vector<std::uint32_t> mask_;
+  std::atomic<bool> is_stopped_ = false;
+  std::atomic<bool> was_lent_ = false;
+  std::mutex refusals_mutex_;
+  std::map<std::uint64_t, std::uint32_t> refusals_;
   std::mutex mutex_;
   std::condition_variable is_back_;
   std::thread::id borrower_;

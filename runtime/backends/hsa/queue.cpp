@@ -4,6 +4,8 @@
 #include "backends/hsa/stopwatch.h"
 #include "backends/pieces.h"
 
+#include <cstdio>
+
 namespace hcamp::detail::hsa {
 namespace {
 
@@ -36,9 +38,10 @@ backend::ticket queue::launch(backend::kernel& code, std::span<std::byte> argume
 backend::ticket queue::dispatch(hsa_kernel_dispatch_packet_t packet,
                                 std::span<const std::byte> arguments, kernel_name name) {
   const packet_ring::turn own = take_turn();
-  work_item item{.done = gpu_.take_signal(std::move(name), native()),
+  work_item item{.done = gpu_.take_signal(name, native()),
                  .awaited = unfinished_work(/*copies_only=*/true),
-                 .arguments = shared_.arguments.write(arguments)};
+                 .arguments = shared_.arguments.write(arguments),
+                 .kernel = std::move(name)};
   if (!item.awaited.empty())
     ring_->barrier(own, item.awaited, {});
   packet.kernarg_address = item.arguments.get();
@@ -155,6 +158,13 @@ bool queue::has_finished(backend::ticket work) {
 }
 
 void queue::wait(backend::ticket work) {
+  await(work);
+  const std::lock_guard lock(mutex_);
+  if (!refusals_.empty() && refusals_.begin()->first <= work)
+    throw error(refusals_.extract(refusals_.begin()).mapped());
+}
+
+void queue::await(backend::ticket work) {
   if (const signal_ref done = signal_of(work)) {
     gpu_.wait(*done);
     retire_finished();
@@ -168,7 +178,7 @@ signal_ref queue::signal_of(backend::ticket work) {
 
 packet_ring::turn queue::take_turn() {
   if (const backend::ticket last = submitted_; last >= finished_ + most_in_flight)
-    wait(last - most_in_flight / 2);
+    await(last - most_in_flight / 2);
   return ring_->take_turn();
 }
 
@@ -189,9 +199,22 @@ void queue::append(work_item item) {
 void queue::retire_finished() {
   const std::lock_guard lock(mutex_);
   while (!in_flight_.empty() && gpu_.is_done(*in_flight_.front().done)) {
+    if (const work_item& item = in_flight_.front(); item.kernel != nullptr)
+      if (const std::optional<std::uint32_t> thread_bytes = ring_->take_refusal(*item.done))
+        note_refusal(item, *thread_bytes);
     in_flight_.pop_front();
     ++finished_;
   }
+}
+
+/// It is printed too, since the first wait may be one that cannot throw, such as that of am_free.
+void queue::note_refusal(const work_item& launch, std::uint32_t thread_bytes) {
+  error failure(HCAMP_OUT_OF_MEMORY, "cannot run ", *launch.kernel, " on accelerator \"", gpu_.path,
+                "\": there is no room for its local variables, which take ", thread_bytes,
+                " bytes for each thread. Make them smaller, or free some of the GPU's memory.");
+  std::fprintf(stderr, "hcamp: %s\n", failure.what());
+  failure.is_printed = true;
+  refusals_.emplace(finished_ + 1, std::move(failure));
 }
 
 } // namespace hcamp::detail::hsa

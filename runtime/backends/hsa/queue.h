@@ -9,6 +9,7 @@
 #include "backends/hsa/argument_pool.h"
 #include "backends/hsa/packet_ring.h"
 #include "backends/hsa/staging.h"
+#include "error.h"
 
 namespace hcamp::detail::hsa {
 
@@ -49,6 +50,7 @@ public:
   hsa_queue_t* lend_ring();
   void take_ring_back();
   hsa_queue_t* native() const { return ring_->native(); }
+  void mask_units(std::span<const std::uint32_t> mask) { ring_->mask_units(mask); }
 
 private:
   /// Owns what the GPU uses until the work has finished.
@@ -56,6 +58,7 @@ private:
     signal_ref done;
     std::vector<signal_ref> awaited = {};
     argument_pool::lease arguments = {};
+    kernel_name kernel = nullptr;
     bool is_copy = false;
   };
 
@@ -65,13 +68,16 @@ private:
   template <typename Start> signal_ref try_copy(Start start);
   std::vector<signal_ref> unfinished_work(bool copies_only);
   void append(work_item item);
+  void await(backend::ticket work);
   void retire_finished();
+  void note_refusal(const work_item& launch, std::uint32_t thread_bytes);
 
   queue_resources& shared_;
   context& gpu_;
   std::shared_ptr<packet_ring> ring_;
   std::mutex mutex_;
-  std::deque<work_item> in_flight_; ///< From the ticket after finished_ to submitted_.
+  std::deque<work_item> in_flight_;           ///< From the ticket after finished_ to submitted_.
+  std::map<backend::ticket, error> refusals_; ///< Each is thrown once.
   std::atomic<backend::ticket> submitted_ = 0;
   std::atomic<backend::ticket> finished_ = 0;
 };

@@ -29,6 +29,12 @@ hcamp_status hcamp_memory_allocate_aligned(hcamp_device* device, size_t bytes, i
                                            size_t alignment, void** memory);
 /// Lets kernels use the program's own memory.
 hcamp_status hcamp_memory_lock(hcamp_device* device, void* memory, size_t bytes);
+/// AMD's GPUs have two kinds of memory. Others can see the fine-grained change during a launch. The
+/// calls above give that kind only where they allocate host memory.
+hcamp_status hcamp_memory_allocate_grained(hcamp_device* device, size_t bytes, int in_host_memory,
+                                           int is_fine_grained, size_t alignment, void** memory);
+hcamp_status hcamp_memory_lock_grained(hcamp_device* device, void* memory, size_t bytes,
+                                       int is_fine_grained);
 /// Waits for the work that might still use the memory.
 hcamp_status hcamp_memory_unlock(void* memory);
 /// Lets the device's kernels use the allocated or locked block around the address.
@@ -39,7 +45,8 @@ hcamp_status hcamp_memory_copy_rows(hcamp_queue* queue, const void* from, void* 
                                     size_t row_bytes, size_t rows, size_t from_pitch,
                                     size_t to_pitch, hcamp_event** event);
 
-// The tracker. An address may lie anywhere in a block, and one that lies in none is an error.
+// The tracker. An address may lie anywhere in a block, or in the alias that a GPU has for locked
+// memory. One that lies in none is an error.
 
 hcamp_status hcamp_pointer_find(const void* address, hcamp_pointer_info* info);
 hcamp_status hcamp_pointer_add(void* start, const hcamp_pointer_info* info);

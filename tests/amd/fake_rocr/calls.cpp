@@ -41,11 +41,14 @@ void build_machine(const char* gpus) {
   add_agent(HSA_DEVICE_TYPE_CPU, {});
   add_agent(HSA_DEVICE_TYPE_DSP, {coarse});
   std::istringstream list(gpus);
-  for (std::string gpu; std::getline(list, gpu, ',');)
+  for (std::string gpu; std::getline(list, gpu, ',');) {
+    const auto has = [&](const char* trait) { return gpu.find(trait) != std::string::npos; };
     add_agent(HSA_DEVICE_TYPE_GPU,
-              gpu.find("+no-memory") == std::string::npos ? std::vector{0U, fine, coarse}
-                                                          : std::vector{0U},
+              has("+no-memory") ? std::vector{0U}
+              : has("+no-fine") ? std::vector{0U, coarse}
+                                : std::vector{0U, fine, coarse},
               gpu);
+  }
   add_agent(HSA_DEVICE_TYPE_CPU,
             {coarse, fine | HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT, fine});
   start_engine();

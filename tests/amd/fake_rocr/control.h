@@ -7,6 +7,9 @@
 ///   FAKE_ROCR_GPUS   such as "gfx906,gfx1100+no-peers"; if it is not set, hsa_init fails.
 ///                    +no-atomics: the link lacks them. +silent: no packet ever finishes.
 ///                    +no-peers: no other GPU can map its memory. +no-memory: it has none.
+///                    +small: it has 512 MiB. +apu: it is part of the CPU. +old: ROCr cannot say
+///                    whether it is. +no-fine: it has no fine-grained memory. +no-scratch: there is
+///                    none for a kernel's local arrays.
 ///   FAKE_ROCR_FAIL   a function that always fails
 ///   FAKE_ROCR_CRASH  a function that faults on the doorbell's page, as on some RISC-V hosts
 #pragma once
@@ -23,6 +26,8 @@ void fake_rocr_fail_once(const char* what);
 /// The calls of a function so far, or the "blocks", "queues" or "executables" that are alive, or
 /// how often a freed address was handed out again: "reuses".
 long fake_rocr_count(const char* what);
+/// Whether the GPUs see the host or each other change this memory during a launch.
+bool fake_rocr_is_fine_grained(const void* address);
 /// The argument block of the kernel that ran last.
 const void* fake_rocr_last_arguments();
 

@@ -73,17 +73,23 @@ bool must_fail(std::string_view what) {
   return is_chosen;
 }
 
+void suspend(queue& ring, hsa_status_t reason, held_lock& lock) {
+  require(ring.on_error != nullptr, "ROCr would abort on a queue error");
+  ring.is_suspended = true;
+  const auto on_error = ring.on_error;
+  void* const data = ring.data;
+  lock.unlock();
+  on_error(reason, &ring.shown, data);
+  lock.lock();
+}
+
 /// Gives false if the packet will never finish.
 bool run_kernel(queue& ring, work& dispatch, held_lock& lock) {
   const std::string& written = dispatch.arguments;
   require(std::memcmp(dispatch.packet.kernarg_address, written.data(), written.size()) == 0,
           "arguments change before their kernel has finished");
   if (must_fail("kernel")) {
-    require(ring.on_error != nullptr, "ROCr would abort on a queue error");
-    ring.is_suspended = true;
-    lock.unlock();
-    ring.on_error(HSA_STATUS_ERROR_EXCEPTION, &ring.shown, ring.data);
-    lock.lock();
+    suspend(ring, HSA_STATUS_ERROR_EXCEPTION, lock);
     return false;
   }
 
@@ -116,17 +122,21 @@ bool run_kernel(queue& ring, work& dispatch, held_lock& lock) {
   return true;
 }
 
-void finish(work& item) {
-  for (block* memory : item.blocks) {
-    set_open(*memory, false);
+void let_go(work& item) {
+  for (block* memory : item.blocks)
     --memory->uses;
-  }
   for (signal* each : item.awaited)
     --each->uses;
-  if (item.done != nullptr) {
+  if (item.done != nullptr)
     item.done->is_completion = false;
+}
+
+void finish(work& item) {
+  for (const block* memory : item.blocks)
+    set_open(*memory, false);
+  let_go(item);
+  if (item.done != nullptr)
     --item.done->value;
-  }
   state().has_progress.notify_all();
 }
 
@@ -135,6 +145,10 @@ void run_packet(queue& ring, held_lock& lock) {
     require(std::memcmp(&ring.packets[i].packet, &ring.ring[(ring.read_index + i) % ring_slots],
                         sizeof(hsa_kernel_dispatch_packet_t)) == 0,
             "a slot is written while its packet waits");
+  // The packet stays in its slot.
+  if (ring.gpu->has("+no-scratch") && ring.packets[0].code != nullptr &&
+      ring.packets[0].code->private_bytes != 0)
+    return suspend(ring, HSA_STATUS_ERROR_OUT_OF_RESOURCES, lock);
   // A packet without the barrier bit overtakes the kernel before it.
   const bool is_overtaken = ring.read_index + 1 < ring.rung && ring.packets[0].code != nullptr &&
                             (ring.packets[1].packet.header >> HSA_PACKET_HEADER_BARRIER & 1) == 0 &&
@@ -220,6 +234,16 @@ void admit(work& added) {
   require(!added.done->is_completion && added.done->value == 1,
           "a completion signal is shared, or does not start at 1");
   added.done->is_completion = true;
+}
+
+void drop_packets(queue& ring) {
+  require(std::this_thread::get_id() != running.thread, "a queue is destroyed by its own callback");
+  take_packets(ring);
+  for (work& item : ring.packets) {
+    let_go(item);
+    if (item.code != nullptr)
+      --item.code->parent->uses;
+  }
 }
 
 void start_engine() { std::thread(work_for_ever).detach(); }

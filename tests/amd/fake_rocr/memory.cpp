@@ -50,6 +50,14 @@ block* locked_block_at(const void* address) {
   return nullptr;
 }
 
+block* known_block_at(const void* address) {
+  return block_at(address) != nullptr ? block_at(address) : locked_block_at(address);
+}
+
+bool is_fine_grained(const pool& source) {
+  return (source.flags & HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED) != 0;
+}
+
 block& copied_block(const std::byte* start, std::size_t pitch, const work& copy, bool is_device) {
   block* const found = block_at(start);
   require(found != nullptr, "a copy uses memory that ROCr did not allocate");
@@ -109,7 +117,7 @@ hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t handle, size_t s
   const pool& source = pool_of(handle);
   if (size == 0 || flags != 0)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  if (size > pool_bytes || source.segment != HSA_AMD_SEGMENT_GLOBAL)
+  if (size > source.owner->pool_bytes() || source.segment != HSA_AMD_SEGMENT_GLOBAL)
     return HSA_STATUS_ERROR_INVALID_ALLOCATION;
   std::byte* const start = reserve(size);
   mprotect(start, in_pages(size), PROT_READ | PROT_WRITE);
@@ -161,6 +169,25 @@ hsa_status_t hsa_amd_memory_lock(void* address, size_t size, hsa_agent_t* agents
   return HSA_STATUS_SUCCESS;
 }
 
+hsa_status_t hsa_amd_memory_lock_to_pool(void* address, size_t size, hsa_agent_t* agents, int count,
+                                         hsa_amd_memory_pool_t like, uint32_t flags, void** alias) {
+  FAKE_CALL();
+  if (pool_of(like).owner->type != HSA_DEVICE_TYPE_CPU || flags != 0)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  const hsa_status_t code = hsa_amd_memory_lock(address, size, agents, count, alias);
+  if (code == HSA_STATUS_SUCCESS)
+    block_at(*alias)->is_locked_fine_grained = is_fine_grained(pool_of(like));
+  return code;
+}
+
+bool fake_rocr_is_fine_grained(const void* address) {
+  const std::lock_guard lock(state().mutex);
+  const block* const memory = known_block_at(address);
+  require(memory != nullptr, "ROCr does not know the memory");
+  return memory->source != nullptr ? is_fine_grained(*memory->source)
+                                   : memory->is_locked_fine_grained;
+}
+
 hsa_status_t hsa_amd_memory_unlock(void* address) {
   FAKE_CALL();
   const block* const memory = locked_block_at(address);
@@ -175,8 +202,7 @@ hsa_status_t hsa_amd_pointer_info(const void* address, hsa_amd_pointer_info_t* i
   FAKE_CALL();
   if (info->size != sizeof *info)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  const block* const memory =
-      block_at(address) != nullptr ? block_at(address) : locked_block_at(address);
+  const block* const memory = known_block_at(address);
   info->type = HSA_EXT_POINTER_TYPE_UNKNOWN;
   if (memory == nullptr)
     return HSA_STATUS_SUCCESS;

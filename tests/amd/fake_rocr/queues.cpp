@@ -115,8 +115,11 @@ hsa_status_t hsa_queue_create(hsa_agent_t gpu, uint32_t size, hsa_queue_type32_t
 hsa_status_t hsa_queue_destroy(hsa_queue_t* shown) {
   FAKE_CALL();
   const auto ring = queue_of(shown);
-  require(ring->read_index == ring->write_index && !ring->is_busy,
-          "a queue is destroyed with packets in it");
+  if (ring->is_suspended)
+    drop_packets(*ring);
+  else
+    require(ring->read_index == ring->write_index && !ring->is_busy,
+            "a queue is destroyed with packets in it");
   state().queues.erase(ring);
   return HSA_STATUS_SUCCESS;
 }

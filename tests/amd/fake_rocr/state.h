@@ -32,6 +32,7 @@ inline void require(bool holds, const char* rule) {
 struct agent {
   bool has(const char* trait) const { return traits.find(trait) != std::string::npos; }
   bool is_gpu() const { return type == HSA_DEVICE_TYPE_GPU; }
+  std::size_t pool_bytes() const { return std::size_t{has("+small") ? 512U : 4096U} << 20; }
 
   std::uint64_t handle;
   hsa_device_type_t type;
@@ -39,8 +40,6 @@ struct agent {
   std::string traits = {};
   bool has_faulted = false;
 };
-
-constexpr std::size_t pool_bytes = std::size_t{4} << 30;
 
 struct pool {
   std::uint64_t handle;
@@ -55,6 +54,7 @@ struct block {
   const pool* source; ///< Null for the alias of locked memory.
   std::set<const agent*> users = {};
   std::byte* locked = nullptr;
+  bool is_locked_fine_grained = false;
   int uses = 0; ///< By work in flight.
 };
 
@@ -188,6 +188,8 @@ std::vector<std::size_t> inspect_twin(const work& dispatch);
 
 /// Checks the packets that have become valid, which need not wait for the doorbell.
 void take_packets(queue& ring);
+/// Lets go of all that the packets of a suspended ring hold on to.
+void drop_packets(queue& ring);
 /// Makes the work hold on to what it uses.
 void admit(work& added);
 void start_engine();

@@ -46,6 +46,9 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t handle, hsa_agent_info_t attribute, 
     return answer(value, std::uint32_t{60});
   case HSA_AMD_AGENT_INFO_PRODUCT_NAME:
     return answer(value, std::array<char, 64>{"Fake Radeon"});
+  case 0xa114: // HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES, whose flags are positions of bits.
+    return asked.has("+old") ? HSA_STATUS_ERROR_INVALID_ARGUMENT
+                             : answer(value, std::uint64_t{asked.has("+apu")} << 1);
   default:
     breach("the fake lacks an agent attribute");
   }
@@ -90,7 +93,7 @@ hsa_status_t hsa_amd_memory_pool_get_info(hsa_amd_memory_pool_t handle,
     require(asked.segment == HSA_AMD_SEGMENT_GLOBAL, "only a global pool has flags");
     return answer(value, asked.flags);
   case HSA_AMD_MEMORY_POOL_INFO_SIZE:
-    return answer(value, pool_bytes);
+    return answer(value, asked.owner->pool_bytes());
   case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED:
     return answer(value, asked.segment == HSA_AMD_SEGMENT_GLOBAL);
   default:

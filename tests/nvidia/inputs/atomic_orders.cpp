@@ -130,7 +130,19 @@ void announce_anywhere(int** flags) {
   parallel_for_each(extent<1>(64), [=](index<1> i) [[hc]] { atomic_fetch_inc(flags[i[0]]); });
 }
 
+// Unlike a histogram's bins, these flags have an order.
 // CHECK-LABEL: .entry hcamp_kernel_10
+// CHECK: membar.sys; {{.*}} from 0
+// CHECK: atom.sys.global.add
+void announce_each(int* flags, int length) {
+  parallel_for_each(extent<1>(64), [=](index<1>) [[hc]] {
+#pragma nounroll
+    for (int at = 0; at < length; ++at)
+      atomic_fetch_inc(&flags[at]);
+  });
+}
+
+// CHECK-LABEL: .entry hcamp_kernel_11
 // CHECK: atom.global.exch
 void announce_in_amp(const concurrency::array_view<int>& x, const concurrency::array_view<int>& done) {
   concurrency::parallel_for_each(x.extent, [=](concurrency::index<1> i) restrict(amp) {

@@ -54,7 +54,7 @@ enum { memory_bytes = 1 << 30, out_of_memory = 2 };
 
 int cuDeviceGetCount(int* count) { return *count = 1, 0; }
 int cuDeviceTotalMem_v2(size_t* bytes) { return *bytes = memory_bytes, 0; }
-// The multiprocessors, and both parts of the version.
+// Such as the multiprocessors, and both parts of the version.
 int cuDeviceGetAttribute(int* value) { return *value = 8, 0; }
 int cuGetErrorName() { return 1; }
 
