@@ -2,12 +2,11 @@
 /// Vector registers of `float` or `double`, and the operations on them that functions are made of.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <tuple>
 #include <type_traits>
-#include <utility>
 
 namespace hcamp::detail::math {
 
@@ -89,17 +88,20 @@ template <class V> V scaled(V x, const whole_number<V>& power) {
   return from_bits<V>(bits(x) + (power.low_bits << mantissa_bits<V>));
 }
 
+template <std::size_t First, class V, class Coefficients>
+V every_other_term(const Coefficients& coefficients, V square) {
+  if constexpr (First + 2 < std::tuple_size_v<Coefficients>)
+    return multiply_add(every_other_term<First + 2>(coefficients, square), square,
+                        all<V>(coefficients[First]));
+  else
+    return all<V>(coefficients[First]);
+}
+
 /// The even and the odd terms are summed side by side, which halves the time to the result.
 template <class V, class Coefficients> V polynomial(const Coefficients& coefficients, V x) {
-  const auto every_other = [&, square = x * x](std::size_t first) {
-    std::size_t term = coefficients.size() - 1 - (coefficients.size() - 1 - first) % 2;
-    V sum = all<V>(coefficients[term]);
-#pragma unroll 16
-    for (; term > first; term -= 2)
-      sum = multiply_add(sum, square, all<V>(coefficients[term - 2]));
-    return sum;
-  };
-  return multiply_add(multiply_add(every_other(2), x, every_other(1)), x, all<V>(coefficients[0]));
+  const V rest = multiply_add(every_other_term<2>(coefficients, x * x), x,
+                              every_other_term<1>(coefficients, x * x));
+  return multiply_add(rest, x, all<V>(coefficients[0]));
 }
 
 template <class V, class Scalar, class... Arguments>

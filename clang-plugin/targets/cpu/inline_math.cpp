@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IntrinsicsX86.h>
 
+#include <bit>
 #include <numbers>
 
 namespace hcamp::compiler::cpu {
@@ -148,6 +149,8 @@ private:
   Value* real(double value) const { return llvm::ConstantFP::get(reals_, value); }
   Value* integer(std::uint32_t value) const { return llvm::ConstantInt::get(integers_, value); }
   Value* fused(Value* left, Value* right, Value* addend) {
+    if (!builder_.processor.has_fused_multiply_add)
+      return builder_.CreateFAdd(builder_.CreateFMul(left, right), addend);
     return builder_.CreateIntrinsic(left->getType(), llvm::Intrinsic::fma, {left, right, addend});
   }
 
@@ -161,7 +164,10 @@ private:
   /// x - count * constant, with the constant split into some floats.
   Value* subtract_multiple(Value* x, Value* count, long double constant, int parts) {
     for (; parts > 0; --parts) {
-      const auto part = static_cast<float>(constant);
+      auto part = static_cast<float>(constant);
+      // The product must then be exact by itself, and a count has up to 13 bits.
+      if (!builder_.processor.has_fused_multiply_add && parts > 1)
+        part = std::bit_cast<float>(std::bit_cast<std::uint32_t>(part) >> 13 << 13);
       x = fused(count, real(-part), x);
       constant -= part;
     }
@@ -211,8 +217,6 @@ private:
 
 Value* expand_math(wide_builder& builder, llvm::StringRef name, Value* x,
                    wide_builder::emitter call_library) {
-  if (!builder.processor.has_fused_multiply_add)
-    return nullptr;
   math_expander expander(builder, x->getType());
   if (name == "exp" || name == "exp2")
     return expander.exp(x, name == "exp2");

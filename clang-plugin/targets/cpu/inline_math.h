@@ -8,7 +8,8 @@
 namespace hcamp::compiler::cpu {
 
 /// `name` is that of the `double` function. Gives null if it has no inline form.
-/// `call_library` serves for arguments that the polynomial does not cover.
+/// `call_library` serves for arguments that the polynomial does not cover. Without a fused
+/// multiply-add, the results meet only the bounds of fast_math.
 llvm::Value* expand_math(wide_builder& builder, llvm::StringRef name, llvm::Value* x,
                          wide_builder::emitter call_library);
 

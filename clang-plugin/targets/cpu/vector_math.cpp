@@ -97,9 +97,10 @@ llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
       return product;
 
   const auto call_library = [&] { return call_runtime(builder, *function, arguments); };
+  const bool may_expand =
+      function->is_float && (builder.processor.has_fused_multiply_add || call.hasApproxFunc());
   llvm::Value* const expanded =
-      function->is_float ? expand_math(builder, function->name, arguments.front(), call_library)
-                         : nullptr;
+      may_expand ? expand_math(builder, function->name, arguments.front(), call_library) : nullptr;
   return expanded != nullptr ? expanded : call_library();
 }
 
