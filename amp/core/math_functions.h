@@ -147,7 +147,10 @@ HCAMP_PRECISE_2(fmod)
 HCAMP_PRECISE_2(hypot)
 HCAMP_PRECISE_2(nextafter)
 HCAMP_PRECISE_2(pow)
-HCAMP_PRECISE_2(remainder)
+
+HCAMP_FLOAT_2(remainder)
+HCAMP_FUNCTION(double, remainder, (double x, double y), hcamp::detail::formulas::remainder(x, y))
+HCAMP_PROMOTING(remainder, 2)
 
 HCAMP_FLOAT(float, fma, (float x, float y, float z), __builtin_fmaf(x, y, z))
 HCAMP_FUNCTION(double, fma, (double x, double y, double z), __builtin_fma(x, y, z))

@@ -114,6 +114,7 @@ private:
                                    fraction() * 40,
                                    fraction() * (limits::max_exponent * 1.1L),
                                    static_cast<int>(bits_() % 9) / 2.0L + nearby,
+                                   static_cast<int>(with_exponent(0, 28)) * pi / 2,
                                    with_exponent(tiniest, limits::min_exponent + 80)};
     return static_cast<Real>(choices[bits_() % std::size(choices)] * (bits_() % 3 ? 1 : -1));
   }

@@ -41,6 +41,12 @@ template <class Real> HCAMP_CPU_AMP int gamma_sign(Real x) {
   return x < 0 && turns < 0 && turns > -1 ? -1 : 1;
 }
 
+/// For a subnormal y, glibc's zero can have the wrong sign.
+HCAMP_CPU_AMP inline double remainder(double x, double y) {
+  const double rest = __builtin_remainder(x, y);
+  return rest == 0 ? __builtin_copysign(0.0, x) : rest;
+}
+
 /// The sign and the low three bits of the quotient that remainder(x, y) leaves out.
 HCAMP_CPU_AMP inline int low_quotient_bits(double x, double y) {
   const double divisor = __builtin_fabs(y);
