@@ -34,7 +34,7 @@ void await(const int& flag, int value) {
 
 /// Each row reads its neighbour early, so that a cache holds the old value.
 template <class In, class Out, class Flags>
-void solve(const accelerator& target, In solved, Out result, Flags done) {
+void solve(const accelerator& target, const In& solved, const Out& result, const Flags& done) {
   parallel_for_each(target.get_default_view(), apart(parties), [=](tiled_index<1>) [[hc]] {
     const int row = atomic_fetch_inc(&done[parties]);
     int value = solved[row];
