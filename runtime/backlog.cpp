@@ -2,16 +2,19 @@
 
 #include "device.h"
 #include "error.h"
+#include "float_mode.h"
 #include "fork.h"
+#include "threads.h"
 
-#include <thread>
 #include <utility>
 
 namespace hcamp::detail {
 namespace {
 
-/// Bounds the memory that a program which never waits can take.
-constexpr std::size_t most_held = 4096;
+/// Beyond this much, a program that never waits is slowed to the pace at which work leaves, which
+/// bounds its memory. Work that does not move may be waiting for that very program.
+constexpr std::size_t most_held = std::size_t{1} << 17;
+constexpr std::chrono::milliseconds longest_delay{10};
 
 } // namespace
 
@@ -19,18 +22,24 @@ std::shared_ptr<held_work> backlog::add(held_work::kind what,
                                         std::function<backend::ticket()> run) {
   const std::shared_ptr<held_work> work(new held_work{.what = what, .run = std::move(run)});
   std::unique_lock lock(mutex_);
-  has_room_.wait(lock, [this] { return waiting_.size() < most_held; });
+  if (waiting_.size() >= most_held && !is_stalled_) {
+    const std::uint64_t first = waiting_.front()->position;
+    is_stalled_ = !has_moved_.wait_for(lock, longest_delay, [&] {
+      return waiting_.empty() || waiting_.front()->position != first;
+    });
+  }
   if (fatal_work_)
     std::rethrow_exception(fatal_work_->failure);
   work->position = ++added_;
   waiting_.push_back(work);
   if (waiting_.size() == 1) {
     try {
-      std::thread([this, alive = queue_ref(&owner_)]() mutable {
+      start_thread([this, alive = queue_ref(&owner_)]() mutable {
         const fork_guard inside(fork_guard::entry::at_once);
+        const kernel_float_mode mode;
         release_all();
         alive = nullptr;
-      }).detach();
+      });
     } catch (...) {
       waiting_.clear();
       throw;
@@ -58,7 +67,8 @@ void backlog::release_all() {
     is_open_ = waiting_.empty() && !fatal_work_;
     work->is_released = true;
     work->is_released.notify_all();
-    has_room_.notify_all();
+    is_stalled_ = false;
+    has_moved_.notify_all();
   }
 }
 

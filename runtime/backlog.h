@@ -55,7 +55,8 @@ private:
   std::atomic<bool> is_open_ = true;
   std::atomic<bool> has_failed_task_ = false;
   std::mutex mutex_;
-  std::condition_variable has_room_;
+  std::condition_variable has_moved_;
+  bool is_stalled_ = false;
   std::deque<std::shared_ptr<held_work>> waiting_;
   std::uint64_t added_ = 0;
   std::shared_ptr<held_work> failed_task_;

@@ -3,7 +3,9 @@
 #include "device_list.h"
 #include "error.h"
 #include "extent_text.h"
+#include "source_memory.h"
 #include "trace/purpose.h"
+#include "verdict.h"
 
 #include <algorithm>
 
@@ -81,6 +83,7 @@ buffer::~buffer() {
   });
   if (exposed_in_ && source_ != HCAMP_SOURCE_DEVICE_MEMORY)
     (*exposed_in_ != nullptr ? **exposed_in_ : devices().simd()).drain();
+  verdict::forget(static_cast<hcamp_buffer*>(this));
 }
 
 memory_space buffer::home() const {
@@ -192,6 +195,11 @@ std::byte* buffer::synchronize(const region& part, memory_space space, hcamp_acc
 
 milestone buffer::synchronize_async(const region& part, memory_space space, hcamp_access access) {
   const auto lock = enter(part);
+  // The program may refill the source as soon as this returns.
+  if (space != nullptr && source_ == HCAMP_SOURCE_HOST_MEMORY &&
+      replicas_.all().front().valid.touches(part) && !uses_.is_being_written(part.hull()) &&
+      is_ordinary_memory(host))
+    update(space, part);
   std::vector<milestone> users = uses_.users_of(part.hull());
   std::vector<shipment> steps = plan(part, space);
   revoke_tickets(HCAMP_ACCESS_WRITE);
@@ -246,11 +254,12 @@ buffer::census buffer::take_census(const region& part, memory_space space) {
   const auto lock = enter(part);
   census found{{}, {}, {}, whole_.total_bytes(), exposed_in_.has_value()};
   for (const replica& copy : replicas_.all()) {
-    found.anywhere += copy.valid;
+    const byte_set valid = copy.valid.runs();
+    found.anywhere += valid;
     if (copy.space == nullptr)
-      found.on_host = copy.valid;
+      found.on_host = valid;
     if (copy.space == space)
-      found.in_space = copy.valid;
+      found.in_space = valid;
   }
   return found;
 }

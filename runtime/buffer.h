@@ -32,6 +32,10 @@ public:
   /// Where a copy of the region to `destination` should read, so that the least data travels.
   memory_space nearest(const region& part, memory_space destination);
 
+  /// Its source is another buffer's too, so kernels on `simd` work on a copy from now on.
+  void keep_apart() { is_kept_apart_ = true; }
+  bool is_kept_apart() const { return is_kept_apart_; }
+
   /// Readies the region for work in `space` and gives the buffer's address there. Waits for
   /// conflicting work, except that on `queue`, which the new work will follow anyway. If
   /// `overwrites` is set, the old contents are not fetched.
@@ -44,7 +48,8 @@ public:
   std::uint64_t acquire_on_host(const std::optional<region>& part, hcamp_access access);
   /// Brings the region up to date in `space` and waits for all work on it.
   std::byte* synchronize(const region& part, memory_space space, hcamp_access access);
-  /// As synchronize, but another thread does the waiting and the copying.
+  /// As synchronize, but another thread does the waiting, and the copying unless that reads
+  /// ordinary memory of the program's.
   milestone synchronize_async(const region& part, memory_space space, hcamp_access access);
   /// As synchronize, for an address that goes to code whose accesses cannot be tracked.
   std::byte* expose(const region& part, memory_space space);
@@ -88,6 +93,7 @@ private:
   const hcamp_source source_;
   const region whole_;
   const queue_ref home_queue_;
+  std::atomic<bool> is_kept_apart_ = false;
   std::mutex mutex_;
   replica_set replicas_;
   use_list uses_;

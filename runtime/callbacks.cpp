@@ -2,13 +2,14 @@
 
 #include "error.h"
 #include "fork.h"
+#include "interruption.h"
 #include "queue.h"
+#include "threads.h"
 
 #include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
 #include <future>
-#include <thread>
 #include <unordered_map>
 
 #include <unistd.h>
@@ -29,7 +30,7 @@ public:
     const hcamp_queue* const key = work.queue.get();
     const std::lock_guard lock(mutex_);
     if (!lanes_.contains(key))
-      std::thread([this, key] { serve(key); }).detach();
+      start_thread([this, key] { serve(key); });
     lanes_[key].push_back({std::move(work), std::move(callback)});
     ++unfinished_;
   }
@@ -37,6 +38,11 @@ public:
   void wait_for_all() {
     const auto is_done = [this] { return unfinished_ == 0; };
     std::unique_lock lock(mutex_);
+    // A callback may need what the interrupted code holds.
+    if (exits_from_handler()) {
+      has_given_up_ = has_given_up_ || !finished_.wait_for(lock, exit_patience, is_done);
+      return;
+    }
     if (finished_.wait_for(lock, silent_wait, is_done))
       return;
     std::fputs("hcamp: still waiting for a callback of completion_future::then to return.\n",
@@ -55,7 +61,7 @@ private:
       try {
         std::packaged_task<void()> task([this, callback] { run(callback); });
         const std::future<void> returned = task.get_future();
-        std::thread(std::move(task)).detach();
+        start_thread(std::move(task));
         returned.wait_for(callback_turn);
       } catch (const std::exception&) {
         run(callback); // No thread could be had.
@@ -92,13 +98,20 @@ private:
   std::condition_variable finished_;
   std::unordered_map<const hcamp_queue*, std::deque<entry>> lanes_; ///< A thread serves each.
   std::size_t unfinished_ = 0;
+  bool has_given_up_ = false;
 };
 
 std::atomic<callback_service*> current_service = nullptr;
 
+void finish_callbacks_at_exit() {
+  notice_exit();
+  if (!is_cut_off())
+    finish_callbacks();
+}
+
 /// exit() destroys its thread's objects before any static one, which a callback might be using.
 struct main_thread_exit {
-  ~main_thread_exit() { finish_callbacks(); }
+  ~main_thread_exit() { finish_callbacks_at_exit(); }
 };
 
 [[gnu::constructor]] void watch_for_exit() {
@@ -116,7 +129,7 @@ void call_after(milestone work, std::function<void()> callback) {
     if (current_service.compare_exchange_strong(service, fresh.get())) {
       service = fresh.release();
       // For a program that exits from another thread.
-      std::atexit(finish_callbacks);
+      std::atexit(finish_callbacks_at_exit);
     }
   }
   service->add(std::move(work), std::move(callback));

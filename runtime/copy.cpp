@@ -4,6 +4,7 @@
 #include "device_list.h"
 #include "error.h"
 #include "extent_text.h"
+#include "source_memory.h"
 
 #include <algorithm>
 
@@ -17,6 +18,10 @@ struct endpoint {
 
   bool is_array_in(const hcamp_device& device) const {
     return data != nullptr && data->home_queue() && &data->home_queue()->device() == &device;
+  }
+
+  bool is_programs_own() const {
+    return data == nullptr || (space == nullptr && data->source() == HCAMP_SOURCE_HOST_MEMORY);
   }
 
   /// Plain memory is addressed from 0, since its region starts at its address.
@@ -82,13 +87,8 @@ milestone copy_through_temporary(const hcamp_region& from, const hcamp_region& t
 
 /// Whether the two sides could be the same bytes, of one buffer or of the user's memory.
 bool may_overlap(const endpoint& from, const endpoint& to) {
-  if (from.data == to.data) {
-    if (!boost::icl::intersects(from.part.hull(), to.part.hull()))
-      return false;
-    byte_set read;
-    from.part.add_to(read);
-    return to.part.touches(read);
-  }
+  if (from.data == to.data)
+    return from.part.overlaps(to.part);
   const auto host_range = [](const endpoint& side) {
     if (side.data != nullptr && side.data->source() != HCAMP_SOURCE_HOST_MEMORY)
       return byte_range();
@@ -127,7 +127,8 @@ milestone copy_region(const hcamp_region& from, const hcamp_region& to) {
                            .row_bytes = run_bytes,
                            .from_device = source.space != nullptr,
                            .to_device = target.space != nullptr});
-  milestone done = queue->copy({transfers.data(), transfers.size()});
+  const std::span<const backend::transfer> all(transfers.data(), transfers.size());
+  milestone done = source.is_programs_own() ? copy_from_program(*queue, all) : queue->copy(all);
   source.record(done, HCAMP_ACCESS_READ);
   target.record(done, HCAMP_ACCESS_WRITE);
   return done;

@@ -65,12 +65,12 @@ queue_ref hcamp_device::default_queue(hcamp_dialect dialect) {
     return static_cast<hcamp_queue*>(pthread_getspecific(thread_queue_));
   }
   std::call_once(has_default_queue_,
-                 [this] { default_queue_ = make_queue(hcamp_queue::role::for_program); });
-  return default_queue_;
+                 [this] { shared_default_ = make_queue(hcamp_queue::role::for_program).detach(); });
+  return shared_default_.load();
 }
 
-std::vector<queue_ref> hcamp_device::queues() {
-  std::vector<queue_ref> alive;
+boost::container::small_vector<queue_ref, 32> hcamp_device::queues() {
+  boost::container::small_vector<queue_ref, 32> alive;
   const std::lock_guard lock(queues_mutex_);
   alive.reserve(queues_.size());
   for (hcamp_queue* queue : queues_)
@@ -89,6 +89,12 @@ void hcamp_device::drain() noexcept {
   for (hcamp_queue* queue : queues_)
     if (queue->use_count() == 0)
       queue->quiesce();
+}
+
+bool hcamp_device::finishes_by(std::chrono::steady_clock::time_point deadline) {
+  return is_retired() || std::ranges::all_of(queues(), [&](const queue_ref& queue) {
+           return queue->mark().wait_for(deadline - std::chrono::steady_clock::now());
+         });
 }
 
 bool hcamp_device::can_fork() {

@@ -5,6 +5,8 @@
 #include "backends/backend.h"
 #include "queue.h"
 
+#include <boost/container/small_vector.hpp>
+
 #include <atomic>
 #include <list>
 #include <mutex>
@@ -31,11 +33,15 @@ public:
 
   hcamp_queue_info default_queue_info();
   hcamp::detail::queue_ref default_queue(hcamp_dialect dialect);
+  /// Whether this is the queue that all threads of a C++ AMP program get.
+  bool is_shared_default(const hcamp_queue& queue) const { return &queue == shared_default_; }
   hcamp::detail::queue_ref make_queue(hcamp_queue::role use);
-  /// Oldest first.
-  std::vector<hcamp::detail::queue_ref> queues();
+  /// Oldest first. As a rule this allocates nothing, which an exit from a signal handler needs.
+  boost::container::small_vector<hcamp::detail::queue_ref, 32> queues();
   /// Waits for all that has been given to any of the device's queues, whether or not it succeeds.
   void drain() noexcept;
+  /// As drain, but it takes no part in the work, and gives false if that is not done in time.
+  bool finishes_by(std::chrono::steady_clock::time_point deadline);
   /// Whether no thread of the runtime is, or will be, working for the device.
   bool can_fork();
 
@@ -66,7 +72,7 @@ private:
   std::size_t position_;
   std::atomic<state> state_ = state::working;
   std::once_flag has_default_queue_;
-  hcamp::detail::queue_ref default_queue_;
+  std::atomic<hcamp_queue*> shared_default_ = nullptr; ///< Holds a reference.
   std::once_flag has_transfer_queue_;
   hcamp::detail::queue_ref transfer_queue_;
   pthread_key_t thread_queue_{};

@@ -9,8 +9,10 @@
 namespace hcamp::detail {
 namespace {
 
+/// Apart from the rest, so that looking allocates nothing.
+std::atomic<bool> has_deferred_error = false;
+
 struct deferred_error {
-  std::atomic<bool> present = false;
   std::mutex mutex;
   std::exception_ptr exception;
   std::set<std::string, std::less<>> reported_losses;
@@ -29,22 +31,22 @@ struct deferred_error {
 void defer_current_error() noexcept {
   auto& deferred = immortal<deferred_error>();
   const std::lock_guard lock(deferred.mutex);
-  if (deferred.is_news(std::current_exception()) && !deferred.present.exchange(true))
+  if (deferred.is_news(std::current_exception()) && !has_deferred_error.exchange(true))
     deferred.exception = std::current_exception();
 }
 
 void throw_deferred_error() {
-  auto& deferred = immortal<deferred_error>();
-  if (!deferred.present.load(std::memory_order_relaxed))
+  if (!has_deferred_error.load(std::memory_order_relaxed))
     return;
+  auto& deferred = immortal<deferred_error>();
   const std::lock_guard lock(deferred.mutex);
-  if (deferred.present.exchange(false))
+  if (has_deferred_error.exchange(false))
     std::rethrow_exception(std::exchange(deferred.exception, nullptr));
 }
 
-void print_deferred_error() noexcept {
+void print_unreported(void (*report)()) noexcept {
   try {
-    throw_deferred_error();
+    report();
   } catch (const std::exception& unreported) {
     if (const auto* const own = dynamic_cast<const error*>(&unreported); !own || !own->is_printed)
       std::fprintf(stderr, "hcamp: %s\n", unreported.what());
@@ -57,8 +59,8 @@ void note_reported(const error& failure) noexcept {
   auto& deferred = immortal<deferred_error>();
   const std::lock_guard lock(deferred.mutex);
   ignoring_errors([&] { deferred.reported_losses.emplace(failure.what()); });
-  if (deferred.present && !deferred.is_news(deferred.exception)) {
-    deferred.present = false;
+  if (has_deferred_error && !deferred.is_news(deferred.exception)) {
+    has_deferred_error = false;
     deferred.exception = nullptr;
   }
 }

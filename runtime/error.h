@@ -38,8 +38,8 @@ void defer_current_error() noexcept;
 /// Throws, once, the first error that was deferred. Every wait calls this.
 void throw_deferred_error();
 
-/// At exit, for an error that no wait came to throw.
-void print_deferred_error() noexcept;
+/// At exit, prints what `report` throws, since no wait came to do so.
+void print_unreported(void (*report)()) noexcept;
 
 /// Notes that the program has been told of a lost device or dead queue. The destructors that then
 /// meet the same failure stay quiet, so that waits on healthy accelerators do not repeat it.

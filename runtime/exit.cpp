@@ -3,18 +3,25 @@
 #include "device_list.h"
 #include "error.h"
 #include "fork.h"
+#include "interruption.h"
 #include "trace/recorder.h"
 
 namespace hcamp::detail {
 namespace {
 
 [[gnu::destructor]] void say_last_words() {
+  notice_exit();
+  if (!may_clean_up())
+    return;
   const fork_guard inside;
   if (is_stranded())
     return;
-  if (const device_list* const list = devices_if_started(); list != nullptr && trace::is_on())
+  // Otherwise the unloading of the kernels has waited for them, and printed their output.
+  if (const device_list* const list = devices_if_started();
+      list != nullptr && (trace::is_on() || exits_from_handler()))
     list->drain();
-  print_deferred_error();
+  print_unreported(throw_deferred_error);
+  print_unreported(verdict::throw_any);
   trace::finish();
 }
 

@@ -4,6 +4,7 @@
 #include "callbacks.h"
 #include "device_list.h"
 #include "error.h"
+#include "interruption.h"
 #include "trace/recorder.h"
 
 #include <algorithm>
@@ -29,6 +30,7 @@ bool is_stranded_child = false;
 struct visitor {
   std::atomic<unsigned>* count = nullptr;
   unsigned depth = 0;
+  bool is_inside_unguarded = false;
   bool forks_from_idle = false;
 };
 
@@ -49,6 +51,7 @@ bool has_no_work() {
 }
 
 void before_fork() {
+  set_inside_runtime(true);
   ++forks_under_way;
   this_visitor.forks_from_idle = false;
   const auto deadline = std::chrono::steady_clock::now() + fork_patience;
@@ -59,10 +62,14 @@ void before_fork() {
     }
 }
 
-void in_parent() { --forks_under_way; }
+void in_parent() {
+  --forks_under_way;
+  set_inside_runtime(false);
+}
 
 void in_child() {
   forks_under_way = 0;
+  set_inside_runtime(false);
   forget_callbacks();
   trace::abandon();
   is_stranded_child = !this_visitor.forks_from_idle;
@@ -84,8 +91,10 @@ fork_guard::fork_guard(entry when) noexcept {
   visitor& self = this_visitor;
   if (self.depth++ != 0)
     return;
-  if (self.count == nullptr)
+  if (self.count == nullptr) {
     self.count = &visitor_counts[visitors_seen++ % visitor_counts.size()].inside;
+    watch_for_exit();
+  }
   for (++*self.count; when == entry::after_any_fork && forks_under_way != 0; ++*self.count) {
     --*self.count;
     while (forks_under_way != 0)
@@ -97,6 +106,12 @@ fork_guard::~fork_guard() {
   visitor& self = this_visitor;
   if (--self.depth == 0)
     self.count->fetch_sub(1, std::memory_order_release);
+}
+
+void set_inside_runtime(bool is_inside) noexcept { this_visitor.is_inside_unguarded = is_inside; }
+
+bool is_inside_runtime() noexcept {
+  return this_visitor.depth != 0 || this_visitor.is_inside_unguarded;
 }
 
 bool is_stranded() noexcept { return is_stranded_child; }

@@ -20,6 +20,11 @@ public:
   ~fork_guard();
 };
 
+/// For a thread that runs kernels with no fork_guard, and for one that is holding up a fork.
+void set_inside_runtime(bool is_inside) noexcept;
+/// Whether the calling thread has a fork_guard, or has said that it is inside.
+bool is_inside_runtime() noexcept;
+
 bool is_stranded() noexcept;
 /// Throws in a stranded child.
 void require_not_stranded();

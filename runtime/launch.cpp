@@ -8,6 +8,7 @@
 #include "kernel_registry.h"
 #include "placement.h"
 #include "raw_memory.h"
+#include "source_memory.h"
 #include "trace/purpose.h"
 #include "variables.h"
 
@@ -21,6 +22,7 @@ struct captured_view {
   const hcamp_view* view;
   buffer* data;
   region part;
+  memory_space space = nullptr; ///< Where the kernel finds the data.
 
   hcamp_access access() const {
     return (capture->flags & HCAMP_CAPTURE_WRITTEN) != 0 ? HCAMP_ACCESS_WRITE : HCAMP_ACCESS_READ;
@@ -115,7 +117,7 @@ void bind(const hcamp_kernel& kernel, const captured_view& captured, hcamp_queue
           argument_block& block) {
   const trace::purpose cause("kernel's use of a stale view", &kernel, captured.capture);
   std::byte* const base =
-      captured.data->prepare(captured.part, queue.device().memory(), &queue, captured.access());
+      captured.data->prepare(captured.part, captured.space, &queue, captured.access());
   const hcamp_view bound{base + captured.view->offset, nullptr, 0, 0};
   std::byte* const place = &block[captured.capture->view_offset];
   std::memcpy(place, &bound, sizeof bound);
@@ -123,16 +125,34 @@ void bind(const hcamp_kernel& kernel, const captured_view& captured, hcamp_queue
               2 * sizeof(std::int32_t) * captured.capture->rank);
 }
 
-milestone submit(const hcamp_kernel& kernel, backend::kernel& code, argument_block& block,
-                 hcamp_queue& queue) {
+std::shared_ptr<verdict> make_verdict(hcamp_queue& queue, const view_list& views) {
+  auto made = std::make_shared<verdict>(&queue, queue.device().is_shared_default(queue));
+  for (const captured_view& captured : views)
+    if (captured.access() == HCAMP_ACCESS_WRITE)
+      made->add_written(captured.view->buffer);
+  return made;
+}
+
+milestone submit(const hcamp_kernel& kernel, backend::kernel& code, const hcamp_grid& grid,
+                 const view_list& views, argument_block& block, hcamp_queue& queue) {
+  try {
+    code.reserve(grid);
+  } catch (const error&) {
+    milestone skipped = queue.mark();
+    skipped.judgement = make_verdict(queue, views);
+    skipped.judgement->fail(std::current_exception());
+    return skipped;
+  }
+  std::shared_ptr<verdict> judgement = has_log(kernel) ? make_verdict(queue, views) : nullptr;
   kernel_logs::lease log;
   if (has_log(kernel)) {
     log = queue.logs().open();
     const void* const address = log.get();
     std::memcpy(&block[kernel.log_offset], static_cast<const void*>(&address), sizeof address);
   }
-  milestone done =
-      queue.launch(code, {block.data(), block.size()}, kernel.grid_offset, kernel.location);
+  milestone done = queue.launch(code, {block.data(), block.size()}, kernel.grid_offset,
+                                kernel.location, backend::may_wait_for_host(kernel));
+  done.judgement = std::move(judgement);
   if (log)
     queue.logs().track(std::move(log), done, kernel);
   return done;
@@ -150,7 +170,7 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   if ((kernel.flags & HCAMP_KERNEL_IN_WAVEFRONTS) != 0)
     grid = in_wavefronts(*grid, kernel);
 
-  const view_list views = find_views(info);
+  view_list views = find_views(info);
   const queue_ref requested = choose_queue(info, views);
   const queue_ref queue = requested->working_queue();
   hcamp_device& device = queue->device();
@@ -162,6 +182,18 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   backend::kernel& code = loaded_kernel(kernel, device);
   check_pointers(info, device);
 
+  // Nobody could wait for a launch that went to a stand-in queue.
+  const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;
+  const bool must_finish = borrows || needs_hidden_wait(info) || queue != requested;
+  for (captured_view& captured : views)
+    captured.space = device.memory();
+  const bool works_in_sources =
+      device.memory() == nullptr && !checker::is_checked(kernel) &&
+      choose_host_spaces(views, device, [&] {
+        return must_finish || std::ranges::any_of(variables_of(kernel), is_shared_with_host) ||
+               (!backend::may_wait_for_host(kernel) && !queue->may_wait_for_host());
+      });
+
   argument_block block = make_arguments(info, *grid);
   std::optional<checker::checked_launch> checks;
   if (checker::is_checked(kernel)) {
@@ -172,17 +204,17 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   for (const captured_view& captured : views)
     bind(kernel, captured, *queue, block);
   variable_binding variables(variables_of(kernel), *queue, block.data());
-  milestone done = submit(kernel, code, block, *queue);
+  milestone done = submit(kernel, code, *grid, views, block, *queue);
   for (const captured_view& captured : views)
-    captured.data->record(captured.part, device.memory(), done, captured.access());
+    captured.data->record(captured.part, captured.space, done, captured.access());
   variables.finish(done);
   if (checks)
     checks->finish(done);
 
-  // Nobody could wait for a launch that went to a stand-in queue.
-  const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;
-  if (borrows || needs_hidden_wait(info) || queue != requested)
+  if (must_finish)
     done.wait();
+  else if (works_in_sources)
+    done.outcome();
   return done;
 }
 

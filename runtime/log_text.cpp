@@ -1,6 +1,7 @@
 #include "log_text.h"
 
 #include "error.h"
+#include "float_mode.h"
 
 #include <algorithm>
 #include <bit>
@@ -116,6 +117,7 @@ void write_to(std::FILE* stream, std::string_view text) {
 } // namespace
 
 std::optional<std::string> print_log(hcamp_log& log) {
+  const kernel_float_mode mode; // printf rounds as the mode says.
   std::string output;
   std::string errors;
   std::optional<std::string> first_error;

@@ -15,6 +15,7 @@ namespace hcamp::detail {
 using queue_ref = boost::intrusive_ptr<hcamp_queue>;
 
 struct held_work;
+class verdict;
 class work_timing;
 
 /// The moment at which one piece of work, and all before it on its queue, has finished.
@@ -24,6 +25,8 @@ struct milestone {
   /// Set if the work went into the queue's backlog, where it gets its ticket later.
   std::shared_ptr<held_work> held = nullptr;
   std::shared_ptr<work_timing> timing = nullptr;
+  /// Set for a launch that can fail by itself. Only the program's own waits look at it.
+  std::shared_ptr<verdict> judgement = nullptr;
 
   /// Throws if the work has failed.
   void wait() const;

@@ -3,6 +3,7 @@
 #include "device_list.h"
 #include "error.h"
 #include "fork.h"
+#include "threads.h"
 #include "ticks.h"
 #include "trace/purpose.h"
 
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 using namespace hcamp::detail;
 
@@ -59,6 +61,7 @@ hcamp_queue::~hcamp_queue() {
   }
   if (!device().is_retired())
     delete backend_.load();
+  verdict::forget(this);
 }
 
 backend::queue& hcamp_queue::started() {
@@ -66,8 +69,12 @@ backend::queue& hcamp_queue::started() {
   if (backend::queue* const existing = backend_.load(std::memory_order_acquire))
     return *existing;
   const std::lock_guard lock(start_mutex_);
-  if (backend_.load(std::memory_order_relaxed) == nullptr)
+  if (backend_.load(std::memory_order_relaxed) == nullptr) {
+    std::optional<signal_shield> for_drivers_threads;
+    if (device().is_gpu())
+      for_drivers_threads.emplace();
     backend_.store(device().backend().make_queue().release(), std::memory_order_release);
+  }
   return *backend_.load(std::memory_order_relaxed);
 }
 
@@ -135,17 +142,20 @@ template <typename Submit> milestone hcamp_queue::serialized(unsigned waits, Sub
 }
 
 milestone hcamp_queue::launch(backend::kernel& code, std::span<std::byte> arguments,
-                              std::size_t grid_offset, const char* location) {
+                              std::size_t grid_offset, const char* location, bool is_open_ended) {
+  const auto start = [=, this, &code](backend::queue& target, std::span<std::byte> block) {
+    const backend::ticket work = target.launch(code, block, grid_offset);
+    if (is_open_ended)
+      open_ended_launch_.store(work, std::memory_order_release);
+    return work;
+  };
   return serialized(devices().environment().waits_around_kernels, [&] {
     const traced label = trace::describe_kernel(location, device().info().path);
     if (backlog_.is_open())
-      return submit_now(label, [&](backend::queue& target) {
-        return target.launch(code, arguments, grid_offset);
-      });
-    return hold(
-        held_work::kind::submission, label,
-        [&code, grid_offset, kept = std::vector(arguments.begin(), arguments.end())](
-            backend::queue& target) mutable { return target.launch(code, kept, grid_offset); });
+      return submit_now(label, [&](backend::queue& target) { return start(target, arguments); });
+    return hold(held_work::kind::submission, label,
+                [start, kept = std::vector(arguments.begin(), arguments.end())](
+                    backend::queue& target) mutable { return start(target, kept); });
   });
 }
 
@@ -221,6 +231,14 @@ milestone hcamp_queue::mark() {
 void hcamp_queue::wait() {
   mark().wait();
   backlog_.report_failure();
+}
+
+bool hcamp_queue::may_wait_for_host() {
+  // In this order, a launch that leaves the backlog meanwhile is not missed.
+  if (!backlog_.is_open())
+    return true;
+  const backend::ticket launch = open_ended_launch_.load(std::memory_order_acquire);
+  return launch != 0 && !milestone{this, launch}.wait_for({});
 }
 
 void hcamp_queue::wait_for_ticket(backend::ticket work) {

@@ -6,6 +6,7 @@
 #include "kernel_logs.h"
 #include "milestone.h"
 #include "trace/timeline.h"
+#include "verdict.h"
 
 #include <functional>
 #include <list>
@@ -37,8 +38,9 @@ public:
   /// As resolved or, once the device has retired, the queue that stands in for it.
   hcamp::detail::queue_ref working_queue();
 
+  /// `is_open_ended` says whether the kernel may wait for the host.
   milestone launch(hcamp::detail::backend::kernel& code, std::span<std::byte> arguments,
-                   std::size_t grid_offset, const char* location);
+                   std::size_t grid_offset, const char* location, bool is_open_ended);
   milestone copy(std::span<const hcamp::detail::backend::transfer> transfers);
   /// Runs the task on another thread, after earlier work and before later work.
   milestone run_on_host(std::function<void()> task);
@@ -57,6 +59,9 @@ public:
   /// The end of the work submitted so far.
   milestone mark();
   void wait();
+  /// Whether the work so far may not end until the host has done something, so that no call may
+  /// wait for it unasked.
+  bool may_wait_for_host();
   /// May count too much, but is 0 exactly if all work has finished.
   std::size_t unfinished_count();
 
@@ -89,6 +94,8 @@ private:
   /// Made on first use, so that naming a GPU's view does not start the GPU.
   std::atomic<hcamp::detail::backend::queue*> backend_ = nullptr;
   std::mutex start_mutex_;
+  /// The latest launch of a kernel that may wait for the host.
+  std::atomic<hcamp::detail::backend::ticket> open_ended_launch_ = 0;
   /// Keeps other threads' work from between the two presses of a stopwatch.
   std::mutex timing_mutex_;
   hcamp::detail::trace::timeline timeline_{role_ == role::for_program ? "view" : "transfers"};
@@ -98,9 +105,20 @@ private:
 };
 
 struct hcamp_event : hcamp::detail::counted<hcamp_event> {
-  explicit hcamp_event(hcamp::detail::milestone moment) : when(std::move(moment)) {}
+  explicit hcamp_event(hcamp::detail::milestone moment, const void* awaited = nullptr)
+      : when(std::move(moment)), subject(awaited) {
+    if (when.judgement)
+      when.judgement->note_future(true);
+  }
+  hcamp_event(const hcamp_event&) = delete;
+  hcamp_event& operator=(const hcamp_event&) = delete;
+  ~hcamp_event() {
+    if (when.judgement)
+      when.judgement->note_future(false);
+  }
 
   hcamp::detail::milestone when;
+  const void* subject; ///< The queue or buffer whose failed launches a wait reports, if any.
   std::atomic<bool> is_awaited = false;
   std::mutex signal_mutex;
   std::shared_ptr<void> signal; ///< For hcamp_hsa_signal.

@@ -3,6 +3,7 @@
 #include "device_list.h"
 #include "error.h"
 #include "pointer_table.h"
+#include "source_memory.h"
 #include "trace/purpose.h"
 
 namespace hcamp::detail {
@@ -69,7 +70,7 @@ milestone copy_raw(hcamp_queue& queue, backend::transfer what) {
   // A GPU's engine for rows cannot be relied on to reach ordinary memory.
   const bool is_hosts = queue.device().is_gpu() && what.rows > 1 && !from_owner && !to_owner;
   if (!is_foreign(from_owner) && !is_foreign(to_owner) && !is_hosts)
-    return queue.copy({&what, 1});
+    return what.from_device ? queue.copy({&what, 1}) : copy_from_program(queue, {&what, 1});
   return queue.run_on_host([=] { copy_through_host(what, from_owner, to_owner); });
 }
 

@@ -43,34 +43,27 @@ std::size_t region::locate(std::size_t nth) const {
   return run(nth / run_bytes_).lower() + nth % run_bytes_;
 }
 
-bool region::is_within(const byte_set& bytes) const {
-  if (boost::icl::contains(bytes, hull()))
-    return true;
-  for (std::size_t number = 0; number < run_count(); ++number)
-    if (!boost::icl::contains(bytes, run(number)))
-      return false;
-  return true;
+region region::shifted(std::size_t bytes) const {
+  region moved = *this;
+  moved.offset_ += bytes;
+  return moved;
 }
 
-bool region::touches(const byte_set& bytes) const {
-  if (!boost::icl::intersects(bytes, hull()))
+bool region::overlaps(const region& other) const {
+  if (!boost::icl::intersects(hull(), other.hull()))
     return false;
-  for (std::size_t number = 0; number < run_count(); ++number)
-    if (boost::icl::intersects(bytes, run(number)))
+  byte_set own;
+  add_to(own);
+  for (std::size_t number = 0; number < other.run_count(); ++number)
+    if (boost::icl::intersects(own, other.run(number)))
       return true;
   return false;
 }
 
 void region::add_to(byte_set& bytes) const {
-  if (!is_within(bytes))
-    for (std::size_t number = 0; number < run_count(); ++number)
-      bytes.add(run(number));
-}
-
-void region::remove_from(byte_set& bytes) const {
-  if (touches(bytes))
-    for (std::size_t number = 0; number < run_count(); ++number)
-      bytes.subtract(run(number));
+  auto last = bytes.end();
+  for (std::size_t number = 0; number < run_count(); ++number)
+    last = bytes.add(last, run(number));
 }
 
 void append_run(transfer_list& list, const backend::transfer& run) {

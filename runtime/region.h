@@ -26,24 +26,22 @@ public:
   bool empty() const { return run_bytes_ == 0; }
   std::size_t run_bytes() const { return run_bytes_; }
   std::size_t total_bytes() const { return run_count() * run_bytes_; }
+  std::size_t run_count() const;
+  byte_range run(std::size_t number) const;
   /// From the first byte to the last, gaps included.
   byte_range hull() const;
   /// The position in the buffer of the region's nth byte.
   std::size_t locate(std::size_t nth) const;
 
-  bool is_within(const byte_set& bytes) const;
-  bool touches(const byte_set& bytes) const;
+  region shifted(std::size_t bytes) const;
+  bool overlaps(const region& other) const;
   void add_to(byte_set& bytes) const;
-  void remove_from(byte_set& bytes) const;
 
 private:
   struct dimension {
     std::size_t count;
     std::size_t pitch;
   };
-
-  std::size_t run_count() const;
-  byte_range run(std::size_t number) const;
 
   std::size_t offset_;
   std::size_t run_bytes_;

@@ -43,15 +43,17 @@ replica_set::replica_set(std::size_t bytes, std::size_t element_bytes, char*& ho
 replica_set::~replica_set() { std::ranges::for_each(all_, release); }
 
 void replica_set::adopt(memory_space space, std::byte* memory) {
-  replica& given = space == nullptr ? all_.front() : all_.emplace_back();
-  given = {space, memory, nullptr, byte_set(byte_range(0, bytes_))};
+  replica& given = space == nullptr ? all_.front() : all_.emplace_back(all_.front());
+  given.space = space;
+  given.data = memory;
+  given.valid.add(region(byte_range(0, bytes_)));
   host_address_ = reinterpret_cast<char*>(all_.front().data);
 }
 
 replica& replica_set::in(memory_space space) {
   auto found = std::ranges::find(all_, space, &replica::space);
   if (found == all_.end())
-    found = all_.insert(all_.end(), replica{space, nullptr, nullptr, {}});
+    found = all_.insert(all_.end(), replica{space, nullptr, nullptr, byte_map(bytes_)});
   if (found->data == nullptr) {
     found->allocation = allocator_of(space).allocate(bytes_ + alignment_ - 1);
     found->data = static_cast<std::byte*>(
@@ -65,9 +67,9 @@ replica& replica_set::in(memory_space space) {
 memory_space replica_set::nearest(const region& part, memory_space destination) const {
   memory_space holder = nullptr;
   for (const replica& copy : all_) {
-    if (copy.space == destination && part.touches(copy.valid))
+    if (copy.space == destination && copy.valid.touches(part))
       return destination;
-    if (destination == nullptr && part.is_within(copy.valid))
+    if (destination == nullptr && copy.valid.contains(part))
       holder = copy.space;
   }
   return holder;
@@ -76,18 +78,18 @@ memory_space replica_set::nearest(const region& part, memory_space destination) 
 std::vector<shipment> replica_set::plan(const region& part, memory_space space) {
   replica& target = in(space);
   const auto holds_some = [&](const replica& copy) {
-    return &copy != &target && part.touches(copy.valid);
+    return &copy != &target && copy.valid.touches(part);
   };
-  if (part.is_within(target.valid) || std::ranges::none_of(all_, holds_some))
+  if (target.valid.contains(part) || std::ranges::none_of(all_, holds_some))
     return {};
 
   std::vector<shipment> steps;
-  byte_set missing;
-  part.add_to(missing);
-  missing -= target.valid;
-  byte_set beyond_host = missing - all_.front().valid;
+  byte_set wanted;
+  part.add_to(wanted);
+  byte_set missing = target.valid.outside(wanted);
+  byte_set beyond_host = all_.front().valid.outside(missing);
   for (const replica& copy : all_)
-    if (byte_set bytes = beyond_host & copy.valid; !bytes.empty()) {
+    if (byte_set bytes = copy.valid.inside(beyond_host); !bytes.empty()) {
       beyond_host -= bytes;
       steps.push_back({&copy, &in(nullptr), std::move(bytes)});
     }
@@ -100,22 +102,22 @@ std::vector<shipment> replica_set::plan(const region& part, memory_space space) 
 void replica_set::note_write(const region& part, memory_space space) {
   for (replica& copy : all_) {
     if (copy.space == space)
-      part.add_to(copy.valid);
+      copy.valid.add(part);
     else
-      part.remove_from(copy.valid);
+      copy.valid.remove(part);
   }
 }
 
 void replica_set::discard(const region& part) {
   for (replica& copy : all_)
-    part.remove_from(copy.valid);
+    copy.valid.remove(part);
 }
 
 void replica_set::evacuate(hcamp_device& device) {
   const auto leaving = std::ranges::find(all_, &device, &replica::space);
   if (leaving == all_.end())
     return;
-  const shipment rest{&*leaving, &in(nullptr), leaving->valid - all_.front().valid};
+  const shipment rest{&*leaving, &in(nullptr), all_.front().valid.outside(leaving->valid.runs())};
   if (!rest.bytes.empty())
     rest.move();
   rest.note_arrival();

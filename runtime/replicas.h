@@ -2,8 +2,8 @@
 /// The copies of one buffer in each memory, and which of their bytes are up to date.
 #pragma once
 
+#include "byte_map.h"
 #include "device.h"
-#include "region.h"
 
 #include <list>
 
@@ -16,7 +16,7 @@ struct replica {
   memory_space space = nullptr;
   std::byte* data = nullptr;
   std::byte* allocation = nullptr; ///< Holds `data`, unless that is the program's own.
-  byte_set valid;
+  byte_map valid;
 };
 
 /// Bytes on their way between the host and one device.
@@ -27,7 +27,7 @@ struct shipment {
 
   /// Copies the bytes and waits. Touches no record, so it needs no lock.
   void move() const;
-  void note_arrival() const { to->valid += bytes; }
+  void note_arrival() const { to->valid.add(bytes); }
 };
 
 /// Bytes that are up to date nowhere were discarded or never written.
@@ -59,7 +59,7 @@ private:
   const std::size_t bytes_;
   const std::size_t alignment_;
   char*& host_address_;
-  std::list<replica> all_{1}; ///< The host's is first.
+  std::list<replica> all_{replica{.valid = byte_map(bytes_)}}; ///< The host's is first.
 };
 
 } // namespace hcamp::detail

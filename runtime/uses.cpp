@@ -48,6 +48,12 @@ std::vector<milestone> use_list::users_of(byte_range bytes) const {
   return users;
 }
 
+bool use_list::is_being_written(byte_range bytes) const {
+  return std::ranges::any_of(uses_, [&](const use& earlier) {
+    return boost::icl::intersects(earlier.written, bytes) && !earlier.last_write.has_succeeded();
+  });
+}
+
 void use_list::quiesce() const noexcept {
   for (const use& earlier : uses_)
     earlier.last_use.outcome();

@@ -17,6 +17,8 @@ public:
   void wait_for_conflicts(byte_range bytes, hcamp_access access, const hcamp_queue* except);
   /// The work that touches the bytes in any way.
   std::vector<milestone> users_of(byte_range bytes) const;
+  /// Whether work that writes any of the bytes is under way, or has failed.
+  bool is_being_written(byte_range bytes) const;
   /// Waits for all work, whether or not it succeeds.
   void quiesce() const noexcept;
 

@@ -13,7 +13,10 @@ hcamp_status hcamp_event_create_finished(hcamp_event** event) {
 
 void hcamp_event_retain(hcamp_event* event) { event->retain(); }
 
-void hcamp_event_release(hcamp_event* event) { event->release(); }
+void hcamp_event_release(hcamp_event* event) {
+  if (may_clean_up())
+    event->release();
+}
 
 size_t hcamp_event_use_count(const hcamp_event* event) {
   // Programs expect the original's count, in which the queue holds a copy until the wait.
@@ -21,10 +24,12 @@ size_t hcamp_event_use_count(const hcamp_event* event) {
 }
 
 hcamp_status hcamp_event_wait(hcamp_event* event) {
-  return guarded("completion_future::wait", [&] {
+  return guarded_wait("completion_future::wait", [&] {
     event->when.wait();
     event->is_awaited = true;
-    throw_deferred_error();
+    if (event->when.judgement)
+      event->when.judgement->throw_if_failed();
+    report_failures(event->subject);
   });
 }
 

@@ -8,6 +8,16 @@
 
 using namespace hcamp::detail;
 
+namespace {
+
+/// A signal may have interrupted the heap, and other threads may still be launching.
+bool skips_unloading() {
+  notice_exit();
+  return exits_from_handler();
+}
+
+} // namespace
+
 [[gnu::visibility("default")]] void hcamp_register_kernels(const hcamp_kernel* const* kernels,
                                                            uint32_t count) {
   guarded_quietly([&] { register_kernels({kernels, count}); });
@@ -15,7 +25,8 @@ using namespace hcamp::detail;
 
 [[gnu::visibility("default")]] void hcamp_unregister_kernels(const hcamp_kernel* const* kernels,
                                                              uint32_t count) {
-  guarded_quietly([&] { unregister_kernels({kernels, count}); });
+  if (!skips_unloading())
+    guarded_quietly([&] { unregister_kernels({kernels, count}); });
 }
 
 void hcamp_register_variables(const hcamp_variable* variables, uint32_t count) {
@@ -23,7 +34,8 @@ void hcamp_register_variables(const hcamp_variable* variables, uint32_t count) {
 }
 
 void hcamp_unregister_variables(const hcamp_variable* variables, uint32_t count) {
-  guarded_quietly([&] { unregister_variables({variables, count}); });
+  if (!skips_unloading())
+    guarded_quietly([&] { unregister_variables({variables, count}); });
 }
 
 hcamp_status hcamp_variable_find(hcamp_device* device, const char* name, void** address) {

@@ -24,6 +24,8 @@ hcamp_status hcamp_buffer_create(const hcamp_buffer_info* info, hcamp_buffer** c
 }
 
 void hcamp_buffer_destroy(hcamp_buffer* handle) {
+  if (!may_clean_up())
+    return;
   const trace::purpose cause("destruction of an array or of its data's last view");
   guarded_quietly([&] { delete &buffer::of(handle); });
 }
@@ -46,7 +48,7 @@ hcamp_status hcamp_region_acquire(const hcamp_region* elements, hcamp_access acc
   return guarded(why, [&] {
     const auto part = whole_buffer != 0 ? std::nullopt : std::optional(region(*elements));
     *ticket = buffer_of(elements).acquire_on_host(part, access);
-    throw_deferred_error();
+    report_failures(elements->buffer);
   });
 }
 
@@ -55,7 +57,7 @@ hcamp_status hcamp_region_synchronize(const hcamp_region* elements, hcamp_queue*
   return guarded("synchronize", [&] {
     buffer& data = buffer_of(elements);
     data.synchronize(region(*elements), space_of(queue, data), access);
-    throw_deferred_error();
+    report_failures(elements->buffer);
   });
 }
 
@@ -63,7 +65,8 @@ hcamp_status hcamp_region_synchronize_async(const hcamp_region* elements, hcamp_
                                             hcamp_access access, hcamp_event** event) {
   return guarded("synchronize_async", [&] {
     buffer& data = buffer_of(elements);
-    deliver(data.synchronize_async(region(*elements), space_of(queue, data), access), event);
+    deliver(data.synchronize_async(region(*elements), space_of(queue, data), access), event,
+            elements->buffer);
   });
 }
 
@@ -87,5 +90,5 @@ hcamp_status hcamp_region_device_address(const hcamp_region* elements, void** ad
 hcamp_status hcamp_region_copy(const hcamp_region* from, const hcamp_region* to,
                                hcamp_event** event) {
   return guarded(event != nullptr ? "copy_async" : "copy",
-                 [&] { deliver(copy_region(*from, *to), event); });
+                 [&] { deliver(copy_region(*from, *to), event, from->buffer); });
 }

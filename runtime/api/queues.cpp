@@ -38,14 +38,18 @@ int hcamp_queue_equal(hcamp_queue* a, hcamp_queue* b) {
 
 void hcamp_queue_retain(hcamp_queue* queue) { queue->retain(); }
 
-void hcamp_queue_release(hcamp_queue* queue) { queue->release(); }
+void hcamp_queue_release(hcamp_queue* queue) {
+  if (queue->use_count() > 1 || may_clean_up())
+    queue->release();
+}
 
 const hcamp_queue_info* hcamp_queue_get_info(const hcamp_queue* queue) { return &queue->info(); }
 
 hcamp_status hcamp_queue_wait(hcamp_queue* queue) {
-  return guarded("accelerator_view::wait", [&] {
-    queue->resolved()->wait();
-    throw_deferred_error();
+  return guarded_wait("accelerator_view::wait", [&] {
+    const queue_ref awaited = queue->resolved();
+    awaited->wait();
+    report_failures(awaited.get());
   });
 }
 
@@ -59,7 +63,8 @@ hcamp_status hcamp_queue_follow(hcamp_queue* queue, hcamp_event* const* events, 
     std::vector<milestone> others;
     for (const hcamp_event* other : std::span(events, count))
       others.push_back(other->when);
-    *event = make_event(queue->working_queue()->follow(others));
+    const queue_ref marked = queue->working_queue();
+    *event = make_event(marked->follow(others), marked.get());
   });
 }
 
@@ -68,10 +73,13 @@ hcamp_status hcamp_queue_unfinished(hcamp_queue* queue, size_t* count) {
 }
 
 hcamp_status hcamp_finish_all() {
+  if (!may_clean_up())
+    return HCAMP_OK;
   finish_callbacks();
   return guarded("amp_uninitialize", [] {
     if (const device_list* const list = devices_if_started())
       list->drain();
+    verdict::throw_any();
     throw_deferred_error();
   });
 }

@@ -28,4 +28,11 @@ hcamp_status hcamp::detail::status_of_current_exception() noexcept {
   }
 }
 
+hcamp_status hcamp::detail::refuse_interrupting_call() noexcept {
+  return report(HCAMP_FAILED,
+                "a signal handler has interrupted work on an accelerator, so neither the handler "
+                "nor the exit() that it calls can use one. Set a flag in the handler, and exit "
+                "from the program's own loop.");
+}
+
 const char* hcamp_last_error() { return last_message.data(); }

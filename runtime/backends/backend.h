@@ -4,6 +4,7 @@
 
 #include <hcamp/kernel_abi.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -49,7 +50,17 @@ struct transfer {
 class kernel {
 public:
   virtual ~kernel() = default;
+
+  /// Gets the memory that a launch needs beside its data. Throws if there is not enough.
+  virtual void reserve(const hcamp_grid& /*grid*/) {}
 };
+
+/// Whether the kernel may run until the host, after the launch, has stored something.
+inline bool may_wait_for_host(const hcamp_kernel& descriptor) {
+  return descriptor.variable_count != 0 ||
+         std::ranges::count(std::span(descriptor.captures, descriptor.capture_count),
+                            std::uint32_t{HCAMP_CAPTURE_POINTER}, &hcamp_capture::kind) != 0;
+}
 
 /// Nanoseconds on the one clock that all devices' times are given in.
 inline std::uint64_t now() noexcept {

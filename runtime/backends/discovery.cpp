@@ -1,12 +1,14 @@
 #include "backends/hsa/discovery.h"
 #include "backends/backend.h"
 #include "backends/cuda/device.h"
+#include "threads.h"
 
 #include <algorithm>
 
 namespace hcamp::detail::backend {
 
 discovery discover_gpus(void (*on_start)()) {
+  const signal_shield for_drivers_threads;
   discovery all;
   // Each failure starts with its back end, as a device's path does.
   const auto add = [&](const std::string& kind, discovery found) {

@@ -2,7 +2,7 @@
 /// Random histories of views on `simd` and two devices with memories of their own, checked against
 /// a plain model for every value and for every byte moved. HCAMP_TEST_SEEDS says how many to run.
 #include "runtime/coherence_window.h"
-#include "runtime/test_devices.h"
+#include "runtime/runtime_test.h"
 #include "support/boost_test.h"
 
 #include <cstdlib>
@@ -299,6 +299,28 @@ BOOST_AUTO_TEST_CASE(planted_faults_are_noticed) {
   test_devices::plant(test_devices::defect::repeats_copies);
   BOOST_TEST(first_mismatch(20).find("a needless copy") == 0U);
   test_devices::plant(test_devices::defect::none);
+}
+
+BOOST_AUTO_TEST_CASE(strided_sections_in_any_order_move_each_element_once) {
+  using namespace runtime_test;
+  constexpr int side = 12;
+  constexpr int columns = side * side;
+  const std::vector queues{new_view(L"test:a"), new_view(L"test:b")};
+  for (const int step : {1, 5, 77}) {
+    ints values = counting(side * columns);
+    const hc::array_view<int, 3> cube(side, side, side, values);
+    const std::size_t moved_before = test_devices::bytes_moved();
+    for (int nth = 0; nth < columns; ++nth) {
+      const int place = nth * step % columns;
+      const hc::array_view<int, 3> column = cube.section(0, place / side, place % side, side, 1, 1);
+      for (int repeat = 0; repeat < 2; ++repeat)
+        hc::parallel_for_each(queues[place % 3 / 2], column.get_extent(),
+                              [=](hc::index<3> i) [[hc]] { column[i] += 1; });
+    }
+    cube.synchronize();
+    CHECK_ELEMENTS(values, counting(side * columns, 2));
+    BOOST_TEST(test_devices::bytes_moved() - moved_before == 2 * values.size() * sizeof(int));
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

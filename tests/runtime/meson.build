@@ -15,12 +15,13 @@ test(
 # These run on a runtime of their own, which finds test_devices.cpp's devices in place of GPUs.
 runtime_tests = executable(
   'runtime-tests',
+  'byte_maps.cpp',
   'test_devices.cpp',
   custom_target(
     input: 'suites.cpp',
     output: 'suites.o',
     depfile: 'suites.d',
-    command: [hcc_for_tests, '-hc', '-std=c++20', '-cpu', '-c', hcc_step],
+    command: [hcc_for_tests, '-hc', '-std=c++20', '-cpu', '-I@SOURCE_ROOT@/runtime', '-c', hcc_step],
     depends: toolchain,
   ),
   include_directories: ['..', '../../runtime', runtime_interface],

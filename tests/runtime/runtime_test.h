@@ -12,6 +12,8 @@
 
 #include <thread>
 
+#include <sys/mman.h>
+
 namespace runtime_test {
 
 using namespace support;
@@ -45,6 +47,37 @@ inline int small_sum(const hc::accelerator_view& queue) {
 }
 
 inline void finish_all() { hcamp::detail::throw_if_failed(hcamp_finish_all()); }
+
+/// Keeps a kernel running until the host lets it end.
+class gate {
+public:
+  gate() { flags_[0] = flags_[1] = 0; }
+  gate(const gate&) = delete;
+  gate& operator=(const gate&) = delete;
+  ~gate() { hc::am_free(flags_); }
+
+  hc::completion_future hold(const hc::accelerator_view& queue) const {
+    int* const flags = flags_;
+    return hc::parallel_for_each(queue, hc::extent<1>(1), [=](hc::index<1>) [[hc]] {
+      __atomic_store_n(&flags[0], 1, __ATOMIC_SEQ_CST);
+      while (__atomic_load_n(&flags[1], __ATOMIC_SEQ_CST) == 0) {
+      }
+    });
+  }
+  void await_kernel() const {
+    while (__atomic_load_n(&flags_[0], __ATOMIC_SEQ_CST) == 0)
+      std::this_thread::yield();
+  }
+  void open() const { __atomic_store_n(&flags_[1], 1, __ATOMIC_SEQ_CST); }
+
+private:
+  int* const flags_ = hc::am_alloc(2 * sizeof(int), hc::accelerator(L"simd"), amHostPinned);
+};
+
+inline int* unreadable_page() {
+  return static_cast<int*>(
+      mmap(nullptr, sizeof(int), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+}
 
 template <class Body> void on_threads(int count, const Body& body) {
   std::vector<std::jthread> threads;

@@ -68,6 +68,39 @@ BOOST_AUTO_TEST_CASE(markers_and_asynchronous_calls_do_not_block) {
   CHECK_ELEMENTS(data, counting(size, 1));
 }
 
+BOOST_AUTO_TEST_CASE(any_amount_of_work_may_wait_behind_a_marker) {
+  const hc::accelerator_view follower = new_view(L"simd");
+  const hc::array_view<int> counter(1);
+  counter[0] = 0;
+  const gate closed;
+  const hc::completion_future held = closed.hold(new_view(L"ref"));
+  constexpr int count = 5000;
+  for (int nth = 0; nth < count; ++nth) {
+    follower.create_blocking_marker(held);
+    add(follower, counter, 1);
+  }
+  closed.open();
+  BOOST_TEST(counter[0] == count);
+}
+
+BOOST_AUTO_TEST_CASE(many_queues_share_the_workers) {
+  constexpr int threads = 4;
+  constexpr int rounds = 5;
+  constexpr int wide = 20'000;
+  std::atomic<int> mistakes = 0;
+  on_threads(threads, [&](int) {
+    std::vector<hc::array<int>> arrays;
+    std::generate_n(std::back_inserter(arrays), 40,
+                    [] { return hc::array<int>(wide, ints(wide).begin(), new_view(L"simd")); });
+    for (int round = 0; round < rounds; ++round)
+      for (hc::array<int>& values : arrays)
+        add(values.get_accelerator_view(), values, 1);
+    for (const hc::array<int>& values : arrays)
+      mistakes += ints(values) != ints(wide, rounds);
+  });
+  BOOST_TEST(mistakes == 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_callback_may_launch_wait_and_outlive_its_future) {
   std::promise<int> later;
   std::atomic<int> seen = 0;

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/kernel_job.h"
 #include "backends/cpu/queue.h"
+#include "cores.h"
 #include "error.h"
 #include "host_memory.h"
 
@@ -82,6 +83,8 @@ public:
     loaded->lanes = image.lanes;
     loaded->is_checked = image.target == HCAMP_TARGET_CHECKED;
     loaded->is_tiled = (descriptor.flags & HCAMP_KERNEL_TILED) != 0;
+    loaded->may_wait_for_host = backend::may_wait_for_host(descriptor);
+    loaded->location = descriptor.location;
     return loaded;
   }
 

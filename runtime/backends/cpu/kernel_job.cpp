@@ -1,13 +1,12 @@
 #include "backends/cpu/kernel_job.h"
 
+#include "backends/cpu/scratch.h"
+#include "cores.h"
 #include "error.h"
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <cstring>
-
-#include <pthread.h>
 
 namespace hcamp::detail::cpu {
 namespace {
@@ -21,25 +20,21 @@ std::int64_t divide_up(std::int64_t value, std::int64_t divisor) {
   return (value + divisor - 1) / divisor;
 }
 
-/// The calling thread's scratch memory. A thread_local object would die too early for launches
-/// from static destructors.
-std::byte* thread_scratch(std::size_t bytes) {
-  static const pthread_key_t key = [] {
-    pthread_key_t created{};
-    pthread_key_create(&created, [](void* owned) { delete static_cast<aligned_bytes*>(owned); });
-    return created;
-  }();
-  auto* scratch = static_cast<aligned_bytes*>(pthread_getspecific(key));
-  if (scratch == nullptr) {
-    scratch = new aligned_bytes;
-    pthread_setspecific(key, scratch);
-  }
-  if (scratch->size() < bytes)
-    scratch->resize(bytes);
-  return scratch->data();
+} // namespace
+
+std::size_t kernel::scratch_bytes_for(const hcamp_grid& /*grid*/) const {
+  // Room for any dynamic tile memory. It also keeps the heap safe from programs that index past a
+  // tile_static array, which AMD's hardware forgives.
+  return scratch_bytes + (is_tiled ? HCAMP_MAX_TILE_BYTES : 0);
 }
 
-} // namespace
+void kernel::reserve(const hcamp_grid& grid) {
+  if (const std::size_t bytes = scratch_bytes_for(grid); !reserve_scratch(bytes))
+    throw error(HCAMP_OUT_OF_MEMORY, "the kernel at ", location, " did not run, because the ",
+                bytes,
+                " bytes for the local variables of the threads that run together cannot be "
+                "allocated. Make its local arrays or its tiles smaller.");
+}
 
 void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std::size_t grid_offset,
                         bool in_parallel) {
@@ -48,9 +43,7 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
   std::memcpy(arguments_.data(), arguments.data(), arguments.size());
   hcamp_grid grid;
   std::memcpy(&grid, &arguments[grid_offset], sizeof grid);
-  // Room for any dynamic tile memory. It also keeps the heap safe from programs that index past a
-  // tile_static array, which AMD's hardware forgives.
-  scratch_bytes_ = code.scratch_bytes + (code.is_tiled ? HCAMP_MAX_TILE_BYTES : 0);
+  scratch_bytes_ = code.scratch_bytes_for(grid);
 
   float threads = 1;
   threads_per_unit_ = 1;
@@ -66,7 +59,7 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
   const float most = cores * most_chunks_per_core;
   const float wanted =
       expected > 0 ? std::clamp(expected / least_chunk_nanoseconds, cores, most) : most;
-  split(in_parallel && !is_brief_ ? static_cast<std::size_t>(wanted) : 1);
+  split(in_parallel && !is_brief_ && core_count() > 1 ? static_cast<std::size_t>(wanted) : 1);
 }
 
 /// What the kernel runs together: a group's lanes, and some rows of threads or tiles.
@@ -91,6 +84,9 @@ std::int64_t kernel_job::grain_of(int axis) const {
 /// Cuts the slowest axes first, so that each box is a long run of memory.
 void kernel_job::split(std::size_t wanted_chunks) {
   chunks = 1;
+  // The divisions would be a tenth of a brief launch.
+  if (wanted_chunks == 1)
+    return;
   for (int axis = HCAMP_AXES - 1; axis >= 0; --axis) {
     const std::int64_t grain = grain_of(axis);
     const auto pieces = static_cast<std::int64_t>(std::max<std::size_t>(1, wanted_chunks / chunks));
@@ -101,7 +97,11 @@ void kernel_job::split(std::size_t wanted_chunks) {
 }
 
 hcamp_box kernel_job::box_of(std::size_t chunk) const {
-  hcamp_box box;
+  hcamp_box box{};
+  if (chunks == 1) {
+    std::ranges::copy(units_, box.end);
+    return box;
+  }
   auto rest = static_cast<std::int64_t>(chunk);
   for (int axis = 0; axis < HCAMP_AXES; ++axis) {
     const std::int64_t begin = rest % boxes_[axis] * box_size_[axis];
@@ -113,16 +113,14 @@ hcamp_box kernel_job::box_of(std::size_t chunk) const {
 }
 
 void kernel_job::run(std::size_t chunk) noexcept {
-  deferring_errors([&] {
-    const hcamp_box box = box_of(chunk);
-    std::byte* const scratch = thread_scratch(scratch_bytes_);
-    if (chunk != chunks / 2)
-      return code_->entry(arguments_.data(), &box, scratch);
-    const auto start = std::chrono::steady_clock::now();
-    code_->entry(arguments_.data(), &box, scratch);
-    const std::chrono::duration<float, std::nano> time = std::chrono::steady_clock::now() - start;
-    record_cost(box, time.count());
-  });
+  const hcamp_box box = box_of(chunk);
+  const scratch_lease scratch(scratch_bytes_);
+  if (chunk != chunks / 2)
+    return code_->entry(arguments_.data(), &box, scratch.data());
+  const auto start = std::chrono::steady_clock::now();
+  code_->entry(arguments_.data(), &box, scratch.data());
+  const std::chrono::duration<float, std::nano> time = std::chrono::steady_clock::now() - start;
+  record_cost(box, time.count());
 }
 
 /// The estimate rises at once and falls slowly: a long launch taken for brief runs on one core.

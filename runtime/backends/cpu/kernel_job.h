@@ -2,7 +2,8 @@
 /// One launch of a CPU kernel, cut into boxes for the workers.
 #pragma once
 
-#include "backends/cpu/worker_pool.h"
+#include "backends/backend.h"
+#include "backends/cpu/job.h"
 
 #include <boost/align/aligned_allocator.hpp>
 
@@ -16,11 +17,16 @@ using aligned_bytes =
     std::vector<std::byte, boost::alignment::aligned_allocator<std::byte, HCAMP_BLOCK_ALIGNMENT>>;
 
 struct kernel final : backend::kernel {
+  void reserve(const hcamp_grid& grid) override;
+  std::size_t scratch_bytes_for(const hcamp_grid& grid) const;
+
+  const char* location = nullptr;
   hcamp_cpu_entry entry = nullptr;
   std::size_t scratch_bytes = 0;
   unsigned lanes = 1;
   bool is_tiled = false;
   bool is_checked = false;
+  bool may_wait_for_host = false;
   /// A cautious estimate from earlier launches; 0 before the first.
   std::atomic<float> nanoseconds_per_thread = 0;
 };

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/copy_job.h"
 #include "backends/cpu/kernel_job.h"
+#include "backends/cpu/worker_pool.h"
 
 #include <mutex>
 
@@ -23,13 +24,13 @@ public:
                          std::size_t grid_offset) override {
     const std::lock_guard lock(mutex_);
     kernel_job& work = next_slot().launch;
-    const bool is_checked = static_cast<kernel&>(code).is_checked;
-    work.assign(static_cast<kernel&>(code), arguments, grid_offset, in_parallel_ && !is_checked);
+    auto& own = static_cast<kernel&>(code);
+    work.assign(own, arguments, grid_offset, in_parallel_ && !own.is_checked);
     // In one piece and on this thread, so that a debugger shows the launch's callers.
-    if (is_checked)
+    if (own.is_checked)
       return start(work, true);
     // `ref` never takes the short cut, so that it shows up a missing wait as a GPU would.
-    return start(work, in_parallel_ && work.is_brief());
+    return start(work, in_parallel_ && work.is_brief() && !own.may_wait_for_host);
   }
 
   backend::ticket copy(const backend::transfer& what) override {
@@ -75,7 +76,7 @@ private:
   }
 
   /// Bounds the memory that a program which never waits can take.
-  static constexpr backend::ticket most_in_flight = 256;
+  static constexpr backend::ticket most_in_flight = job_stream::most_in_flight;
 
   slot& next_slot() {
     const backend::ticket next = stream_.last_submitted() + 1;

@@ -1,209 +1,166 @@
 #include "backends/cpu/worker_pool.h"
 
+#include "backends/cpu/waiting_room.h"
 #include "error.h"
+#include "fork.h"
+#include "interruption.h"
+#include "threads.h"
 
 #include <algorithm>
-#include <chrono>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
+#include <limits>
 
-#include <immintrin.h>
-#include <sched.h>
+#include <unistd.h>
 
 namespace hcamp::detail::cpu {
 namespace {
 
-/// Waking a sleeping thread costs tens of microseconds, so an idle one first spins this long.
-constexpr std::chrono::microseconds spin_time{300};
-
-/// For sections of a few instructions, where sleeping on contention would dwarf a launch.
-class spin_lock {
-public:
-  void lock() noexcept {
-    for (unsigned tries = 1; held_.exchange(true, std::memory_order_acquire);)
-      while (held_.load(std::memory_order_relaxed)) {
-        _mm_pause();
-        if (++tries % 128 == 0)
-          std::this_thread::yield();
-      }
-  }
-  void unlock() noexcept { held_.store(false, std::memory_order_release); }
-
-private:
-  std::atomic<bool> held_ = false;
-};
-
-/// Where threads wait for a condition on atomics: spinning first, then asleep.
-class waiting_room {
-public:
-  template <typename Condition> void wait_until(Condition holds) {
-    std::chrono::steady_clock::time_point deadline;
-    for (unsigned spins = 1; !holds(); ++spins) {
-      _mm_pause();
-      if (spins % 128 != 0)
-        continue;
-      const auto now = std::chrono::steady_clock::now();
-      if (spins == 128)
-        deadline = now + spin_time;
-      if (now >= deadline)
-        return sleep_until(holds);
-      std::this_thread::yield();
-    }
-  }
-
-  /// Call after a sequentially consistent store that may make a condition hold.
-  void notify() {
-    if (sleepers_.load() == 0)
-      return;
-    const std::lock_guard lock(mutex_);
-    changed_.notify_all();
-  }
-
-private:
-  template <typename Condition> void sleep_until(Condition holds) {
-    std::unique_lock lock(mutex_);
-    ++sleepers_;
-    changed_.wait(lock, holds);
-    --sleepers_;
-  }
-
-  std::atomic<unsigned> sleepers_ = 0;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-};
-
-} // namespace
+/// A job that nobody joins between two looks gets a relief thread.
+constexpr std::chrono::milliseconds time_between_looks{1};
+constexpr backend::ticket any_job = std::numeric_limits<backend::ticket>::max();
+/// In place of the id of a thread that has not started yet.
+constexpr pid_t starting_thread = -1;
 
 class worker_pool {
 public:
-  worker_pool() {
+  worker_pool() : workers_(std::max(2U, core_count()) - 1) {
     // Under a limit on threads, those that could be had do the work.
     ignoring_errors([this] {
-      for (unsigned seat = 1; seat < std::max(2U, core_count()); ++seat) {
-        std::thread([this, seat] { work_forever(seat); }).detach();
+      for (unsigned seat = 1; seat <= workers_.size(); ++seat) {
+        start_thread([this, seat] { work_forever(seat); });
         has_workers_ = true;
       }
     });
   }
 
-  backend::ticket submit(job_stream& stream, job& work) {
-    work.next_in_stream_ = nullptr;
-    std::unique_lock lock(lock_);
-    const backend::ticket ticket = stream.submitted_.load(std::memory_order_relaxed) + 1;
-    stream.submitted_.store(ticket, std::memory_order_release);
-    const bool was_idle = stream.first_ == nullptr;
-    (was_idle ? stream.first_ : stream.last_->next_in_stream_) = &work;
-    stream.last_ = &work;
-    if (was_idle) {
-      open(stream);
-      lock.unlock();
+  backend::ticket submit(track& jobs, job& work) {
+    const backend::ticket ticket = jobs.last_submitted() + 1;
+    if (jobs.add(work)) {
       idle_workers_.notify();
+      if (&jobs != lone_track_.load())
+        alert_watch(jobs);
     }
-    if (!has_workers_) {
-      if (lock.owns_lock())
-        lock.unlock();
-      wait(stream, ticket);
-    }
+    if (!has_workers_)
+      wait(jobs, ticket);
     return ticket;
   }
 
-  void wait(job_stream& stream, backend::ticket work) {
-    const auto has_finished = [&] { return stream.finished_.load() >= work; };
+  void wait(track& jobs, backend::ticket work) {
+    const auto has_finished = [&] { return jobs.last_finished() >= work; };
     while (!has_finished()) {
-      waiters_.wait_until([&] { return has_finished() || stream.is_open_.load(); });
-      std::unique_lock lock(lock_);
-      if (!has_finished() && stream.is_open_.load(std::memory_order_relaxed))
-        take_part(stream, 0, lock);
+      waiters_.wait_until([&] { return has_finished() || jobs.is_open(); });
+      take_part(jobs, 0, work);
     }
   }
 
-  /// Returns once the thread that finished a stream's last job no longer touches the stream.
-  void let_go() { const std::lock_guard lock(lock_); }
+  /// Workers block every other signal.
+  void halt() const {
+    struct sigaction halting{};
+    halting.sa_handler = [](int) {
+      for (;;)
+        pause();
+    };
+    sigaction(SIGSYS, &halting, nullptr);
+    const auto halt_thread = [](pid_t thread) {
+      if (thread > 0 && thread != gettid())
+        tgkill(getpid(), thread, SIGSYS);
+    };
+    std::ranges::for_each(workers_, halt_thread);
+    for (const track* jobs = track::first(); jobs != nullptr; jobs = jobs->next())
+      halt_thread(jobs->relief_thread);
+  }
 
 private:
+  static void enlist(std::atomic<pid_t>& id) {
+    // The handler of a kernel's fault runs on this thread, and may exit.
+    set_inside_runtime(true);
+    watch_for_exit();
+    id = gettid();
+  }
+
   [[noreturn]] void work_forever(unsigned seat) {
-    for (;;) {
-      idle_workers_.wait_until([this] { return has_open_stream_.load(); });
-      std::unique_lock lock(lock_);
-      if (first_open_ != nullptr)
-        take_part(*first_open_, seat, lock);
+    enlist(workers_[seat - 1]);
+    for (track* jobs = nullptr;;) {
+      idle_workers_.wait_until(track::is_any_open);
+      jobs = track::open_after(jobs);
+      if (jobs != nullptr)
+        take_part(*jobs, seat, any_job);
     }
   }
 
-  /// Runs chunks of the stream's first job. The last participant to leave finishes the job.
-  void take_part(job_stream& stream, unsigned seat, std::unique_lock<spin_lock>& lock) {
-    job& work = *stream.first_;
-    ++work.participants_;
-    if (work.chunks == 1)
-      close(stream);
-    lock.unlock();
-    run_chunks(stream, work, seat);
-    lock.lock();
-    close(stream);
-    if (--work.participants_ != 0)
-      return;
-    stream.first_ = work.next_in_stream_;
-    const bool has_more = stream.first_ != nullptr;
-    if (has_more)
-      open(stream);
-    ++stream.finished_;
-    lock.unlock();
-    waiters_.notify();
-    if (has_more)
+  void take_part(track& jobs, unsigned seat, backend::ticket latest) {
+    const track::departure result = jobs.take_part(seat, latest);
+    if (result != track::departure::job_goes_on)
+      waiters_.notify();
+    if (result == track::departure::opened_next_job)
       idle_workers_.notify();
   }
 
-  static std::size_t share_count(const job_stream& stream) {
-    return std::min(stream.shares_.size(), stream.first_->chunks);
+  /// A program that uses one stream never gets here again, and so has no watch.
+  void alert_watch(track& jobs) {
+    if (lone_track_.exchange(&jobs) == nullptr)
+      return;
+    if (!has_watch_.load() && !has_watch_.exchange(true))
+      try {
+        start_thread([this] { watch_forever(); });
+      } catch (const std::exception&) {
+        has_watch_ = false;
+      }
+    sleeping_watch_.notify();
   }
 
-  static void run_chunks(job_stream& stream, job& work, unsigned seat) {
-    const std::size_t shares = share_count(stream);
-    for (std::size_t turn = 0; turn < shares; ++turn) {
-      const std::size_t number = (seat + turn) % shares;
-      const std::size_t first = work.chunks * number / shares;
-      const std::size_t count = work.chunks * (number + 1) / shares - first;
-      std::atomic<std::size_t>& taken = stream.shares_[number].taken;
-      // Looking before taking keeps a finished share's counter in everyone's cache.
-      while (taken.load(std::memory_order_relaxed) < count)
-        if (const std::size_t nth = taken.fetch_add(1, std::memory_order_relaxed); nth < count)
-          work.run(first + nth);
+  /// Only tracks that have jobs at the same time can keep the workers from each other.
+  bool has_rivals() const {
+    const track* const lone = lone_track_.load();
+    for (const track* jobs = track::first(); jobs != nullptr; jobs = jobs->next())
+      if (jobs != lone && jobs->has_jobs())
+        return true;
+    return false;
+  }
+
+  [[noreturn]] void watch_forever() {
+    for (;;) {
+      const track* const lone = lone_track_.load();
+      sleeping_watch_.sleep_until([&] { return lone_track_.load() != lone || has_rivals(); });
+      std::this_thread::sleep_for(time_between_looks);
+      track* busy = nullptr;
+      for (track* jobs = track::first(); jobs != nullptr; jobs = jobs->next()) {
+        busy = jobs->has_jobs() ? jobs : busy;
+        const backend::ticket waiting = jobs->is_open_and_empty() ? jobs->last_finished() + 1 : 0;
+        if (std::exchange(jobs->seen_waiting, waiting) == waiting && waiting != 0)
+          relieve(*jobs);
+      }
+      // Then the watch sleeps through a long kernel that has the workers to itself.
+      if (busy != nullptr)
+        lone_track_ = busy;
     }
   }
 
-  void open(job_stream& stream) {
-    for (std::size_t number = 0; number < share_count(stream); ++number)
-      stream.shares_[number].taken.store(0, std::memory_order_relaxed);
-    job_stream** link = &first_open_;
-    while (*link != nullptr)
-      link = &(*link)->next_open_;
-    *link = &stream;
-    stream.next_open_ = nullptr;
-    stream.is_open_.store(true, std::memory_order_release);
-    has_open_stream_.store(true);
-  }
-
-  void close(job_stream& stream) {
-    if (!stream.is_open_.load(std::memory_order_relaxed))
+  void relieve(track& jobs) {
+    if (pid_t none = 0; !jobs.relief_thread.compare_exchange_strong(none, starting_thread))
       return;
-    stream.is_open_.store(false, std::memory_order_relaxed);
-    job_stream** link = &first_open_;
-    while (*link != &stream)
-      link = &(*link)->next_open_;
-    *link = stream.next_open_;
-    has_open_stream_.store(first_open_ != nullptr, std::memory_order_relaxed);
+    try {
+      start_thread([this, &jobs] {
+        enlist(jobs.relief_thread);
+        // As soon as a worker has come free, the job is joined before this thread gets to it.
+        while (waiting_room::spin_until([&] { return jobs.is_open_and_empty(); }))
+          take_part(jobs, 0, any_job);
+        set_inside_runtime(false);
+        jobs.relief_thread = 0;
+      });
+    } catch (const std::exception&) {
+      jobs.relief_thread = 0;
+    }
   }
 
+  std::vector<std::atomic<pid_t>> workers_;
   bool has_workers_ = false;
-  alignas(64) spin_lock lock_; ///< Guards every stream's lists and each job's participants.
-  job_stream* first_open_ = nullptr;
-  alignas(64) std::atomic<bool> has_open_stream_ = false;
+  std::atomic<bool> has_watch_ = false;
+  /// While the watch sleeps, no other track has jobs.
+  std::atomic<track*> lone_track_ = nullptr;
   alignas(64) waiting_room idle_workers_;
   waiting_room waiters_;
+  waiting_room sleeping_watch_;
 };
-
-namespace {
 
 std::atomic<worker_pool*> current_pool = nullptr;
 
@@ -220,30 +177,33 @@ worker_pool& pool() {
 
 } // namespace
 
-void forget_workers() noexcept { current_pool = nullptr; }
+void forget_workers() noexcept {
+  current_pool = nullptr;
+  track::forget_participants();
+}
 
-unsigned core_count() {
-  static const unsigned count = [] {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0
-               ? static_cast<unsigned>(CPU_COUNT(&allowed))
-               : std::max(1U, std::thread::hardware_concurrency());
-  }();
-  return count;
+void stop_workers_by(std::chrono::steady_clock::time_point deadline) noexcept {
+  const worker_pool* const workers = current_pool;
+  for (const track* jobs = track::first(); workers && jobs != nullptr; jobs = jobs->next()) {
+    const backend::ticket last = jobs->last_submitted();
+    while (jobs->has_jobs() && jobs->last_finished() < last && !jobs->awaits_only_this_thread()) {
+      if (std::chrono::steady_clock::now() >= deadline)
+        return workers->halt();
+      std::this_thread::sleep_for(time_between_looks);
+    }
+  }
 }
 
 job_stream::~job_stream() {
-  if (last_submitted() == 0)
-    return;
   wait(last_submitted());
-  pool().let_go();
+  track_.give_back();
 }
 
-backend::ticket job_stream::submit(job& work) { return pool().submit(*this, work); }
+backend::ticket job_stream::submit(job& work) { return pool().submit(track_, work); }
 
 void job_stream::wait(backend::ticket work) {
   if (last_finished() < work)
-    pool().wait(*this, work);
+    pool().wait(track_, work);
 }
 
 void run_now(job& work) {
