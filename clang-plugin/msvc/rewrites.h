@@ -74,10 +74,12 @@ inline std::vector<list_item> items_in(const token_list& tokens, std::size_t ope
 /// Whether the name follows an object, or a class or a namespace other than `std`.
 inline bool is_member(const token_list& tokens, std::size_t name) {
   namespace tok = clang::tok;
-  return tokens[name - 1].isOneOf(tok::period, tok::arrow) ||
-         (tokens[name - 1].is(tok::coloncolon) &&
-          tokens[name - 2].isOneOf(tok::identifier, tok::greater, tok::greatergreater) &&
-          !is_name(tokens[name - 2], "std"));
+  if (tokens[name - 1].isNot(tok::coloncolon))
+    return tokens[name - 1].isOneOf(tok::period, tok::arrow);
+  // `limit > ::rand()` is far likelier than a library's template with such a static function.
+  if (tokens[name - 2].isOneOf(tok::greater, tok::greatergreater))
+    return tokens[name + 1].isNot(tok::l_paren);
+  return tokens[name - 2].is(tok::identifier) && !is_name(tokens[name - 2], "std");
 }
 
 /// `void main` and `wmain` get another name, and a `main` that calls them.

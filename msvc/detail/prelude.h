@@ -1,6 +1,9 @@
 /// \file
 /// What `hcc --msvc-compat` reads before each source file.
-#pragma once
+
+// Not `#pragma once`, since the output of -frewrite-includes holds a copy of this file.
+#ifndef HCAMP_MSVC_PRELUDE
+#define HCAMP_MSVC_PRELUDE
 
 #define LONG_MAX 2147483647
 #define LONG_MIN (-2147483647 - 1)
@@ -68,4 +71,5 @@ __attribute__((constructor(101))) static void __hcamp_read_input_as_text(void) {
 #include "long_functions.h"
 #include "standard_library.h"
 
+#endif
 #endif

@@ -114,7 +114,7 @@ void check_numbers() {
   assert(first[0] == 41 && first[1] == 18467 && first[2] == 6334);
   srand(0);
   thread([] { assert(std::rand() == 41); }).join();
-  assert(rand() == 38 && dice().rand() == 4 && dice().clock == 4);
+  assert(rand() == 38 && 7720 > ::rand() && dice().rand() == 4 && dice().clock == 4);
 
   // The time passes although the program uses no processor.
   const clock_t start = clock();
