@@ -1,7 +1,7 @@
 #include "msvc/long_type.h"
 
 #include "msvc/linux_code.h"
-#include "msvc/twin_declarations.h"
+#include "msvc/narrowed_file.h"
 
 #include <clang/Basic/DiagnosticSema.h>
 
@@ -78,7 +78,8 @@ void narrow_longs(token_list& tokens, clang::Preprocessor& preprocessor) {
       token.setKind(tok::kw_long);
 
   linux_code foreign(preprocessor);
-  llvm::DenseSet<clang::SourceLocation> narrowed, needless;
+  narrowed_file file{tokens, preprocessor};
+  llvm::DenseSet<clang::SourceLocation> needless;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     clang::Token& token = tokens[at];
     if (is_long(token) && token.getIdentifierInfo() == kept) {
@@ -89,15 +90,18 @@ void narrow_longs(token_list& tokens, clang::Preprocessor& preprocessor) {
         if (word.is(tok::kw_int))
           needless.insert(word.getLocation());
       rename(token, "int", preprocessor);
-      narrowed.insert(token.getLocation());
+      file.longs.insert(token.getLocation());
     } else if (const auto literal = without_long_suffix(token, preprocessor);
                literal && !foreign.contains(token)) {
       respell(token, *literal, preprocessor);
     }
   }
+  if (file.longs.empty())
+    return;
   std::erase_if(tokens,
                 [&](const clang::Token& token) { return needless.contains(token.getLocation()); });
-  drop_twin_declarations(tokens, narrowed, preprocessor);
+  refuse_type_tests(file);
+  drop_twin_declarations(file);
 }
 
 void spell_out_linux_longs(clang::Preprocessor& preprocessor) {

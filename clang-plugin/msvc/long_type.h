@@ -7,8 +7,7 @@
 
 namespace hcamp::compiler::msvc {
 
-/// Also drops a declaration that then repeats another word for word, such as one of a set of
-/// overloads for every integer type.
+/// See narrowed_file.h for the code that kept the two types apart.
 void narrow_longs(token_list& tokens, clang::Preprocessor& preprocessor);
 
 /// For `-E`, whose output no longer tells who wrote a token: gives each `long` and `L` of Linux

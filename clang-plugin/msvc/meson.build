@@ -14,6 +14,7 @@ visual_cpp = static_library(
   'statements.cpp',
   'temporaries.cpp',
   'twin_declarations.cpp',
+  'type_tests.cpp',
   include_directories: '..',
   dependencies: llvm,
   override_options: unity + 'cpp_eh=none',

@@ -11,11 +11,12 @@
 // RUN: $hcc $flags program.ii record.o -o program
 // RUN: ./program
 //
-// RUN: $hcc $verify -Xclang -verify-ignore-unexpected=warning --msvc-compat overloads.cpp casts.cpp
-// RUN: for file in overloads.cpp casts.cpp; do
+// RUN: $hcc $verify -Xclang -verify-ignore-unexpected=warning --msvc-compat overloads.cpp tests.cpp casts.cpp
+// RUN: for file in overloads.cpp tests.cpp casts.cpp; do
 // RUN:   not $hcc --msvc-compat -fsyntax-only -fdiagnostics-parseable-fixits $file 2>&1
 // RUN: done | FileCheck --check-prefix=FIX $source
 // FIX: fix-it:"overloads.cpp":{{.*}}:"long "
+// FIX: fix-it:"tests.cpp":{{.*}}:"long "
 // FIX: fix-it:"casts.cpp":{{.*}}:"uintptr_t"
 
 //--- linux/library.h
@@ -148,6 +149,24 @@ int kind(long) { return 2; } // expected-error {{redefinition}} expected-note {{
 template <class T> struct name;
 template <> struct name<unsigned long> { char text[14]; }; // expected-note {{previous definition}} expected-note {{the same type}}
 template <> struct name<unsigned> { char text[9]; };       // expected-error {{redefinition}}
+
+//--- tests.cpp
+#include <typeinfo>
+#include <vector>
+bool are_same = std::is_same<unsigned, unsigned long>::value; // expected-error {{tells 'long' from 'int'}} expected-note {{here}}
+
+template <class T> int kind() {
+  if (typeid(T) == typeid(int)) return 1;        // expected-note {{'int' is named here}}
+  return typeid(T) == typeid(long) ? 2 : 0;      // expected-error {{tells 'long' from 'int'}}
+}
+
+template <class T> struct width { enum { value = 0 }; };
+template <> struct width<long> { enum { value = 1 }; }; // expected-error {{tells 'long' from 'int'}}
+int widths = width<long>::value + width<int>::value;    // expected-note {{here}}
+
+template <class T> bool is_whole() { return std::is_same<T, int>::value || std::is_same<T, long>::value; }
+std::vector<int> harmless;
+std::vector<long> also_harmless;
 
 //--- casts.cpp
 #include <windows.h>
