@@ -1,6 +1,7 @@
 #include "msvc/rewrites.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace hcamp::compiler::msvc {
 namespace {
@@ -44,10 +45,13 @@ void rewrite_c_argument_lists(token_editor& file) {
          tokens[at + 1].isOneOf(tok::semi, tok::equal));
     if (is_declared_here)
       lists.insert(tokens[at].getIdentifierInfo());
-    const std::string name = tokens[at].getIdentifierInfo()->getName().str();
     if (const std::size_t body = is_declared_here ? body_after_parameter(tokens, at) : 0; body != 0)
-      file.insert(body + 1, "__builtin_va_list __own_" + name + "; __builtin_va_copy(__own_" +
-                                name + "," + name + ");" + name + "= __own_" + name + ";");
+      file.insert(
+          body + 1,
+          llvm::formatv(
+              "__builtin_va_list __own_{0}; __builtin_va_copy(__own_{0}, {0}); {0} = __own_{0};",
+              tokens[at].getIdentifierInfo()->getName())
+              .str());
     else if (tokens[at + 1].is(tok::equal) && lists.contains(tokens[at].getIdentifierInfo()) &&
              (is_declared_here || tokens[at - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace,
                                                          tok::r_paren, tok::kw_else)))

@@ -16,7 +16,7 @@ namespace hcamp {
 namespace msvc {
 
 /// Each gives false if an argument's text cannot be converted.
-inline bool format_list_into(std::string& text, const char* format, __msvc_va_list arguments) {
+inline bool format_list_into(std::string& text, const char* format, std::va_list arguments) {
   char* memory = nullptr;
   const int length = ::vasprintf(&memory, format, arguments);
   if (length >= 0) {
@@ -26,7 +26,7 @@ inline bool format_list_into(std::string& text, const char* format, __msvc_va_li
   return length >= 0;
 }
 
-inline bool format_list_into(std::wstring& text, const wchar_t* format, __msvc_va_list arguments) {
+inline bool format_list_into(std::wstring& text, const wchar_t* format, std::va_list arguments) {
   wchar_t* memory = nullptr;
   std::size_t length = 0;
   std::FILE* const stream = ::open_wmemstream(&memory, &length);
@@ -47,10 +47,11 @@ template <class Char> bool format_into(std::basic_string<Char>& text, const Char
   return succeeded;
 }
 
-/// For the `v` forms.
+/// For the `v` forms, which leave the list as it was.
 template <class Char>
-bool format_into(std::basic_string<Char>& text, const Char* format, __msvc_va_list arguments) {
-  return format_list_into(text, format, arguments);
+bool format_into(std::basic_string<Char>& text, const Char* format,
+                 const __msvc_va_list& arguments) {
+  return format_list_into(text, format, __msvc_va_list(arguments));
 }
 
 /// Visual C++ let a string object stand for its text, which lay at the object's start.

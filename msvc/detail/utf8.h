@@ -10,7 +10,7 @@ namespace msvc {
 inline std::string narrow(const std::wstring& text) {
   std::string bytes;
   for (const wchar_t letter : text) {
-    const unsigned code = static_cast<unsigned>(letter);
+    const unsigned code = std::char_traits<wchar_t>::to_int_type(letter);
     int rest = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
     bytes += static_cast<char>(rest == 0 ? code : (0xff80u >> rest) | (code >> 6 * rest));
     while (rest-- > 0)

@@ -27,7 +27,7 @@ int __msvc_vsnprintf(char* target, std::size_t capacity, const char* format,
 }
 
 int __msvc_vfwprintf(std::FILE* file, const wchar_t* format, std::va_list arguments) {
-  return hcamp::msvc::print(file, format, __msvc_va_list(arguments));
+  return hcamp::msvc::print(file, format, arguments);
 }
 
 int __msvc_vwprintf(const wchar_t* format, std::va_list arguments) {
@@ -36,7 +36,7 @@ int __msvc_vwprintf(const wchar_t* format, std::va_list arguments) {
 
 int __msvc_vswprintf(wchar_t* target, std::size_t capacity, const wchar_t* format,
                      std::va_list arguments) {
-  return hcamp::msvc::print_to(nullptr, target, capacity, format, __msvc_va_list(arguments));
+  return hcamp::msvc::print_to(nullptr, target, capacity, format, arguments);
 }
 
 int __msvc_printf(const char* format, ...) { HCAMP_FORWARD_TO(__msvc_vprintf, format); }

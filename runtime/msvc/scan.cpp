@@ -62,7 +62,8 @@ public:
   explicit scanner(std::FILE* file) : file_(file) {}
   explicit scanner(const char* text) : text_(text) {}
 
-  int scan(std::string_view format, __msvc_va_list targets, buffers kind) {
+  int scan(std::string_view format, std::va_list arguments, buffers kind) {
+    __msvc_va_list targets(arguments);
     int stored = 0;
     while (!format.empty()) {
       const field next = field::take_from(format);

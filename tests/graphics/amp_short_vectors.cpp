@@ -101,33 +101,6 @@ BOOST_DATA_TEST_CASE(swizzles_read_and_write, kernel_accelerators(), target) {
                                      4, 10, 22, 30, 44, 44, 30, 22, 10, 10, 7, 7, 9});
 }
 
-struct segment {
-  int_2 yz;
-};
-
-BOOST_DATA_TEST_CASE(writes_go_through_nested_swizzles, kernel_accelerators(), target) {
-  const auto compute = [](results out, int one) restrict(cpu, amp) {
-    int_4 v(one, 2, 3, 4);
-    v.zx.x = 30;
-    v.bgr.b += 10;
-    ++v.wy.y;
-    (v.wzyx.zyx).gb.g--;
-    out << v;
-    int_4* const pointer = &v;
-    const int_2 wzy(5, 6);
-    pointer->wzy.zx = wzy;
-    v.xzy.yx *= wzy;
-    out << v;
-    v.zyx.set_yz(int_2(7, 8));
-    v.wx.set_x(9);
-    v.zw.ref_r() = one;
-    segment line = {v.xy};
-    line.yz.x = 10;
-    out << v << line.yz;
-  };
-  check_everywhere(target, compute, {11, 3, 30, 3, 66, 5, 150, 6, 8, 7, 1, 9, 10, 7});
-}
-
 BOOST_DATA_TEST_CASE(vectors_lie_in_views_and_tile_memory, kernel_accelerators(), target) {
   constexpr int size = 96;
   ints data = counting(3 * size);

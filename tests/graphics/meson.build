@@ -1,6 +1,6 @@
 suites += {'graphics': ['amp_sampling', 'amp_short_vectors', 'amp_textures', 'hc_short_vectors']}
 
-foreach name : ['generated_code', 'refusals']
+foreach name : ['generated_code', 'nested_swizzles', 'refusals']
   test(
     'graphics ' + name,
     find_program('../compiler/run-lines'),
