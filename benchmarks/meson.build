@@ -153,7 +153,7 @@ benchmark_harness = static_library(
 benchmark_openmp = static_library(
   'benchmark-openmp',
   benchmark_twin_sources,
-  # Kernels have no errno and call libmvec, so the twins get the same.
+  # Kernels have no errno and call vector math functions, so the twins get the like.
   cpp_args: ['-march=native', '-fopenmp', '-fno-math-errno', '-fveclib=libmvec'],
   override_options: ['optimization=3', 'unity=on', 'unity_size=32'],
   build_by_default: false,

@@ -5,6 +5,33 @@
 #include <llvm/IR/InstIterator.h>
 
 namespace hcamp::compiler {
+namespace {
+
+void wrap_quotients(llvm::Function& function, bool only_of_constants) {
+  for (llvm::Instruction& division : llvm::instructions(function)) {
+    if ((division.getOpcode() != llvm::Instruction::SDiv &&
+         division.getOpcode() != llvm::Instruction::SRem) ||
+        llvm::isSafeToSpeculativelyExecute(&division))
+      continue;
+    llvm::IRBuilder<> builder(&division);
+    llvm::Type* const type = division.getType();
+    llvm::Value* const dividend = division.getOperand(0);
+    llvm::Value* const divisor = division.getOperand(1);
+    const llvm::APInt lowest = llvm::APInt::getSignedMinValue(type->getScalarSizeInBits());
+    llvm::Value* const negates =
+        builder.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type));
+    llvm::Value* overflows = builder.CreateLogicalAnd(
+        negates, builder.CreateICmpEQ(dividend, llvm::ConstantInt::get(type, lowest)));
+    if (only_of_constants)
+      overflows = builder.CreateSelect(
+          builder.CreateIntrinsic(llvm::Intrinsic::is_constant, type, dividend), overflows,
+          llvm::Constant::getNullValue(overflows->getType()));
+    division.setOperand(1,
+                        builder.CreateSelect(overflows, llvm::ConstantInt::get(type, 1), divisor));
+  }
+}
+
+} // namespace
 
 void replace_zero_divisors(llvm::Function& function) {
   for (llvm::Instruction& division : llvm::instructions(function)) {
@@ -20,23 +47,8 @@ void replace_zero_divisors(llvm::Function& function) {
   }
 }
 
-void wrap_overflowing_quotients(llvm::Function& function) {
-  for (llvm::Instruction& division : llvm::instructions(function)) {
-    if ((division.getOpcode() != llvm::Instruction::SDiv &&
-         division.getOpcode() != llvm::Instruction::SRem) ||
-        llvm::isSafeToSpeculativelyExecute(&division))
-      continue;
-    llvm::IRBuilder<> builder(&division);
-    llvm::Type* const type = division.getType();
-    llvm::Value* const divisor = division.getOperand(1);
-    llvm::Value* const is_lowest = builder.CreateICmpEQ(
-        division.getOperand(0),
-        llvm::ConstantInt::get(type, llvm::APInt::getSignedMinValue(type->getScalarSizeInBits())));
-    llvm::Value* const negates =
-        builder.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type));
-    division.setOperand(1, builder.CreateSelect(builder.CreateLogicalAnd(negates, is_lowest),
-                                                llvm::ConstantInt::get(type, 1), divisor));
-  }
-}
+void wrap_overflowing_quotients(llvm::Function& function) { wrap_quotients(function, false); }
+
+void wrap_quotients_of_constants(llvm::Function& function) { wrap_quotients(function, true); }
 
 } // namespace hcamp::compiler

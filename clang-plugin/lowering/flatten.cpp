@@ -26,7 +26,6 @@ void prepare_for_inlining(llvm::Module& module, llvm::ArrayRef<kernel_interface>
     function.addFnAttr(llvm::Attribute::AlwaysInline);
     function.setDoesNotThrow();
     function.setConvergent();
-    replace_zero_divisors(function);
     for (llvm::Instruction& instruction : llvm::instructions(function))
       if (auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction))
         call->removeFnAttr(llvm::Attribute::NoInline);
@@ -89,13 +88,19 @@ void keep_only(llvm::Module& module, llvm::ArrayRef<std::string> roots) {
 std::vector<kernel_module>
 flatten_kernels(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels, bool optimises) {
   prepare_for_inlining(module, kernels);
+  if (optimises)
+    run_passes(module, "function(lower-expect,lower-constant-intrinsics,sroa)");
+  for (llvm::Function& function : module) {
+    replace_zero_divisors(function);
+    wrap_quotients_of_constants(function);
+  }
   // Bottom up, so that the loops over an index's dimensions are unrolled once, not at each use.
   // Combining comes later: it would garble an index that a call passes packed into one integer.
-  run_passes(module, optimises ? "function(lower-expect,lower-constant-intrinsics,sroa),"
-                                 "cgscc(inline,function(sroa,early-cse,simplifycfg,"
-                                 "loop(loop-rotate,loop-unroll-full),sroa,simplifycfg)),globaldce"
-                               : "always-inline,function(lower-constant-intrinsics,sroa),"
-                                 "globaldce");
+  run_passes(module, optimises
+                         ? "cgscc(inline,function(sroa,early-cse,simplifycfg,"
+                           "loop(loop-rotate,loop-unroll-full),sroa,simplifycfg)),globaldce,"
+                           "function(lower-constant-intrinsics)"
+                         : "always-inline,globaldce,function(sroa,lower-constant-intrinsics)");
   std::vector<kernel_module> flat;
   for (const kernel_interface& kernel : kernels) {
     flat.push_back(extract(module, *module.getFunction(kernel.entry_symbol)));

@@ -3,6 +3,7 @@
 #include "kernels/per_thread.h"
 
 #include <cstdint>
+#include <limits>
 
 using namespace hc_test;
 using namespace hc;
@@ -31,6 +32,17 @@ BOOST_DATA_TEST_CASE(the_lowest_value_by_minus_one_wraps, kernel_accelerators(),
   check_overflow<std::int32_t>(target);
   check_overflow<std::int64_t>(target);
   check_overflow<__int128>(target);
+}
+
+BOOST_DATA_TEST_CASE(it_wraps_if_the_optimiser_knows_both, kernel_accelerators(), target) {
+  CHECK_ELEMENTS(run_threads(target, threads,
+                             [](int i) [[hc]] {
+                               int lowest = std::numeric_limits<int>::min(), sum = i;
+                               for (int divisor = -1; divisor <= 1; divisor += 2)
+                                 sum += lowest / divisor / 0x40000000 + lowest % divisor;
+                               return sum;
+                             }),
+                 counting(threads, -4));
 }
 
 BOOST_DATA_TEST_CASE(a_divisor_may_be_tested_afterwards, kernel_accelerators(), target) {

@@ -32,14 +32,16 @@ static std::vector<long double> exact_powers(float x, int whole) {
 
 BOOST_DATA_TEST_CASE(constant_powers_keep_their_bound, kernel_accelerators(), target) {
   const exact::arguments<float> given(sample_count);
-  const array_view<const float> in(given.x);
+  // Two views, or the optimiser would merge each fast call with its precise twin.
+  const array_view<const float> in(given.x), again(given.x);
   const int rows = static_cast<int>(exact_powers(1, 1).size());
   const int whole = 3 * rows;
   const array_view<float, 2> out(2 * rows, sample_count);
   parallel_for_each(target.default_view, in.extent, [=](index<1> i) restrict(amp) {
-    const float x = in[i];
+    float x = in[i];
     int row = 0;
     CONSTANT_POWERS(FAST)
+    x = again[i];
     CONSTANT_POWERS(PRECISE)
   });
 
