@@ -5,6 +5,7 @@
 #include "checker/checked_launch.h"
 #include "error.h"
 #include "fork.h"
+#include "interruption.h"
 #include "kernel_registry.h"
 #include "trace/purpose.h"
 
@@ -127,6 +128,9 @@ void device_list::drain() const noexcept {
 }
 
 void device_list::retire_gpus() noexcept {
+  notice_exit();
+  if (!may_clean_up())
+    return;
   finish_callbacks();
   const fork_guard inside;
   if (is_stranded())

@@ -4,6 +4,7 @@
 #include "error.h"
 #include "fork.h"
 #include "log_text.h"
+#include "verdict.h"
 
 #include <cstdio>
 #include <utility>
@@ -54,7 +55,7 @@ kernel_logs::lease kernel_logs::open() {
 
 void kernel_logs::track(lease log, const milestone& launch, const hcamp_kernel& kernel) {
   const std::lock_guard lock(mutex_);
-  pending_.push_back({log.release(), launch.ticket, launch.held, &kernel});
+  pending_.push_back({log.release(), launch.ticket, launch.held, &kernel, launch.judgement});
   has_pending_ = true;
 }
 
@@ -66,10 +67,12 @@ void kernel_logs::collect(backend::ticket finished) noexcept {
     if (pending.held ? !pending.held->is_released || pending.held->ticket > finished
                      : pending.launch > finished)
       return false;
-    deferring_errors([&] {
+    try {
       spare_.push_back(pending.log);
       report(pending);
-    });
+    } catch (...) {
+      pending.judgement->fail(std::current_exception());
+    }
     return true;
   });
   has_pending_ = !pending_.empty();

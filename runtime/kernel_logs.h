@@ -26,7 +26,7 @@ public:
   /// An empty log. If many are in flight, this waits for the oldest.
   lease open();
   void track(lease log, const milestone& launch, const hcamp_kernel& kernel);
-  /// Prints what the launches up to `finished` wrote, and defers the failure of any of them.
+  /// Prints what the launches up to `finished` wrote, and gives each failure to its verdict.
   void collect(backend::ticket finished) noexcept;
 
 private:
@@ -35,6 +35,7 @@ private:
     backend::ticket launch;
     std::shared_ptr<held_work> held; ///< As in a milestone, which would keep the queue alive.
     const hcamp_kernel* kernel;      ///< A library's launches are collected before it is unloaded.
+    std::shared_ptr<verdict> judgement;
   };
 
   void report(const pending_log& pending) const;

@@ -2,6 +2,8 @@
 /// One translation unit, since Boost.Test takes longer to compile than the tests do.
 
 // These come first: their tests fork processes whose runtime has not started.
+#include "failed_launches.cpp"
+#include "host_state.cpp"
 #include "processes.cpp"
 #include "tracing.cpp"
 

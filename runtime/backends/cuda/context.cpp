@@ -1,6 +1,7 @@
 #include "backends/cuda/context.h"
 
 #include "error.h"
+#include "threads.h"
 
 namespace hcamp::detail::cuda {
 namespace {
@@ -36,6 +37,7 @@ context::scope::~scope() {
 
 context_handle context::started() {
   std::call_once(has_started_, [this] {
+    const signal_shield for_drivers_threads;
     check(driver().retain_primary_context(&handle_, device_), "start the GPU");
     on_start_();
   });
