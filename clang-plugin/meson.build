@@ -47,13 +47,14 @@ subdir('unmarked')
 lowering_interface = [include_directories('.'), runtime_interface]
 subdir('targets/cpu')
 subdir('checker')
+subdir('ordering')
 subdir('targets/nvptx')
 
 lowering = static_library(
   'hcamp-lowering',
   lowering_sources,
   include_directories: lowering_interface,
-  link_with: [checker, cpu_target],
+  link_with: [checker, cpu_target, ordering],
   dependencies: llvm,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: unity + 'cpp_eh=none',

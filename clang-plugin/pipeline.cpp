@@ -13,11 +13,14 @@
 #include "lowering/tile_memory.h"
 #include "lowering/tile_segment.h"
 #include "lowering/wavefronts.h"
+#include "ordering/lane_order.h"
+#include "ordering/scheduler.h"
 #include "targets/amdgpu/compile.h"
 #include "targets/cpu/compile.h"
 #include "targets/nvptx/compile.h"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace hcamp::compiler {
 
@@ -37,28 +40,38 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
   // Before any optimisation, which would take tile memory for a thread's own.
   lower_tile_memory(*module);
   lower_math_primitives(*module);
+  const std::unique_ptr<llvm::Module> source = llvm::CloneModule(*module);
   std::vector<kernel_module> flat = flatten_kernels(*module, interfaces, settings.optimises);
+  const std::vector<ordering::order_needs> needs =
+      ordering::find_order_needs(*source, flat, interfaces, settings);
 
   const cpu::compiler for_cpu(module->getTargetTriple(), host.processor, host.features,
                               settings.optimises);
   nvptx::compiler for_nvptx(settings);
   amdgpu::compiler for_amdgpu(settings);
   std::vector<compiled_kernel> compiled;
-  for (auto&& [kernel, interface] : llvm::zip(flat, interfaces)) {
+  for (auto&& [kernel, interface, order] : llvm::zip(flat, interfaces, needs)) {
     interface.prints = primitive::first_call_of(*kernel.module, primitive::log) != nullptr;
     interface.stop_reasons = lower_thread_stops(kernel);
     add_hidden_arguments(kernel, interface);
-    bind_argument_block(kernel, interface, settings.optimises);
+    const bool optimises = settings.optimises || order.any();
+    bind_argument_block(kernel, interface, optimises);
     trim_capture_table(kernel, interface);
-    weaken_atomics(kernel, interface, settings.optimises);
+    if (order.any())
+      ordering::strengthen_waits(kernel, interface);
+    weaken_atomics(kernel, interface, optimises);
     lay_out_tile_segment(kernel, interface);
     lower_launch_queries(kernel, interface);
+    if (order.any())
+      ordering::order_lanes(kernel, interface, settings);
     for_amdgpu.add(kernel, interface);
     lower_wavefronts(kernel, interface);
     kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
 
     std::vector<image> images =
         for_cpu.compile(with_lockstep_fences(kernel.clone(), interface), interface);
+    if (interface.exchanges_in_wavefronts && settings.emits_ptx)
+      ordering::schedule_pauses(kernel, interface);
     std::ranges::move(for_nvptx.compile(std::move(kernel), interface), std::back_inserter(images));
     compiled.push_back({std::move(interface), std::move(images)});
   }

@@ -154,12 +154,6 @@ private:
                                : role::read);
   }
 
-  bool is_tiles(llvm::Value* root) const {
-    const auto* const call = llvm::dyn_cast<llvm::CallInst>(root);
-    return llvm::is_contained(tile_variables_, root) ||
-           (call != nullptr && call->getCalledFunction()->getName().ends_with("tile_memory"));
-  }
-
   bool is_shared(llvm::Value* root) const {
     return llvm::is_contained(tile_variables_, root) ||
            !llvm::isa<llvm::AllocaInst, llvm::GlobalVariable, llvm::Argument>(root);
@@ -228,7 +222,7 @@ private:
     if (!is_any_shared)
       return;
 
-    const bool is_in_tile = llvm::all_of(roots, [&](auto* root) { return is_tiles(root); });
+    const bool is_in_tile = llvm::all_of(roots, is_tile_memory);
     const std::uint32_t shortcut = is_in_tile ? 0 : shortcut_flags(access);
     const std::uint32_t flags =
         access.flags | shortcut | (llvm::all_of(roots, is_exact) ? HCAMP_CHECK_EXACT_BASE : 0);

@@ -2,6 +2,7 @@
 
 #include "checker/checks.h"
 #include "checker/debug_variables.h"
+#include "checker/lane_order.h"
 #include "checker/markers.h"
 #include "checker/pauses.h"
 #include "checker/resumable.h"
@@ -28,11 +29,9 @@ constexpr llvm::StringLiteral optimisation =
     "function(early-cse<memssa>,instcombine,simplifycfg,loop-mssa(loop-rotate,licm),"
     "loop(loop-unroll-full),sroa,gvn,instcombine,dse,adce,simplifycfg),globaldce";
 
-std::vector<kernel_module> flatten(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels,
-                                   bool optimises) {
+void lower_primitives(llvm::Module& module) {
   lower_tile_memory(module);
   lower_math_primitives(module);
-  return flatten_kernels(module, kernels, optimises);
 }
 
 void bind(kernel_module& kernel, kernel_interface& interface, bool optimises) {
@@ -41,19 +40,31 @@ void bind(kernel_module& kernel, kernel_interface& interface, bool optimises) {
   bind_argument_block(kernel, interface, optimises);
 }
 
-/// What an ordinary build finds out about the kernels, so that the same data travels in both.
-std::vector<kernel_interface> unchecked_interfaces(const llvm::Module& module,
-                                                   std::vector<kernel_interface> interfaces,
-                                                   bool optimises) {
+/// What an ordinary build finds out, so that the same data travels and the same order holds in
+/// both.
+struct unchecked_kernel {
+  kernel_interface interface;
+  ordering::order_needs order;
+};
+
+std::vector<unchecked_kernel> analyse_unchecked(const llvm::Module& module,
+                                                std::vector<kernel_interface> interfaces,
+                                                const options& settings) {
   const std::unique_ptr<llvm::Module> twin = llvm::CloneModule(module);
-  llvm::StripDebugInfo(*twin);
-  std::vector<kernel_module> flat = flatten(*twin, interfaces, optimises);
-  for (auto&& [kernel, interface] : llvm::zip(flat, interfaces)) {
-    bind(kernel, interface, optimises);
+  drop_debug_variables(*twin);
+  lower_primitives(*twin);
+  const std::unique_ptr<llvm::Module> source = llvm::CloneModule(*twin);
+  std::vector<kernel_module> flat = flatten_kernels(*twin, interfaces, settings.optimises);
+  std::vector<ordering::order_needs> needs =
+      ordering::find_order_needs(*source, flat, interfaces, settings);
+  std::vector<unchecked_kernel> found;
+  for (auto&& [kernel, interface, order] : llvm::zip(flat, interfaces, needs)) {
+    bind(kernel, interface, settings.optimises || order.any());
     trim_capture_table(kernel, interface);
     lay_out_tile_segment(kernel, interface);
+    found.push_back({std::move(interface), std::move(order)});
   }
-  return interfaces;
+  return found;
 }
 
 void adopt_uses(const kernel_interface& unchecked, kernel_interface& interface) {
@@ -68,25 +79,25 @@ void adopt_uses(const kernel_interface& unchecked, kernel_interface& interface) 
   }
 }
 
-image compile(kernel_module kernel, kernel_interface& interface, const kernel_interface& unchecked,
-              const source_map& source, bool optimises) {
+image compile(kernel_module kernel, kernel_interface& interface, const unchecked_kernel& unchecked,
+              const source_map& source, const options& settings) {
   debug_variables variables(*kernel.body);
   bind(kernel, interface, /*optimises=*/false);
-  adopt_uses(unchecked, interface);
+  adopt_uses(unchecked.interface, interface);
   lower_launch_queries(kernel, interface);
+  adopt_lane_order(kernel, interface, unchecked.order, settings);
 
   code_description description;
   add_checks(kernel, source, description);
   variables.detach();
   const tile_layout tile =
-      lay_out_tile_variables(*kernel.module, variables, unchecked, description);
+      lay_out_tile_variables(*kernel.module, variables, unchecked.interface, description);
   interface.tile_bytes = tile.bytes;
   // After the checks, which are not for the memory and the barriers that this adds.
-  mark_users_barriers(*kernel.module);
   lower_wavefronts(kernel, interface);
   add_pauses(kernel, source, description);
   read_thread_state(kernel, tile, variables, description);
-  if (optimises)
+  if (settings.optimises)
     run_passes(*kernel.module, optimisation);
   make_resumable(kernel, variables, description);
 
@@ -105,8 +116,7 @@ std::vector<compiled_kernel> compile_kernels(llvm::Module& module,
                                              const options& settings) {
   if (interfaces.empty())
     return {};
-  const std::vector<kernel_interface> unchecked =
-      unchecked_interfaces(module, interfaces, settings.optimises);
+  const std::vector<unchecked_kernel> unchecked = analyse_unchecked(module, interfaces, settings);
 
   module.setIsNewDbgInfoFormat(true);
   const source_map source(module, *module.getFunction(interfaces.front().entry_symbol));
@@ -114,13 +124,14 @@ std::vector<compiled_kernel> compile_kernels(llvm::Module& module,
   pin_variables(module, source);
   // An optimiser would drop the very accesses that are wrong.
   run_passes(module, "function(sroa)");
-  std::vector<kernel_module> flat = flatten(module, interfaces, /*optimises=*/false);
+  lower_primitives(module);
+  std::vector<kernel_module> flat = flatten_kernels(module, interfaces, /*optimises=*/false);
 
   std::vector<compiled_kernel> compiled;
   for (auto&& [kernel, interface, twin] : llvm::zip(flat, interfaces, unchecked)) {
     kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
     std::vector<image> images;
-    images.push_back(compile(std::move(kernel), interface, twin, source, settings.optimises));
+    images.push_back(compile(std::move(kernel), interface, twin, source, settings));
     compiled.push_back({std::move(interface), std::move(images)});
   }
   return compiled;

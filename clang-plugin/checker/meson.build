@@ -6,6 +6,7 @@ checker = static_library(
   'code_description.cpp',
   'compile.cpp',
   'debug_variables.cpp',
+  'lane_order.cpp',
   'markers.cpp',
   'origins.cpp',
   'pauses.cpp',

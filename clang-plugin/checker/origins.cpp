@@ -1,5 +1,7 @@
 #include "checker/origins.h"
 
+#include "annotations.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Operator.h>
 
@@ -57,6 +59,13 @@ llvm::SmallSetVector<llvm::Value*, 4> roots_of(llvm::Value* address) {
       roots.insert(value);
   }
   return roots;
+}
+
+bool is_tile_memory(const llvm::Value* root) {
+  if (const auto* const variable = llvm::dyn_cast<llvm::GlobalVariable>(root))
+    return variable->hasAttribute(annotation::tile_static);
+  const auto* const call = llvm::dyn_cast<llvm::CallInst>(root);
+  return call != nullptr && call->getCalledFunction()->getName().ends_with("tile_memory");
 }
 
 std::uint64_t variable_bytes(const llvm::Value& root, const llvm::DataLayout& layout) {

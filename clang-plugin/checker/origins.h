@@ -21,6 +21,9 @@ struct element_path {
 /// The variables, and the pointers from elsewhere, of which the address is one plus an offset.
 llvm::SmallSetVector<llvm::Value*, 4> roots_of(llvm::Value* address);
 
+/// Whether the root is a tile_static variable or the start of the tile's memory.
+bool is_tile_memory(const llvm::Value* root);
+
 /// The size of a local, tile_static or constant variable, and 0 for any other root.
 std::uint64_t variable_bytes(const llvm::Value& root, const llvm::DataLayout& layout);
 

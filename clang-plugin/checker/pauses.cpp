@@ -3,22 +3,26 @@
 #include "checker/check_builder.h"
 #include "lowering/control_flow.h"
 #include "lowering/primitives.h"
+#include "ordering/pauses.h"
 
 namespace hcamp::compiler::checker {
 namespace {
 
-constexpr llvm::StringLiteral users_barrier = "hcamp.users_barrier";
+bool is_users_barrier(const llvm::CallInst* call) {
+  return ordering::pause_of(*call) == ordering::pause::barrier;
+}
+
+hcamp_check_kind kind_of(const llvm::CallInst& call) {
+  if (ordering::pause_of(call) == ordering::pause::wait)
+    return HCAMP_CHECK_WAIT;
+  return is_users_barrier(&call) ? HCAMP_CHECK_BARRIER : HCAMP_CHECK_EXCHANGE;
+}
 
 } // namespace
 
-void mark_users_barriers(llvm::Module& module) {
-  for (llvm::CallInst* barrier : primitive::calls_of(module, primitive::barrier))
-    barrier->addFnAttr(llvm::Attribute::get(barrier->getContext(), users_barrier));
-}
-
 void add_pauses(kernel_module& kernel, const source_map& source, code_description& description) {
   auto barriers = primitive::calls_of(*kernel.module, primitive::barrier);
-  if (llvm::any_of(barriers, [](const auto* call) { return !call->hasFnAttr(users_barrier); })) {
+  if (!llvm::all_of(barriers, is_users_barrier)) {
     const control_flow flow(*kernel.body);
     llvm::sort(barriers, [&](const llvm::CallInst* first, const llvm::CallInst* second) {
       return first->getParent() == second->getParent()
@@ -29,10 +33,9 @@ void add_pauses(kernel_module& kernel, const source_map& source, code_descriptio
     std::ranges::reverse(barriers);
   }
   for (llvm::CallInst* barrier : barriers) {
-    const bool is_users = barrier->hasFnAttr(users_barrier);
+    const bool is_users = is_users_barrier(barrier);
     check_builder builder(*barrier, barrier->getDebugLoc(), source, description);
-    llvm::Value* const number =
-        builder.add_site({.kind = is_users ? HCAMP_CHECK_BARRIER : HCAMP_CHECK_EXCHANGE});
+    llvm::Value* const number = builder.add_site({.kind = kind_of(*barrier)});
     llvm::CallInst* const pause =
         builder.CreateCall(kernel.module->getOrInsertFunction(pause_primitive, builder.getVoidTy(),
                                                               builder.getInt32Ty()),

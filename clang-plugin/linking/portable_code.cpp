@@ -62,6 +62,7 @@ template <> struct MappingTraits<hcamp::compiler::kernel_interface> {
 template <> struct MappingTraits<hcamp::compiler::linking::portable_code> {
   static void mapping(IO& io, hcamp::compiler::linking::portable_code& code) {
     io.mapRequired("kernels", code.kernels);
+    io.mapOptional("is_amp", code.settings.is_amp, false);
     io.mapRequired("optimises", code.settings.optimises);
     io.mapRequired("checks_kernels", code.settings.checks_kernels);
     io.mapRequired("emits_ptx", code.settings.emits_ptx);

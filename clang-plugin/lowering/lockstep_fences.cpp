@@ -1,6 +1,6 @@
 #include "lowering/lockstep_fences.h"
 
-#include "lowering/primitives.h"
+#include "ordering/pauses.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -13,11 +13,14 @@ kernel_module with_lockstep_fences(kernel_module kernel, const kernel_interface&
   };
   if (!interface.is_tiled() || llvm::any_of(llvm::instructions(*kernel.body), may_take_lock))
     return kernel;
+  bool has_fence = false;
   for (llvm::Instruction& instruction : llvm::instructions(*kernel.body))
     if (llvm::isa<llvm::FenceInst>(instruction)) {
-      llvm::IRBuilder<> builder(&instruction);
-      primitive::add_barrier(builder);
+      ordering::add_pause(instruction, ordering::pause::step);
+      has_fence = true;
     }
+  if (has_fence)
+    ordering::rejoin_after_each_iteration(kernel);
   return kernel;
 }
 

@@ -7,7 +7,7 @@
 
 namespace hcamp::compiler {
 
-/// Adds a barrier at each fence. For a target that lets only some threads reach a barrier.
+/// Adds a step at each fence.
 kernel_module with_lockstep_fences(kernel_module kernel, const kernel_interface& interface);
 
 } // namespace hcamp::compiler

@@ -1,9 +1,9 @@
 #include "lowering/wavefronts.h"
 
-#include "lowering/control_flow.h"
 #include "lowering/launch_shape.h"
 #include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
+#include "ordering/pauses.h"
 
 namespace hcamp::compiler {
 namespace {
@@ -32,8 +32,8 @@ void tile_by_wavefronts(kernel_module& kernel, kernel_interface& interface) {
   interface.tile = {-1, -1, -1};
 }
 
-/// The threads that take part in one exchange pass its barriers together and undisturbed, since
-/// no other barrier comes between them.
+/// The threads that take part in one exchange pass its steps together and undisturbed, since
+/// no other pause comes between them.
 class exchange_builder : llvm::IRBuilder<> {
 public:
   exchange_builder(kernel_module& kernel, const kernel_interface& interface)
@@ -58,13 +58,13 @@ public:
     llvm::Value* const tag = getInt32(++last_tag_);
     CreateStore(call.getArgOperand(0), element(offers_, self_));
     CreateStore(tag, element(tags_, self_));
-    primitive::add_barrier(*this);
+    meet();
     llvm::Value* const source = slot_of(call.getArgOperand(1));
     llvm::Value* const has_tag = CreateICmpEQ(load(tags_, source), tag);
     llvm::Value* const is_active = CreateLogicalAnd(CreateICmpULT(source, count_), has_tag);
     llvm::Value* const result =
         CreateSelect(is_active, load(offers_, source), call.getArgOperand(2));
-    primitive::add_barrier(*this);
+    meet();
     CreateStore(getInt32(0), element(tags_, self_));
     primitive::replace(call, result);
   }
@@ -72,32 +72,33 @@ public:
   void lower_ballot(llvm::CallInst& call) {
     SetInsertPoint(&call);
     llvm::Value* const mask = tally(first_lane_);
-    primitive::add_barrier(*this);
+    meet();
     CreateStore(getInt64(0), mask);
-    primitive::add_barrier(*this);
+    meet();
     // Half a mask at a time, since GPUs have no fast 64-bit atomics on tile memory.
     constexpr unsigned half = wave_lanes / 2;
     llvm::Value* const vote = CreateZExt(CreateIsNotNull(call.getArgOperand(0)), getInt32Ty());
     llvm::Value* const bit = CreateShl(vote, CreateAnd(self_, half - 1));
     update(llvm::AtomicRMWInst::Or,
            element(mask, CreateUDiv(CreateSub(self_, first_lane_), getInt32(half))), bit);
-    primitive::add_barrier(*this);
+    meet();
     primitive::replace(call, CreateLoad(getInt64Ty(), mask));
   }
 
   void lower_last_sender(llvm::CallInst& call) {
     SetInsertPoint(&call);
     llvm::Value* const inbox = tally(self_);
-    primitive::add_barrier(*this);
+    meet();
     CreateStore(llvm::ConstantInt::getSigned(getInt32Ty(), -1), inbox);
-    primitive::add_barrier(*this);
+    meet();
     llvm::Value* const lane = CreateSub(self_, first_lane_);
     update(llvm::AtomicRMWInst::Max, tally(slot_of(call.getArgOperand(0))), lane);
-    primitive::add_barrier(*this);
+    meet();
     primitive::replace(call, CreateLoad(getInt32Ty(), inbox));
   }
 
 private:
+  void meet() { ordering::add_pause(*this, ordering::pause::step); }
   llvm::Value* new_array() {
     return add_tile_variable(module_, llvm::ArrayType::get(getInt32Ty(), slots_),
                              llvm::Align(sizeof(std::uint64_t)));
@@ -131,19 +132,6 @@ private:
   unsigned last_tag_ = 0;
 };
 
-/// Otherwise a lane that skips a barrier would run ahead, to an earlier one of the next iteration.
-void rejoin_after_each_iteration(kernel_module& kernel) {
-  normalise_control_flow(*kernel.module);
-  const control_flow flow(*kernel.body);
-  llvm::SmallPtrSet<const llvm::Loop*, 4> seen;
-  for (const llvm::CallInst* barrier : primitive::calls_of(*kernel.module, primitive::barrier))
-    for (const llvm::Loop* loop = flow.loop_of(barrier->getParent());
-         loop != nullptr && seen.insert(loop).second; loop = loop->getParentLoop()) {
-      llvm::IRBuilder<> builder(loop->getLoopLatch()->getTerminator());
-      primitive::add_barrier(builder);
-    }
-}
-
 } // namespace
 
 void arrange_in_wavefronts(kernel_module& kernel, kernel_interface& interface) {
@@ -168,7 +156,7 @@ void lower_wavefronts(kernel_module& kernel, kernel_interface& interface) {
     builder.lower_ballot(*call);
   for (llvm::CallInst* call : sends)
     builder.lower_last_sender(*call);
-  rejoin_after_each_iteration(kernel);
+  ordering::rejoin_after_each_iteration(kernel);
 }
 
 } // namespace hcamp::compiler

@@ -1,10 +1,9 @@
 /// \file
-/// Turns each exchange between the lanes of a wavefront into tile memory and barriers.
+/// Turns each exchange between the lanes of a wavefront into tile memory and steps.
 ///
 /// Expects: a kernel that reads its argument block, with its launch queries lowered.
-/// Ensures: an untiled kernel that exchanges values has become one with a tile for each wavefront.
-/// The barriers may be under divergent control. The result is that of 64 lanes in lockstep if the
-/// target always releases the earliest barrier, in control_flow's order, at which threads wait.
+/// Ensures: an untiled kernel that exchanges values or has other pauses has become one with a tile
+/// for each wavefront. The target must honour ordering/pauses.h.
 #pragma once
 
 #include "lowering/kernel.h"

@@ -3,6 +3,7 @@
 #include <boost/align/aligned_alloc.hpp>
 
 #include <cstring>
+#include <ranges>
 
 namespace hcamp::detail::checker {
 namespace {
@@ -15,13 +16,20 @@ constexpr std::size_t widest_read = 64;
 
 std::uint64_t as_in_record(stamp moment) { return moment << HCAMP_RECORD_STAMP_SHIFT; }
 
+bool has_steps(const hcamp_checked_code& code) {
+  return std::any_of(code.sites, code.sites + code.site_count, [](const hcamp_check_site& site) {
+    return site.kind == HCAMP_CHECK_EXCHANGE || site.kind == HCAMP_CHECK_WAIT;
+  });
+}
+
 } // namespace
 
 thread_scheduler::thread_scheduler(const hcamp_kernel& kernel, const hcamp_checked_code& code,
                                    const launch_geometry& geometry, const void* arguments,
                                    const hcamp_log* log, timeline& time, reporter& reports)
     : code_(code), geometry_(geometry), arguments_(arguments), log_(log), time_(time),
-      reports_(reports), frame_bytes_(code.frame_bytes * geometry.most_tile_threads()),
+      reports_(reports), runs_by_wavefronts_(has_steps(code)),
+      frame_bytes_(code.frame_bytes * geometry.most_tile_threads()),
       tile_bytes_(kernel.tile_bytes + geometry.grid.dynamic_tile_bytes),
       frames_(allocate(frame_bytes_)),
       tile_memory_(allocate(code.exchange_bytes + 2 * tile_bytes_ + widest_read)) {}
@@ -97,10 +105,8 @@ void thread_scheduler::run_tile(const axes& tile) {
 void thread_scheduler::begin_phase(std::uint32_t barrier) {
   announce_round();
   released_ = barrier_ = barrier;
-  next_ = group_begin_ = 0;
-  group_end_ = pauses_.size();
-  if (code_.exchange_bytes != 0)
-    group_end_ = std::min<unsigned>(group_end_, HCAMP_WAVEFRONT_THREADS);
+  next_ = unstarted_ = idle_waits_ = 0;
+  select_group(0);
 }
 
 void thread_scheduler::announce_round() {
@@ -119,29 +125,70 @@ void thread_scheduler::run_rest_of_phase() {
     while (next_ < group_end_)
       if (const unsigned thread = next_++; pauses_[thread] == released_)
         run_thread(thread);
-  while (code_.exchange_bytes != 0 && begin_next_round());
+  while (runs_by_wavefronts_ && begin_next_round());
 }
 
-/// Lanes meet again if the earliest exchange at which any waits goes first.
+/// Among those after `after` at which a lane of the wavefront waits.
+std::uint32_t thread_scheduler::earliest_step(unsigned first_thread, std::uint32_t after) const {
+  std::uint32_t earliest = no_pause;
+  for (const std::uint32_t pause :
+       pauses_ | std::views::drop(first_thread) | std::views::take(HCAMP_WAVEFRONT_THREADS))
+    if (pause > after && pause < earliest && code_.sites[pause - 1].kind != HCAMP_CHECK_BARRIER)
+      earliest = pause;
+  return earliest;
+}
+
+/// Lanes meet again if the earliest step at which any waits goes first.
 bool thread_scheduler::begin_next_round() {
-  released_ = no_pause;
-  for (unsigned thread = group_begin_; thread < group_end_; ++thread)
-    if (const std::uint32_t pause = pauses_[thread];
-        pause < released_ && code_.sites[pause - 1].kind == HCAMP_CHECK_EXCHANGE)
-      released_ = pause;
-  if (released_ != no_pause) {
-    time_.begin_round();
-  } else if (group_end_ < pauses_.size()) {
-    released_ = barrier_;
-    group_begin_ = group_end_;
-    group_end_ = std::min<unsigned>(pauses_.size(), group_end_ + HCAMP_WAVEFRONT_THREADS);
-    time_.begin_group();
+  const std::uint32_t earliest = earliest_step(group_begin_, 0);
+  if (earliest == no_pause || code_.sites[earliest - 1].kind == HCAMP_CHECK_WAIT) {
+    if (earliest != no_pause)
+      time_.suspend_group();
+    if (!begin_next_group())
+      return false;
   } else {
-    return false;
+    released_ = earliest;
+    time_.begin_round();
   }
   announce_round();
   next_ = group_begin_;
   return true;
+}
+
+/// Wavefronts that wait take turns. If that leads nowhere, lanes are waiting for each other.
+bool thread_scheduler::begin_next_group() {
+  if (unstarted_ < pauses_.size()) {
+    select_group(unstarted_);
+    released_ = barrier_;
+    time_.begin_group();
+    return true;
+  }
+  const unsigned groups = (pauses_.size() - 1) / HCAMP_WAVEFRONT_THREADS + 1;
+  released_ = no_pause;
+  for (unsigned tried = 0; tried < groups && released_ == no_pause; ++tried) {
+    select_group(group_end_ < pauses_.size() ? group_end_ : 0);
+    released_ = earliest_step(group_begin_, 0);
+  }
+  // A thread that has ended on a fault may be the one that the others wait for.
+  if (released_ == no_pause || is_given_up_)
+    return false;
+  idle_waits_ = pauses_ == pauses_at_last_wait_ ? idle_waits_ + 1 : 0;
+  pauses_at_last_wait_ = pauses_;
+  // Each wavefront then tries its later pauses, one after another.
+  constexpr unsigned patience = 4;
+  for (unsigned turn = patience; turn <= idle_waits_ / groups; ++turn) {
+    const std::uint32_t later = earliest_step(group_begin_, released_);
+    released_ = later != no_pause ? later : earliest_step(group_begin_, 0);
+  }
+  time_.resume_group();
+  return true;
+}
+
+void thread_scheduler::select_group(unsigned first_thread) {
+  group_begin_ = first_thread;
+  group_end_ = std::min<unsigned>(
+      pauses_.size(), runs_by_wavefronts_ ? first_thread + HCAMP_WAVEFRONT_THREADS : ~0U);
+  unstarted_ = std::max(unstarted_, group_end_);
 }
 
 inline void thread_scheduler::switch_to(unsigned thread) {
@@ -164,7 +211,7 @@ void thread_scheduler::let_others_catch_up() {
   run_rest_of_phase();
   switch_to(thread);
   // The other lanes have left it behind.
-  if (code_.exchange_bytes != 0)
+  if (runs_by_wavefronts_)
     give_up_tile();
 }
 

@@ -57,6 +57,9 @@ private:
   void announce_round();
   void run_rest_of_phase();
   bool begin_next_round();
+  bool begin_next_group();
+  void select_group(unsigned first_thread);
+  std::uint32_t earliest_step(unsigned first_thread, std::uint32_t after) const;
   void switch_to(unsigned thread);
   void run_thread(unsigned thread);
   void report_divergence();
@@ -67,6 +70,7 @@ private:
   const hcamp_log* log_;
   timeline& time_;
   reporter& reports_;
+  bool runs_by_wavefronts_;
   std::size_t frame_bytes_;
   std::size_t tile_bytes_;
   aligned_memory frames_;
@@ -78,6 +82,10 @@ private:
   std::vector<std::uint32_t> pauses_; ///< Where each thread waits.
   std::uint32_t barrier_ = 0;         ///< The pause that began the phase.
   std::uint32_t released_ = 0;        ///< The pause that began the round.
+  unsigned unstarted_ = 0;            ///< The first thread that the phase has not run yet.
+  /// The waits that have been released since a thread last got anywhere.
+  unsigned idle_waits_ = 0;
+  std::vector<std::uint32_t> pauses_at_last_wait_;
   unsigned group_begin_ = 0;
   unsigned group_end_ = 0;
   unsigned next_ = 0;

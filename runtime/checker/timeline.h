@@ -57,10 +57,20 @@ public:
     begin_group();
   }
 
-  /// A group is a wavefront if the kernel has exchanges, and otherwise the tile.
+  /// A group is a wavefront if the kernel has exchanges, steps or waits, and otherwise the tile.
   void begin_group() {
     group_ = next_;
+    is_resumed_ = false;
     begin_round();
+  }
+
+  /// The group waits for another. What it has done counts as published, for its own later use.
+  void suspend_group() { publish(group_, next_); }
+
+  void resume_group() {
+    begin_group();
+    is_resumed_ = true;
+    acquired_from_ = launch_;
   }
 
   void begin_round() {
@@ -70,7 +80,7 @@ public:
 
   void switch_to(unsigned thread) {
     now_ = round_ + thread;
-    if (round_ == group_)
+    if (round_ == group_ && !is_resumed_)
       forget_synchronisation();
   }
 
@@ -138,6 +148,7 @@ private:
   stamp published_until_;
   stamp acquired_from_ = never; ///< Published stamps from this one on are ordered.
   bool has_fenced_ = false;
+  bool is_resumed_ = false;
   bool tile_has_acquired_ = false;
   bool barrier_shares_acquisition_ = false;
 };

@@ -144,12 +144,44 @@ TWINS(thread_of_an_untiled_wavefront) {
 TWINS(lock) {
   int* const state = allocate<int>(2);
   parallel_for_each(extent<1>(10), [=](index<1>) [[hc]] {
-    while (__atomic_exchange_n(&state[0], 1, __ATOMIC_ACQUIRE) != 0) {
+    if (wrong)
+      // CHECK: hcamp: {{.*}}:[[@LINE+1]]: data race on global memory: read of element 1 of 'state'
+      ++state[1];
+    while (__atomic_exchange_n(&state[0], 1, __ATOMIC_RELAXED) != 0) {
     }
-    // CHECK: hcamp: {{.*}}:[[@LINE+1]]: data race on global memory: read of element 1 of 'state'
-    ++state[1];
-    __atomic_store_n(&state[0], 0, wrong ? __ATOMIC_RELAXED : __ATOMIC_RELEASE);
+    if (!wrong)
+      ++state[1];
+    __atomic_store_n(&state[0], 0, __ATOMIC_RELAXED);
   });
+}
+
+TWINS(only_one_wavefront_runs_in_step) {
+  const array_view<int> out(128);
+  parallel_for_each(out.get_extent().tile(128), [=](tiled_index<1> t) [[hc]] {
+    tile_static int cells[128];
+    cells[t.local[0]] = 1;
+    t.barrier.wait();
+    for (int distance = 1; distance < (wrong ? 128 : 64); distance *= 2)
+      // CHECK: hcamp: {{.*}}:[[@LINE+1]]: data race on tile memory: write to element 64 of tile_static 'cells'
+      cells[t.local[0]] += cells[t.local[0] ^ distance];
+    out[t.global] = cells[t.local[0]];
+  });
+  EXPECT(out[0] == 64 && out[127] == 64);
+}
+
+SOUND(each_thread_waits_for_the_next) {
+  const array_view<int> out(96);
+  parallel_for_each(out.get_extent().tile(96), [=](tiled_index<1> t) [[hc]] {
+    tile_static volatile int is_ready[96];
+    const int me = t.local[0];
+    is_ready[me] = 0;
+    t.barrier.wait();
+    while (me != 95 && is_ready[me + 1] == 0) {
+    }
+    out[me] = me != 95 ? out[me + 1] + 1 : 0;
+    is_ready[me] = 1;
+  });
+  EXPECT(out[0] == 95);
 }
 
 struct flags {

@@ -14,6 +14,7 @@ suites += {
     'endless_loops',
     'failures',
     'fast_paths',
+    'in_step',
     'index_patterns',
     'intrinsics',
     'long_walks',
@@ -21,6 +22,7 @@ suites += {
     'row_walks',
     'transpositions',
     'variables',
+    'waits',
     'wavefronts',
   ],
 }

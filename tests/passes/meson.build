@@ -46,6 +46,7 @@ compilations = [
   'remarks',
   'row_walks',
   'scalar_choice',
+  'steps',
   'tile_fills',
 ]
 foreach name : compilations

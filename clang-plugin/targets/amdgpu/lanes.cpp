@@ -3,6 +3,9 @@
 #include "lowering/launch_shape.h"
 #include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
+#include "lowering/wavefronts.h"
+#include "ordering/pauses.h"
+#include "ordering/scheduler.h"
 
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 
@@ -38,6 +41,12 @@ public:
     llvm::Value* const received =
         send(CreateAdd(lane_of(self_), getInt32(1)), lane_of(call.getArgOperand(0)));
     primitive::replace(call, CreateSub(received, getInt32(1)));
+  }
+
+  void lower_step(llvm::CallInst& call) {
+    SetInsertPoint(&call);
+    keep_order();
+    call.eraseFromParent();
   }
 
 private:
@@ -105,7 +114,16 @@ void lower_lane_exchanges(kernel_module& kernel, const kernel_interface& interfa
                           const processor& gpu) {
   if (!interface.exchanges_in_wavefronts)
     return;
+  // The hardware's lanes cannot wait for each other.
+  if (ordering::has_waits(*kernel.module)) {
+    kernel_interface arranged = interface;
+    lower_wavefronts(kernel, arranged);
+    return ordering::schedule_pauses(kernel, interface);
+  }
   lane_builder builder(kernel, interface, gpu);
+  for (llvm::CallInst* call : primitive::calls_of(*kernel.module, primitive::barrier))
+    if (ordering::pause_of(*call) != ordering::pause::barrier)
+      builder.lower_step(*call);
   for (llvm::CallInst* call : primitive::calls_of(*kernel.module, primitive::ballot))
     builder.lower_ballot(*call);
   for (llvm::CallInst* call : primitive::calls_of(*kernel.module, primitive::read_lane))

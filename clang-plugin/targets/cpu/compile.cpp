@@ -3,6 +3,8 @@
 #include "lowering/division.h"
 #include "lowering/llvm_passes.h"
 #include "lowering/primitives.h"
+#include "ordering/pauses.h"
+#include "ordering/scheduler.h"
 #include "targets/cpu/blended_stores.h"
 #include "targets/cpu/captured_values.h"
 #include "targets/cpu/chosen_addresses.h"
@@ -14,6 +16,7 @@
 #include "targets/cpu/mask_splitting.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/record_loops.h"
+#include "targets/cpu/remarks.h"
 #include "targets/cpu/scalar_choice.h"
 #include "targets/cpu/scalar_math.h"
 #include "targets/cpu/scratch_objects.h"
@@ -66,6 +69,15 @@ void lower_tile_atomics(llvm::Function& function) {
     else if (auto* const exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
       llvm::lowerAtomicCmpXchgInst(exchange);
   }
+}
+
+void report_pauses(llvm::Function& body) {
+  for (const llvm::Instruction& instruction : llvm::instructions(body))
+    if (const auto kind = ordering::pause_of(instruction); kind == ordering::pause::wait)
+      remark_on(instruction, verdict::missed,
+                "this loop may wait for a thread of its tile, so the kernel runs one at a time");
+    else if (kind && kind != ordering::pause::barrier)
+      remark_on(instruction, verdict::missed, "the lanes of a wavefront wait for each other here");
 }
 
 image compile_version(const llvm::Module& split, region_set regions, const scratch_layout& scratch,
@@ -141,6 +153,11 @@ std::vector<image> compiler::compile(kernel_module kernel,
                                      const kernel_interface& interface) const {
   llvm::Module& module = *kernel.module;
   module.setModuleIdentifier(kernel.body->getName());
+  report_pauses(*kernel.body);
+  // Regions run in the order that steps need, but only a scheduler lets a wait end.
+  const bool waits = ordering::has_waits(module);
+  if (waits)
+    ordering::schedule_pauses(kernel, interface);
   const bool has_barriers = !primitive::calls_of(module, primitive::barrier).empty();
   const unsigned group_threads = interface.rank > 1 ? lane_group::most_threads : most_lanes;
   scratch_layout scratch(has_barriers ? interface.most_tile_threads() : group_threads);
@@ -186,7 +203,8 @@ std::vector<image> compiler::compile(kernel_module kernel,
     images.back().scratch_bytes =
         scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);
     // Vector code for a message takes long to compile, and would mix up the threads' lines.
-    if (interface.prints)
+    // Threads that wait side by side would keep each other from a lock.
+    if (interface.prints || waits)
       break;
   }
   return images;

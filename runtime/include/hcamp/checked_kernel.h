@@ -19,7 +19,9 @@ enum hcamp_check_kind {
   HCAMP_CHECK_SECTION = 7,    ///< [origin, extent, parent's extent]
   HCAMP_CHECK_OFFSET = 8,     ///< In bytes: [offset, access, variable]
   HCAMP_CHECK_DIVISION_BY_ZERO = 9,
-  HCAMP_CHECK_DIVISION_OVERFLOW = 10
+  HCAMP_CHECK_DIVISION_OVERFLOW = 10,
+
+  HCAMP_CHECK_WAIT = 11 ///< A pause in a loop that may wait for any other thread of the tile.
 };
 
 enum hcamp_check_access_kind {

@@ -1,0 +1,17 @@
+ordering = static_library(
+  'hcamp-ordering',
+  'common_steps.cpp',
+  'lane_order.cpp',
+  'located_accesses.cpp',
+  'order_marks.cpp',
+  'pauses.cpp',
+  'scheduler.cpp',
+  'steps.cpp',
+  'thread_formulas.cpp',
+  'thread_pairs.cpp',
+  'waits.cpp',
+  include_directories: lowering_interface,
+  dependencies: llvm,
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: ['unity=on', 'unity_size=16', 'cpp_eh=none'],
+)
