@@ -114,7 +114,7 @@ struct main_thread_exit {
   ~main_thread_exit() { finish_callbacks_at_exit(); }
 };
 
-[[gnu::constructor]] void watch_for_exit() {
+[[gnu::constructor]] void watch_main_thread() {
   if (gettid() == getpid()) {
     static thread_local const main_thread_exit watcher;
   }
