@@ -3,6 +3,7 @@
 #include "backends/cpu/worker_pool.h"
 #include "device_list.h"
 #include "fork.h"
+#include "locked_heap.h"
 
 #include <algorithm>
 
@@ -22,6 +23,8 @@ exit_stage stage() {
 }
 
 void enter(exit_stage next) {
+  if (own_exit_stage == exit_stage::none)
+    end_exit_if_heap_is_locked();
   own_exit_stage = next;
   has_any_stage = true;
 }

@@ -32,6 +32,7 @@ runtime_sources = files(
   'kernel_logs.cpp',
   'kernel_registry.cpp',
   'launch.cpp',
+  'locked_heap.cpp',
   'log_text.cpp',
   'milestone.cpp',
   'pointer_table.cpp',

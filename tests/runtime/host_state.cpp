@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include <malloc.h>
 #include <xmmintrin.h>
 
 BOOST_AUTO_TEST_SUITE(host_state)
@@ -255,6 +256,22 @@ BOOST_AUTO_TEST_CASE(a_signal_handler_may_exit_beside_an_endless_kernel) {
     std::raise(SIGINT);
   };
   BOOST_TEST(output_of({}, program) == "left");
+}
+
+BOOST_AUTO_TEST_CASE(a_signal_handler_may_exit_while_the_heap_is_locked) {
+  const auto program = [] {
+    static const ints freed_at_exit(1000);
+    add(new_view(L"simd"), hc::array_view<int>(many), 1);
+    std::printf("flushed ");
+    std::signal(SIGINT, [](int) { std::exit(3); });
+    // malloc_stats holds the heap's lock while it prints.
+    const auto interrupt = [](void*, const char*, std::size_t) -> ssize_t { return raise(SIGINT); };
+    stderr = fopencookie(nullptr, "w", {nullptr, interrupt, nullptr, nullptr});
+    std::setvbuf(stderr, nullptr, _IONBF, 0);
+    malloc_stats();
+    std::fputc('.', stderr); // A sanitizer's heap prints nothing.
+  };
+  BOOST_TEST(output_of({}, program) == "flushed status " + std::to_string(3 << 8));
 }
 
 BOOST_AUTO_TEST_CASE(an_exit_that_interrupts_no_work_keeps_the_accelerators) {
