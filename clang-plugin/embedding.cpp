@@ -21,7 +21,11 @@ public:
   explicit descriptor_writer(llvm::Module& module)
       : module_(module), builder_(module.getContext()) {}
 
-  llvm::Constant* write(const compiled_kernel& kernel) {
+  /// Adds the descriptor to the list, after that of its fallback.
+  llvm::Constant* write(const compiled_kernel& kernel,
+                        llvm::SmallVectorImpl<llvm::Constant*>& descriptors) {
+    llvm::Constant* const fallback =
+        kernel.fallback ? write(*kernel.fallback, descriptors) : null();
     const kernel_interface& interface = kernel.interface;
     llvm::SmallVector<llvm::Constant*> captures;
     for (const capture& entry : interface.captures)
@@ -36,13 +40,14 @@ public:
                            (interface.has_one_tile_segment ? HCAMP_KERNEL_ONE_TILE_SEGMENT : 0) |
                            (interface.has_uneven_work ? HCAMP_KERNEL_UNEVEN : 0) |
                            (interface.borrows ? HCAMP_KERNEL_BORROWS : 0);
-    return global(structure({word(HCAMP_IMAGE_FORMAT), word(flags), word(interface.object_bytes),
-                             word(interface.grid_offset), word(interface.argument_bytes),
-                             word(captures.size()), word(images.size()), word(interface.tile_bytes),
-                             table(captures), table(images), text(interface.location),
-                             global(null(), /*is_constant=*/false), word(interface.log_offset),
-                             word(interface.variables.size()), table(write(interface.variables)),
-                             text(interface.stop_reasons)}));
+    return descriptors.emplace_back(global(structure(
+        {word(HCAMP_IMAGE_FORMAT), word(flags), word(interface.object_bytes),
+         word(interface.grid_offset), word(interface.argument_bytes), word(captures.size()),
+         word(images.size()), word(interface.tile_bytes), table(captures), table(images),
+         text(interface.location), global(null(), /*is_constant=*/false),
+         word(interface.log_offset), word(interface.variables.size()),
+         table(write(interface.variables)), text(interface.stop_reasons), write(interface.proof),
+         fallback, word(interface.range_flag_offset)})));
   }
 
   llvm::SmallVector<llvm::Constant*> write(llvm::ArrayRef<variable> variables) {
@@ -62,6 +67,19 @@ public:
   }
 
 private:
+  llvm::Constant* write(const range_proof& proof) {
+    if (proof.claims.empty())
+      return null();
+    return global(structure({word(proof.steps.size()), word(proof.claims.size()),
+                             words_of(proof.steps), words_of(proof.claims)}));
+  }
+
+  template <class Row> llvm::Constant* words_of(const std::vector<Row>& rows) {
+    std::vector<std::uint32_t> words(rows.size() * sizeof(Row) / sizeof(std::uint32_t));
+    std::memcpy(words.data(), rows.data(), rows.size() * sizeof(Row));
+    return global(llvm::ConstantDataArray::get(module_.getContext(), words));
+  }
+
   llvm::Constant* write(const image& code) {
     llvm::Constant* address = null();
     std::uint64_t bytes = code.scratch_bytes;
@@ -187,12 +205,13 @@ struct embedding_pass : llvm::PassInfoMixin<embedding_pass> {
 embedded_code::embedded_code(contents given) : contents_(std::move(given)) {
   std::unique_ptr<llvm::Module> cpu_code;
   for (compiled_kernel& kernel : contents_.kernels)
-    for (image& version : kernel.images) {
-      if (cpu_code == nullptr)
-        cpu_code = std::move(version.code);
-      else if (version.code != nullptr)
-        llvm::Linker::linkModules(*cpu_code, std::move(version.code));
-    }
+    for (compiled_kernel* next = &kernel; next != nullptr; next = next->fallback.get())
+      for (image& version : next->images) {
+        if (cpu_code == nullptr)
+          cpu_code = std::move(version.code);
+        else if (version.code != nullptr)
+          llvm::Linker::linkModules(*cpu_code, std::move(version.code));
+      }
   if (cpu_code == nullptr)
     return;
   // The host module says these things for the whole object file.
@@ -212,10 +231,10 @@ void embedded_code::add_to(llvm::Module& module) const {
   descriptor_writer writer(module);
   llvm::SmallVector<llvm::Constant*> descriptors;
   for (const compiled_kernel& kernel : contents_.kernels) {
-    descriptors.push_back(writer.write(kernel));
+    llvm::Constant* const descriptor = writer.write(kernel, descriptors);
     if (llvm::Function* const getter = module.getFunction(kernel.interface.descriptor_symbol)) {
       llvm::IRBuilder<>(llvm::BasicBlock::Create(module.getContext(), "", getter))
-          .CreateRet(descriptors.back());
+          .CreateRet(descriptor);
       getter->setSubprogram(nullptr);
       // Private where it can be, so that no other file's kernel can stand in for this one.
       if (contents_.serves_other_file)

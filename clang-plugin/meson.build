@@ -15,6 +15,7 @@ lowering_sources = files(
   'lowering/llvm_passes.cpp',
   'lowering/lockstep_fences.cpp',
   'lowering/math_functions.cpp',
+  'lowering/remarks.cpp',
   'lowering/shape.cpp',
   'lowering/shape_analysis.cpp',
   'lowering/shared_accesses.cpp',
@@ -48,13 +49,14 @@ lowering_interface = [include_directories('.'), runtime_interface]
 subdir('targets/cpu')
 subdir('checker')
 subdir('ordering')
+subdir('ranges')
 subdir('targets/nvptx')
 
 lowering = static_library(
   'hcamp-lowering',
   lowering_sources,
   include_directories: lowering_interface,
-  link_with: [checker, cpu_target, ordering],
+  link_with: [checker, cpu_target, ordering, range_checks],
   dependencies: llvm,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: unity + 'cpp_eh=none',

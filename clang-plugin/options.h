@@ -13,6 +13,7 @@ struct options {
   bool is_permissive = false; ///< A view captured by reference is only a warning.
   bool optimises = true;
   bool checks_kernels = false; ///< Kernels get checked code for the CPU, and no other.
+  bool checks_ranges = true;
   bool emits_ptx = true;
   bool coarsens = true;  ///< A GPU's thread may run several of a kernel's.
   std::string libdevice; ///< Empty if no CUDA toolkit was found.

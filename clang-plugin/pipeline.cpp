@@ -15,6 +15,7 @@
 #include "lowering/wavefronts.h"
 #include "ordering/lane_order.h"
 #include "ordering/scheduler.h"
+#include "ranges/check.h"
 #include "targets/amdgpu/compile.h"
 #include "targets/cpu/compile.h"
 #include "targets/nvptx/compile.h"
@@ -23,6 +24,40 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace hcamp::compiler {
+namespace {
+
+/// What all targets share.
+std::optional<ranges::fallback> lower(kernel_module& kernel, kernel_interface& interface,
+                                      const ordering::order_needs& order, const options& settings) {
+  interface.prints = primitive::first_call_of(*kernel.module, primitive::log) != nullptr;
+  interface.stop_reasons = lower_thread_stops(kernel);
+  add_hidden_arguments(kernel, interface);
+  if (settings.checks_ranges)
+    ranges::prepare_range_checks(kernel);
+  const bool optimises = settings.optimises || order.any();
+  bind_argument_block(kernel, interface, optimises);
+  trim_capture_table(kernel, interface);
+  if (order.any())
+    ordering::strengthen_waits(kernel, interface);
+  weaken_atomics(kernel, interface, optimises);
+  lay_out_tile_segment(kernel, interface);
+  lower_launch_queries(kernel, interface);
+  if (order.any())
+    ordering::order_lanes(kernel, interface, settings);
+  return settings.checks_ranges ? ranges::check_ranges(kernel, interface, settings.optimises)
+                                : std::nullopt;
+}
+
+/// The fallbacks follow the `count` kernels, in the same order.
+void attach_fallbacks(std::vector<compiled_kernel>& compiled, std::size_t count) {
+  for (compiled_kernel& kernel : llvm::reverse(llvm::MutableArrayRef(compiled).take_front(count)))
+    if (!kernel.interface.proof.claims.empty()) {
+      kernel.fallback = std::make_unique<compiled_kernel>(std::move(compiled.back()));
+      compiled.pop_back();
+    }
+}
+
+} // namespace
 
 std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> module,
                                              std::vector<kernel_interface> interfaces,
@@ -32,6 +67,8 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
                      llvm::map_range(interfaces, std::mem_fn(&kernel_interface::entry_symbol)));
   keep_only(*module, entries);
   name_thread_stops(*module);
+  if (settings.checks_kernels || !settings.checks_ranges)
+    ranges::drop_range_notices(*module);
   if (settings.checks_kernels)
     return checker::compile_kernels(*module, std::move(interfaces), settings);
   if (!host.keeps_lines)
@@ -50,20 +87,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
   nvptx::compiler for_nvptx(settings);
   amdgpu::compiler for_amdgpu(settings);
   std::vector<compiled_kernel> compiled;
-  for (auto&& [kernel, interface, order] : llvm::zip(flat, interfaces, needs)) {
-    interface.prints = primitive::first_call_of(*kernel.module, primitive::log) != nullptr;
-    interface.stop_reasons = lower_thread_stops(kernel);
-    add_hidden_arguments(kernel, interface);
-    const bool optimises = settings.optimises || order.any();
-    bind_argument_block(kernel, interface, optimises);
-    trim_capture_table(kernel, interface);
-    if (order.any())
-      ordering::strengthen_waits(kernel, interface);
-    weaken_atomics(kernel, interface, optimises);
-    lay_out_tile_segment(kernel, interface);
-    lower_launch_queries(kernel, interface);
-    if (order.any())
-      ordering::order_lanes(kernel, interface, settings);
+  const auto compile = [&](kernel_module kernel, kernel_interface interface) {
     for_amdgpu.add(kernel, interface);
     lower_wavefronts(kernel, interface);
     kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
@@ -74,8 +98,18 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
       ordering::schedule_pauses(kernel, interface);
     std::ranges::move(for_nvptx.compile(std::move(kernel), interface), std::back_inserter(images));
     compiled.push_back({std::move(interface), std::move(images)});
+  };
+
+  std::vector<ranges::fallback> fallbacks;
+  for (auto&& [kernel, interface, order] : llvm::zip(flat, interfaces, needs)) {
+    if (std::optional<ranges::fallback> other = lower(kernel, interface, order, settings))
+      fallbacks.push_back(std::move(*other));
+    compile(std::move(kernel), std::move(interface));
   }
+  for (auto& [kernel, interface] : fallbacks)
+    compile(std::move(kernel), std::move(interface));
   for_amdgpu.finish(compiled);
+  attach_fallbacks(compiled, flat.size());
   return compiled;
 }
 

@@ -24,6 +24,8 @@ public:
         settings_.is_permissive = true;
       else if (argument == "no-optimisation")
         settings_.optimises = false;
+      else if (argument == "no-range-checks")
+        settings_.checks_ranges = false;
       else if (argument == "no-coarsening")
         settings_.coarsens = false;
       else if (argument == "check-kernels")

@@ -1,6 +1,6 @@
 #include "remark_relay.h"
 
-#include "targets/cpu/remarks.h"
+#include "lowering/remarks.h"
 
 #include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Basic/SourceManager.h>
@@ -19,11 +19,10 @@ public:
   explicit remark_relay(clang::CompilerInstance& host) : host_(host) {}
 
   bool isPassedOptRemarkEnabled(llvm::StringRef pass) const override {
-    return pass == cpu::remark_source &&
-           host_.getCodeGenOpts().OptimizationRemark.patternMatches(pass);
+    return pass == remark_source && host_.getCodeGenOpts().OptimizationRemark.patternMatches(pass);
   }
   bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override {
-    return pass == cpu::remark_source &&
+    return pass == remark_source &&
            host_.getCodeGenOpts().OptimizationRemarkMissed.patternMatches(pass);
   }
 
@@ -39,7 +38,7 @@ public:
         host_.getDiagnostics().Report(
             place, remark->isPassed() ? clang::diag::remark_fe_backend_optimization_remark
                                       : clang::diag::remark_fe_backend_optimization_remark_missed)
-            << clang::AddFlagValue(cpu::remark_source) << remark->getMsg();
+            << clang::AddFlagValue(remark_source) << remark->getMsg();
       break;
     }
     return true;
@@ -64,7 +63,7 @@ private:
 
 bool relay_remarks(llvm::LLVMContext& kernels, clang::CompilerInstance& host) {
   kernels.setDiagnosticHandler(std::make_unique<remark_relay>(host));
-  return kernels.getDiagHandlerPtr()->isAnyRemarkEnabled(cpu::remark_source);
+  return kernels.getDiagHandlerPtr()->isAnyRemarkEnabled(remark_source);
 }
 
 } // namespace hcamp::compiler

@@ -24,6 +24,7 @@ public:
   /// Moves every buffer's data off the device.
   static void evacuate_all(hcamp_device& device) noexcept;
 
+  const region& whole() const { return whole_; }
   hcamp_source source() const { return source_; }
   /// An array's queue; null for the data of views.
   const queue_ref& home_queue() const { return home_queue_; }

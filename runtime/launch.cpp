@@ -1,12 +1,13 @@
 #include "launch.h"
 
-#include "buffer.h"
+#include "arguments.h"
 #include "checker/checked_launch.h"
 #include "device_list.h"
 #include "domain.h"
 #include "error.h"
 #include "kernel_registry.h"
 #include "placement.h"
+#include "ranges/binding.h"
 #include "raw_memory.h"
 #include "source_memory.h"
 #include "trace/purpose.h"
@@ -16,21 +17,6 @@
 
 namespace hcamp::detail {
 namespace {
-
-struct captured_view {
-  const hcamp_capture* capture;
-  const hcamp_view* view;
-  buffer* data;
-  region part;
-  memory_space space = nullptr; ///< Where the kernel finds the data.
-
-  hcamp_access access() const {
-    return (capture->flags & HCAMP_CAPTURE_WRITTEN) != 0 ? HCAMP_ACCESS_WRITE : HCAMP_ACCESS_READ;
-  }
-};
-
-using view_list = boost::container::small_vector<captured_view, 8>;
-using argument_block = boost::container::small_vector<std::byte, 1024>;
 
 std::span<const hcamp_capture> captures_of(const hcamp_kernel& kernel) {
   return {kernel.captures, kernel.capture_count};
@@ -103,26 +89,27 @@ hcamp_grid in_wavefronts(const hcamp_grid& grid, const hcamp_kernel& kernel) {
   return flat;
 }
 
-argument_block make_arguments(const hcamp_launch_info& info, const hcamp_grid& grid) {
+/// All but the addresses.
+argument_block make_arguments(const hcamp_launch_info& info, const hcamp_grid& grid,
+                              const view_list& views) {
   const hcamp_kernel& kernel = *info.kernel;
   argument_block block(kernel.argument_bytes, std::byte{0});
   std::memcpy(block.data(), info.object, kernel.object_bytes);
-  std::memcpy(&block[kernel.grid_offset], &grid, sizeof grid);
+  write(block, kernel.grid_offset, grid);
   std::memcpy(&block[kernel.grid_offset + sizeof grid], info.extent,
               info.rank * sizeof *info.extent);
+  for (const captured_view& captured : views)
+    std::memcpy(&block[captured.capture->view_offset + sizeof(hcamp_view)], captured.view + 1,
+                2 * sizeof(std::int32_t) * captured.capture->rank);
   return block;
 }
 
 void bind(const hcamp_kernel& kernel, const captured_view& captured, hcamp_queue& queue,
-          argument_block& block) {
+          std::byte* stand_in, argument_block& block) {
   const trace::purpose cause("kernel's use of a stale view", &kernel, captured.capture);
   std::byte* const base =
       captured.data->prepare(captured.part, captured.space, &queue, captured.access());
-  const hcamp_view bound{base + captured.view->offset, nullptr, 0, 0};
-  std::byte* const place = &block[captured.capture->view_offset];
-  std::memcpy(place, &bound, sizeof bound);
-  std::memcpy(place + sizeof bound, captured.view + 1,
-              2 * sizeof(std::int32_t) * captured.capture->rank);
+  write(block, captured.capture->view_offset, bound_view(captured, base, stand_in));
 }
 
 std::shared_ptr<verdict> make_verdict(hcamp_queue& queue, const view_list& views) {
@@ -133,8 +120,9 @@ std::shared_ptr<verdict> make_verdict(hcamp_queue& queue, const view_list& views
   return made;
 }
 
-milestone submit(const hcamp_kernel& kernel, backend::kernel& code, const hcamp_grid& grid,
-                 const view_list& views, argument_block& block, hcamp_queue& queue) {
+milestone submit(const hcamp_kernel& kernel, bool is_fallback, backend::kernel& code,
+                 const hcamp_grid& grid, const view_list& views, argument_block& block,
+                 hcamp_queue& queue) {
   try {
     code.reserve(grid);
   } catch (const error&) {
@@ -147,11 +135,13 @@ milestone submit(const hcamp_kernel& kernel, backend::kernel& code, const hcamp_
   kernel_logs::lease log;
   if (has_log(kernel)) {
     log = queue.logs().open();
-    const void* const address = log.get();
-    std::memcpy(&block[kernel.log_offset], static_cast<const void*>(&address), sizeof address);
+    write(block, kernel.log_offset, log.get());
   }
+  const std::string traced =
+      is_fallback && trace::is_on() ? concat(kernel.location, " with every index tested") : "";
   milestone done = queue.launch(code, {block.data(), block.size()}, kernel.grid_offset,
-                                kernel.location, backend::may_wait_for_host(kernel));
+                                traced.empty() ? kernel.location : traced.c_str(),
+                                backend::may_wait_for_host(kernel));
   done.judgement = std::move(judgement);
   if (log)
     queue.logs().track(std::move(log), done, kernel);
@@ -167,10 +157,16 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   std::optional<hcamp_grid> grid = checked_grid(info);
   if (!grid)
     return std::nullopt;
-  if ((kernel.flags & HCAMP_KERNEL_IN_WAVEFRONTS) != 0)
-    grid = in_wavefronts(*grid, kernel);
 
   view_list views = find_views(info);
+  argument_block block = make_arguments(info, *grid, views);
+  const hcamp_kernel& version = choose_version(kernel, *grid, block, views);
+  block.resize(version.argument_bytes);
+  if ((version.flags & HCAMP_KERNEL_IN_WAVEFRONTS) != 0) {
+    grid = in_wavefronts(*grid, kernel);
+    write(block, kernel.grid_offset, *grid);
+  }
+
   const queue_ref requested = choose_queue(info, views);
   const queue_ref queue = requested->working_queue();
   hcamp_device& device = queue->device();
@@ -179,7 +175,7 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
                 " on accelerator \"", device.info().path,
                 "\", which only holds memory. Launch it, and make its arrays, on another "
                 "accelerator, such as \"simd\" for the CPU.");
-  backend::kernel& code = loaded_kernel(kernel, device);
+  backend::kernel& code = loaded_kernel(version, device);
   check_pointers(info, device);
 
   // Nobody could wait for a launch that went to a stand-in queue.
@@ -194,17 +190,17 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
                (!backend::may_wait_for_host(kernel) && !queue->may_wait_for_host());
       });
 
-  argument_block block = make_arguments(info, *grid);
   std::optional<checker::checked_launch> checks;
   if (checker::is_checked(kernel)) {
     checks.emplace(info, device, block.data());
     for (const captured_view& captured : views)
       checks->add_view(*captured.capture, *captured.view, captured.part, captured.access());
   }
+  std::byte* const stand_in = bind_range_flag(version, device, block);
   for (const captured_view& captured : views)
-    bind(kernel, captured, *queue, block);
+    bind(kernel, captured, *queue, stand_in, block);
   variable_binding variables(variables_of(kernel), *queue, block.data());
-  milestone done = submit(kernel, code, *grid, views, block, *queue);
+  milestone done = submit(kernel, &version != &kernel, code, *grid, views, block, *queue);
   for (const captured_view& captured : views)
     captured.data->record(captured.part, captured.space, done, captured.access());
   variables.finish(done);

@@ -57,6 +57,7 @@ runtime_sources = files(
   'verdict.cpp',
 )
 subdir('backends/cuda')
+subdir('ranges')
 
 runtime_dependencies = [dependency('boost'), dependency('threads'), dependency('dl')]
 subdir('checker')
@@ -65,7 +66,7 @@ subdir('checker')
 runtime_core = static_library(
   'hcamp-core',
   runtime_sources,
-  link_with: runtime_checker,
+  link_with: [runtime_checker, range_prover_library],
   include_directories: runtime_interface,
   dependencies: runtime_dependencies,
   gnu_symbol_visibility: 'hidden',

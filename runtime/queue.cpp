@@ -3,6 +3,7 @@
 #include "device_list.h"
 #include "error.h"
 #include "fork.h"
+#include "ranges/flags.h"
 #include "threads.h"
 #include "ticks.h"
 #include "trace/purpose.h"
@@ -245,6 +246,7 @@ void hcamp_queue::wait_for_ticket(backend::ticket work) {
   if (work != 0 && !device().is_retired())
     started().wait(work);
   logs_.collect(work);
+  report_range_flags(device());
   if (trace::is_on() && !device().is_retired())
     timeline_.collect(work);
 }

@@ -82,6 +82,7 @@ subdir('passes')
 subdir('porting')
 subdir('programs')
 subdir('runtime')
+subdir('ranges')
 
 foreach path : gpus + ['simd', 'ref']
   test(

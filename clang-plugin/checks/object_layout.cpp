@@ -149,8 +149,9 @@ capture describe_view(const object_part& part, const clang::ASTContext& context)
   const std::int64_t element_bytes =
       is_texture ? 1 : context.getTypeSizeInChars(element).getQuantity();
   return {.kind = part.kind == part_kind::view ? HCAMP_CAPTURE_VIEW : HCAMP_CAPTURE_VIEW_REFERENCE,
-          .flags =
-              (is_read_only ? 0U : HCAMP_CAPTURE_WRITTEN) | (is_array ? HCAMP_CAPTURE_ARRAY : 0U),
+          .flags = (is_read_only ? 0U : HCAMP_CAPTURE_WRITTEN) |
+                   (is_array ? HCAMP_CAPTURE_ARRAY : 0U) |
+                   (is_texture ? HCAMP_CAPTURE_TEXTURE : 0U),
           .offset = static_cast<std::uint32_t>(part.offset),
           .view_offset = static_cast<std::uint32_t>(part.offset),
           .rank = static_cast<std::uint32_t>(rank),

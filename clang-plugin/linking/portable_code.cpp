@@ -65,6 +65,7 @@ template <> struct MappingTraits<hcamp::compiler::linking::portable_code> {
     io.mapOptional("is_amp", code.settings.is_amp, false);
     io.mapRequired("optimises", code.settings.optimises);
     io.mapRequired("checks_kernels", code.settings.checks_kernels);
+    io.mapOptional("checks_ranges", code.settings.checks_ranges, true);
     io.mapRequired("emits_ptx", code.settings.emits_ptx);
     io.mapRequired("coarsens", code.settings.coarsens);
     io.mapRequired("libdevice", code.settings.libdevice);

@@ -96,8 +96,9 @@ flatten_kernels(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels, 
   }
   // Bottom up, so that the loops over an index's dimensions are unrolled once, not at each use.
   // Combining comes later: it would garble an index that a call passes packed into one integer.
+  // So does any pass that reads a stored value back, since the store may be out of range.
   run_passes(module, optimises
-                         ? "cgscc(inline,function(sroa,early-cse,simplifycfg,"
+                         ? "cgscc(inline,function(sroa,instsimplify,simplifycfg,"
                            "loop(loop-rotate,loop-unroll-full),sroa,simplifycfg)),globaldce,"
                            "function(lower-constant-intrinsics)"
                          : "always-inline,globaldce,function(sroa,lower-constant-intrinsics)");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <hcamp/kernel_abi.h>
+#include <hcamp/range_proof.h>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
@@ -42,6 +43,12 @@ struct byte_move {
   std::uint64_t bytes;
 };
 
+/// See hcamp_range_proof.
+struct range_proof {
+  std::vector<hcamp_range_step> steps;
+  std::vector<hcamp_range_claim> claims;
+};
+
 /// What is known about a kernel beside its code.
 struct kernel_interface {
   bool is_tiled() const { return tile[0] != 0; }
@@ -77,6 +84,10 @@ struct kernel_interface {
   std::uint32_t log_offset = 0;
   std::string stop_reasons;
   std::vector<variable> variables;
+  range_proof proof;
+  bool is_fallback = false; ///< This version runs where another one's proof fails.
+  unsigned range_tests = 0;
+  std::uint32_t range_flag_offset = 0;
 };
 
 /// A module with one defined function, `void (ptr arguments, ptr unused)`, that runs one thread.
@@ -109,6 +120,7 @@ struct image {
 struct compiled_kernel {
   kernel_interface interface;
   std::vector<image> images;
+  std::unique_ptr<compiled_kernel> fallback = nullptr; ///< Set if the interface has a proof.
 };
 
 } // namespace hcamp::compiler

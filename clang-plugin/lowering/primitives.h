@@ -29,6 +29,8 @@ constexpr llvm::StringLiteral last_sender = "__hcamp_last_sender";
 constexpr llvm::StringLiteral log = "__hcamp_log";
 /// `void ()`: ends the thread. The call's attribute of the same name holds the reason.
 constexpr llvm::StringLiteral stop = "__hcamp_stop";
+/// `void ()`: the thread has found an index of a texture to be out of range.
+constexpr llvm::StringLiteral outside = "__hcamp_outside";
 /// Followed by a function's name: its approximate `float` version.
 constexpr llvm::StringLiteral fast_math_prefix = "__hcamp_fast_";
 

@@ -17,3 +17,17 @@ foreach seed : ['1', '2']
     depends: toolchain,
   )
 endforeach
+
+generate_indices = executable(
+  'generate-indices',
+  'generate_indices.cpp',
+  include_directories: '..',
+  override_options: 'optimization=0',
+)
+touring_programs += custom_target(
+  input: custom_target(output: 'indices.cpp', command: [generate_indices, '1', '40', '@OUTPUT@']),
+  output: 'random-indices',
+  depfile: 'random-indices.d',
+  command: [hcc, '-std=c++20', '-w', '-I' + meson.current_source_dir() / '..', hcc_step],
+  depends: toolchain,
+)

@@ -58,6 +58,7 @@ void add_plugin(const command_line& line, const std::string& path, const std::st
                                                    {line.forbids_optimisation, "no-optimisation"},
                                                    {line.is_cpu_only, "no-ptx"},
                                                    {!line.coarsens, "no-coarsening"},
+                                                   {!line.checks_ranges, "no-range-checks"},
                                                    {line.checks_kernels, "check-kernels"},
                                                    {!libdevice.empty(), "libdevice=" + libdevice}};
   for (const auto& [applies, setting] : settings)

@@ -29,6 +29,8 @@ bool take_own_option(llvm::StringRef text, command_line& line, dialect_flags& di
     line.is_permissive = true;
   else if (text == "-cpu")
     line.is_cpu_only = true;
+  else if (text == "-frange-checks" || text == "-fno-range-checks")
+    line.checks_ranges = text == "-frange-checks";
   else if (text == "-fcoarsen" || text == "-fno-coarsen")
     line.coarsens = text == "-fcoarsen";
   else if (text == "--msvc-compat")

@@ -16,6 +16,7 @@ struct command_line {
   bool is_cpu_only = false;
   bool checks_kernels = false;
   bool coarsens = true;
+  bool checks_ranges = true;
   bool is_msvc_compatible = false;
   bool is_c_driver = false;          ///< hcc was called by the name `clang`.
   bool forbids_optimisation = false; ///< The last `-O` is `-O0`.

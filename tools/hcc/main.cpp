@@ -26,6 +26,7 @@ Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA and
   -cpu               Build kernels for the CPU alone.
   --check-kernels    Check kernels as they run on the CPU: bounds, races, barriers, stale data.
   -O0                Leave kernels unoptimised and scalar. They are optimised otherwise.
+  -fno-range-checks  Let an index out of range reach any memory.
   -fno-coarsen       Use one GPU thread for each thread of a kernel.
   -march=CPU         Build one vector version of each kernel, not SSE2, AVX2 and AVX-512.
   --cuda-path=DIR    The CUDA toolkit whose libdevice gives math functions on NVIDIA GPUs.

@@ -22,6 +22,9 @@ HCAMP_AMP __attribute__((const)) void* __hcamp_dynamic_tile_memory() noexcept;
 HCAMP_AMP __attribute__((const)) unsigned __hcamp_static_tile_bytes() noexcept;
 HCAMP_AMP __attribute__((const)) unsigned __hcamp_dynamic_tile_bytes() noexcept;
 
+/// Reports an index that is out of range.
+HCAMP_AMP void __hcamp_outside() noexcept;
+
 // A lane is active if it makes the call together with the caller. Lanes are counted modulo 64.
 
 HCAMP_AMP __attribute__((const)) int __hcamp_lane() noexcept;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <hcamp/amp/graphics/texture_checks.h>
+#include <hcamp/core/detail/primitives.h>
 
 // As for arrays and their views, the annotations say how a kernel captures the class.
 #define HCAMP_TEXTURE __attribute__((annotate("hcamp.array"), annotate("hcamp.texture")))
@@ -97,10 +98,10 @@ protected:
 
   HCAMP_AMP T load(const Concurrency::index<N>& position, unsigned level_number = 0) const {
     if (level_number >= get_mipmap_levels())
-      return T();
+      return outside();
     const mipmap_level<N> level = storage_.shape().level(static_cast<int>(level_number));
     if (!contains(level.extent, position))
-      return T();
+      return outside();
     return format_choice<T>::apply(
         storage_.shape().bits,
         texel_load<T>{storage_.kernel_data(), level.first + place_of(level.extent, position)});
@@ -111,6 +112,8 @@ protected:
     if (contains(shape.extent, position))
       format_choice<T>::apply(shape.bits, texel_store<T>{storage_.kernel_data(),
                                                          place_of(shape.extent, position), texel});
+    else
+      __hcamp_outside();
   }
 
   storage_type storage_; ///< The runtime expects this at offset 0.
@@ -118,6 +121,11 @@ protected:
 private:
   HCAMP_CPU_AMP Concurrency::extent<N> extent_at(int level) const {
     return Concurrency::extent<N>(storage_.shape().level(level).extent.at);
+  }
+
+  HCAMP_AMP static T outside() {
+    __hcamp_outside();
+    return T();
   }
 
   HCAMP_AMP static bool contains(const components<N>& lengths,

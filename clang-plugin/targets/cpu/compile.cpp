@@ -3,6 +3,7 @@
 #include "lowering/division.h"
 #include "lowering/llvm_passes.h"
 #include "lowering/primitives.h"
+#include "lowering/remarks.h"
 #include "ordering/pauses.h"
 #include "ordering/scheduler.h"
 #include "targets/cpu/blended_stores.h"
@@ -16,7 +17,6 @@
 #include "targets/cpu/mask_splitting.h"
 #include "targets/cpu/prefetching.h"
 #include "targets/cpu/record_loops.h"
-#include "targets/cpu/remarks.h"
 #include "targets/cpu/scalar_choice.h"
 #include "targets/cpu/scalar_math.h"
 #include "targets/cpu/scratch_objects.h"
@@ -78,6 +78,15 @@ void report_pauses(llvm::Function& body) {
                 "this loop may wait for a thread of its tile, so the kernel runs one at a time");
     else if (kind && kind != ordering::pause::barrier)
       remark_on(instruction, verdict::missed, "the lanes of a wavefront wait for each other here");
+}
+
+/// A fallback seldom runs, so it gets one vector version, unless even that takes long to compile.
+bool serves_fallback(const instruction_set& processor, std::size_t versions,
+                     const kernel_interface& interface) {
+  constexpr unsigned most_tests = 96;
+  return processor.target == HCAMP_TARGET_SCALAR ||
+         (interface.range_tests <= most_tests &&
+          (versions == 2 || processor.target == HCAMP_TARGET_X86_64_V3));
 }
 
 image compile_version(const llvm::Module& split, region_set regions, const scratch_layout& scratch,
@@ -153,7 +162,8 @@ std::vector<image> compiler::compile(kernel_module kernel,
                                      const kernel_interface& interface) const {
   llvm::Module& module = *kernel.module;
   module.setModuleIdentifier(kernel.body->getName());
-  report_pauses(*kernel.body);
+  if (!interface.is_fallback)
+    report_pauses(*kernel.body);
   // Regions run in the order that steps need, but only a scheduler lets a wait end.
   const bool waits = ordering::has_waits(module);
   if (waits)
@@ -197,9 +207,12 @@ std::vector<image> compiler::compile(kernel_module kernel,
 
   std::vector<image> images;
   for (const instruction_set& processor : versions_) {
-    images.push_back(compile_version(module, regions, scratch, interface,
-                                     is_mostly_scalar ? processor.up_to_256_bits() : processor,
-                                     optimises_, optimises_ && &processor == &versions_.back()));
+    if (interface.is_fallback && !serves_fallback(processor, versions_.size(), interface))
+      continue;
+    images.push_back(
+        compile_version(module, regions, scratch, interface,
+                        is_mostly_scalar ? processor.up_to_256_bits() : processor, optimises_,
+                        optimises_ && !interface.is_fallback && &processor == &versions_.back()));
     images.back().scratch_bytes =
         scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);
     // Vector code for a message takes long to compile, and would mix up the threads' lines.

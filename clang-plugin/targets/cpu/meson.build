@@ -26,7 +26,6 @@ cpu_target = static_library(
   'prefetching.cpp',
   'record_accesses.cpp',
   'record_loops.cpp',
-  'remarks.cpp',
   'row_bounds.cpp',
   'row_code.cpp',
   'row_walks.cpp',

@@ -1,12 +1,12 @@
 #include "targets/cpu/row_code.h"
 
 #include "lowering/llvm_passes.h"
+#include "lowering/remarks.h"
 #include "targets/cpu/column_access.h"
 #include "targets/cpu/index_pattern.h"
 #include "targets/cpu/interior.h"
 #include "targets/cpu/predication.h"
 #include "targets/cpu/prefetching.h"
-#include "targets/cpu/remarks.h"
 #include "targets/cpu/row_bounds.h"
 #include "targets/cpu/scalar_choice.h"
 #include "targets/cpu/steering.h"

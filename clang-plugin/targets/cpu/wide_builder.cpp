@@ -1,6 +1,6 @@
 #include "targets/cpu/wide_builder.h"
 
-#include "targets/cpu/remarks.h"
+#include "lowering/remarks.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>

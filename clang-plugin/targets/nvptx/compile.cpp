@@ -53,7 +53,7 @@ std::vector<image> compiler::compile(kernel_module kernel, kernel_interface& int
   }
   llvm::StripDebugInfo(*kernel.module);
 
-  if (settings_.optimises && settings_.coarsens) {
+  if (settings_.optimises && settings_.coarsens && !interface.is_fallback) {
     kernel_module coarse = kernel.clone();
     normalise_control_flow(*coarse.module);
     interface.has_uneven_work = has_uneven_work(axis_analysis(*coarse.body, 0));

@@ -9,7 +9,7 @@
 
 extern "C" {
 
-enum { HCAMP_IMAGE_FORMAT = 1 };
+enum { HCAMP_IMAGE_FORMAT = 2 };
 
 /// Axes are x, y and z, where x is the last and fastest index.
 enum { HCAMP_AXES = 3, HCAMP_MAX_TILE_THREADS = 1024, HCAMP_MAX_TILE_BYTES = 64 * 1024 };
@@ -18,15 +18,28 @@ enum { HCAMP_AXES = 3, HCAMP_MAX_TILE_THREADS = 1024, HCAMP_MAX_TILE_BYTES = 64 
 enum { HCAMP_BLOCK_ALIGNMENT = 64 };
 
 struct hcamp_buffer;
+struct hcamp_range_proof;
 
 /// The start of every array and array_view. Two arrays of `rank` int32_t follow: the view's own
 /// extent, then the extent of the data that it was cut from.
 struct hcamp_view {
-  void* data; ///< The first element. Set only in an argument block.
+  void* data; ///< The first element. Set only in a kernel.
   hcamp_buffer* buffer;
   uint64_t offset; ///< Bytes from the start of the buffer to the first element.
   uint64_t ticket; ///< Compared with the buffer's tickets on host access.
 };
+
+/// What stands in place of a hcamp_view in an argument block.
+struct hcamp_bound_view {
+  void* data; ///< The first element.
+  uint64_t unused;
+  uint64_t bytes_before; ///< From the start of the buffer to the first element.
+  uint64_t bytes_after;  ///< From the first element to the end of the buffer.
+};
+
+/// If a buffer has no room for an element of up to this size, a kernel with range tests gets
+/// zeros of this size at `data`, and no bytes before or after.
+enum { HCAMP_STAND_IN_BYTES = 256 };
 
 /// The shape of one launch. The domain's `rank` lengths follow as int32_t, slowest first.
 struct hcamp_grid {
@@ -45,7 +58,8 @@ enum hcamp_capture_kind {
 enum hcamp_capture_flags {
   HCAMP_CAPTURE_WRITTEN = 1, ///< The kernel may store to the view's elements.
   HCAMP_CAPTURE_ARRAY = 2,
-  HCAMP_CAPTURE_NEVER_READ = 4 ///< The kernel loads none of the view's elements.
+  HCAMP_CAPTURE_NEVER_READ = 4, ///< The kernel loads none of the view's elements.
+  HCAMP_CAPTURE_TEXTURE = 8
 };
 
 /// A part of the kernel object that the runtime must patch or check before a launch.
@@ -124,7 +138,7 @@ struct hcamp_variable {
 };
 
 /// The argument block holds the kernel object, copies of the views that it references, the
-/// hcamp_grid, and the addresses of the log and of the variables, in that order.
+/// hcamp_grid, and the addresses of the log, of the variables and of the range flag, in that order.
 struct hcamp_kernel {
   uint32_t format; ///< First in every format, so that a newer one is recognised.
   uint32_t flags;
@@ -142,6 +156,16 @@ struct hcamp_kernel {
   uint32_t variable_count;
   const hcamp_variable* variables;
   const char* stop_reasons; ///< One null-terminated text after another.
+
+  // Format 1 ends here.
+
+  /// If set, the images leave out some range tests. They may run only where this holds.
+  const hcamp_range_proof* proof;
+  /// Runs where the proof fails. It has all the tests, and the same captures and variables.
+  const hcamp_kernel* fallback;
+  /// Where the kernel reads the address of a byte that it sets to 1 if a range test fails, unless
+  /// that address is null. 0 if it has no tests.
+  uint32_t range_flag_offset;
 };
 
 /// A larger argument block reaches a PTX entry as a pointer to device memory.

@@ -1,5 +1,5 @@
 /// \file
-/// Tells the user how a kernel was widened, through the context's diagnostic handler.
+/// Tells the user how a kernel was compiled, through the context's diagnostic handler.
 ///
 /// A remark's extra arguments are the places that it could be shown at, best first. The handler
 /// takes the first that is in the user's own code.
@@ -12,7 +12,7 @@ class Function;
 class Instruction;
 } // namespace llvm
 
-namespace hcamp::compiler::cpu {
+namespace hcamp::compiler {
 
 /// What `-Rpass=` must match.
 constexpr const char* remark_source = "hcamp";
@@ -25,4 +25,4 @@ void remark_on(const llvm::Instruction& instruction, verdict kind, const llvm::T
 void remark_on(const llvm::Function& region, bool follows_barrier, verdict kind,
                const llvm::Twine& text);
 
-} // namespace hcamp::compiler::cpu
+} // namespace hcamp::compiler

@@ -1,17 +1,17 @@
-#include "targets/cpu/remarks.h"
+#include "lowering/remarks.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/InstIterator.h>
 
-namespace hcamp::compiler::cpu {
+namespace hcamp::compiler {
 namespace {
 
 using places = llvm::SmallVector<llvm::DiagnosticLocation>;
 
 template <typename Remark>
 void give_remark(const llvm::Instruction& subject, const llvm::Twine& text, const places& where) {
-  Remark remark(remark_source, "widening", &subject);
+  Remark remark(remark_source, "kernel", &subject);
   if (!remark.isEnabled())
     return;
   remark << text.str() << llvm::DiagnosticInfoOptimizationBase::setExtraArgs();
@@ -62,4 +62,4 @@ void remark_on(const llvm::Function& region, bool follows_barrier, verdict kind,
   give_remark(region.front().front(), kind, text, where);
 }
 
-} // namespace hcamp::compiler::cpu
+} // namespace hcamp::compiler

@@ -1,0 +1,50 @@
+#include "binding.h"
+
+#include "flags.h"
+#include "launch_proof.h"
+
+namespace hcamp::detail {
+namespace {
+
+bool has_range_checks(const hcamp_kernel& kernel) { return kernel.format > 1; }
+
+} // namespace
+
+const hcamp_kernel& choose_version(const hcamp_kernel& kernel, const hcamp_grid& grid,
+                                   const argument_block& block, view_list& views) {
+  if (!has_range_checks(kernel) || kernel.proof == nullptr)
+    return kernel;
+  boost::container::small_vector<view_reach, 8> reaches;
+  for (const captured_view& captured : views) {
+    const auto first = static_cast<std::int64_t>(captured.view->offset);
+    const auto own = static_cast<std::int64_t>(boost::icl::length(captured.part.hull()));
+    const auto all = static_cast<std::int64_t>(captured.data->whole().run_bytes());
+    reaches.push_back({captured.capture->view_offset, {0, own - 1}, {-first, all - first - 1}});
+  }
+  const bool holds = holds_for_launch(kernel, grid, block.data(), {reaches.data(), reaches.size()});
+  for (std::size_t number = 0; number < views.size(); ++number)
+    if (reaches[number].is_exceeded)
+      views[number].part = views[number].data->whole();
+  return holds ? kernel : *kernel.fallback;
+}
+
+std::byte* bind_range_flag(const hcamp_kernel& version, hcamp_device& device,
+                           argument_block& block) {
+  if (!has_range_checks(version) || version.range_flag_offset == 0)
+    return nullptr;
+  const range_memory memory = range_memory_for(version.location, device);
+  write(block, version.range_flag_offset, memory.flag);
+  return memory.stand_in;
+}
+
+hcamp_bound_view bound_view(const captured_view& captured, std::byte* base, std::byte* stand_in) {
+  const std::uint64_t all = captured.data->whole().run_bytes();
+  // An empty section of a matrix may start beyond its end.
+  const std::uint64_t before = std::min(captured.view->offset, all);
+  if (stand_in != nullptr && (captured.view->offset > all ||
+                              std::max(before, all - before) < captured.capture->element_bytes))
+    return {stand_in, 0, 0, 0};
+  return {base + captured.view->offset, 0, before, all - before};
+}
+
+} // namespace hcamp::detail
