@@ -41,6 +41,7 @@ runtime_sources = files(
   'raw_memory.cpp',
   'region.cpp',
   'replicas.cpp',
+  'resident_tiles.cpp',
   'settings.cpp',
   'source_memory.cpp',
   'threads.cpp',
