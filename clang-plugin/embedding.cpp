@@ -33,21 +33,37 @@ public:
                                     word(entry.view_offset), word(entry.rank),
                                     word(entry.element_bytes), text(entry.name)}));
     llvm::SmallVector<llvm::Constant*> images;
-    for (const image& code : kernel.images)
+    std::uint64_t thread_scratch_bytes = 0;
+    for (const image& code : kernel.images) {
       images.push_back(write(code));
+      thread_scratch_bytes = std::max(thread_scratch_bytes, code.thread_scratch_bytes);
+    }
     const unsigned flags = (interface.is_tiled() ? HCAMP_KERNEL_TILED : 0) |
                            (interface.is_in_wavefronts ? HCAMP_KERNEL_IN_WAVEFRONTS : 0) |
                            (interface.has_one_tile_segment ? HCAMP_KERNEL_ONE_TILE_SEGMENT : 0) |
                            (interface.has_uneven_work ? HCAMP_KERNEL_UNEVEN : 0) |
+                           (interface.polls ? HCAMP_KERNEL_POLLS : 0) |
                            (interface.borrows ? HCAMP_KERNEL_BORROWS : 0);
-    return descriptors.emplace_back(global(structure(
-        {word(HCAMP_IMAGE_FORMAT), word(flags), word(interface.object_bytes),
-         word(interface.grid_offset), word(interface.argument_bytes), word(captures.size()),
-         word(images.size()), word(interface.tile_bytes), table(captures), table(images),
-         text(interface.location), global(null(), /*is_constant=*/false),
-         word(interface.log_offset), word(interface.variables.size()),
-         table(write(interface.variables)), text(interface.stop_reasons), write(interface.proof),
-         fallback, word(interface.range_flag_offset)})));
+    return descriptors.emplace_back(global(structure({word(HCAMP_IMAGE_FORMAT),
+                                                      word(flags),
+                                                      word(interface.object_bytes),
+                                                      word(interface.grid_offset),
+                                                      word(interface.argument_bytes),
+                                                      word(captures.size()),
+                                                      word(images.size()),
+                                                      word(interface.tile_bytes),
+                                                      table(captures),
+                                                      table(images),
+                                                      text(interface.location),
+                                                      global(null(), /*is_constant=*/false),
+                                                      word(interface.log_offset),
+                                                      word(interface.variables.size()),
+                                                      table(write(interface.variables)),
+                                                      text(interface.stop_reasons),
+                                                      write(interface.proof),
+                                                      fallback,
+                                                      word(interface.range_flag_offset),
+                                                      builder_.getInt64(thread_scratch_bytes)})));
   }
 
   llvm::SmallVector<llvm::Constant*> write(llvm::ArrayRef<variable> variables) {

@@ -16,6 +16,7 @@ lowering_sources = files(
   'lowering/lockstep_fences.cpp',
   'lowering/math_functions.cpp',
   'lowering/remarks.cpp',
+  'lowering/polling.cpp',
   'lowering/shape.cpp',
   'lowering/shape_analysis.cpp',
   'lowering/shared_accesses.cpp',

@@ -8,6 +8,7 @@
 #include "lowering/launch_shape.h"
 #include "lowering/lockstep_fences.h"
 #include "lowering/math_functions.h"
+#include "lowering/polling.h"
 #include "lowering/primitives.h"
 #include "lowering/thread_stops.h"
 #include "lowering/tile_memory.h"
@@ -37,6 +38,7 @@ std::optional<ranges::fallback> lower(kernel_module& kernel, kernel_interface& i
   const bool optimises = settings.optimises || order.any();
   bind_argument_block(kernel, interface, optimises);
   trim_capture_table(kernel, interface);
+  interface.polls = may_poll_host(*kernel.body, interface);
   if (order.any())
     ordering::strengthen_waits(kernel, interface);
   weaken_atomics(kernel, interface, optimises);

@@ -80,6 +80,7 @@ struct kernel_interface {
   bool exchanges_in_wavefronts = false;
   bool is_in_wavefronts = false; ///< The launch is untiled; `rank` and `tile` describe its grid.
   bool has_uneven_work = false;
+  bool polls = false;
   bool prints = false;
   std::uint32_t log_offset = 0;
   std::string stop_reasons;
@@ -110,8 +111,9 @@ struct image {
   hcamp_target target = HCAMP_TARGET_SCALAR;
   unsigned lanes = 1;
   std::uint64_t scratch_bytes = 0;
-  std::string entry;                  ///< The name of the function to call.
-  std::unique_ptr<llvm::Module> code; ///< CPU targets: to be linked into the host's module.
+  std::uint64_t thread_scratch_bytes = 0; ///< The same in all of a kernel's images for the CPU.
+  std::string entry;                      ///< The name of the function to call.
+  std::unique_ptr<llvm::Module> code;     ///< CPU targets: to be linked into the host's module.
   std::string ptx;
   std::shared_ptr<const std::string> code_object; ///< AMD: holds all the kernels of the file.
   std::string absence; ///< If there is no code: the reason and the remedy.

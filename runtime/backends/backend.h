@@ -57,6 +57,8 @@ public:
 
 /// Whether the kernel may run until the host, after the launch, has stored something.
 inline bool may_wait_for_host(const hcamp_kernel& descriptor) {
+  if (descriptor.format > 1)
+    return (descriptor.flags & HCAMP_KERNEL_POLLS) != 0;
   return descriptor.variable_count != 0 ||
          std::ranges::count(std::span(descriptor.captures, descriptor.capture_count),
                             std::uint32_t{HCAMP_CAPTURE_POINTER}, &hcamp_capture::kind) != 0;

@@ -2,7 +2,10 @@
 /// Who hears of a launch that fails on an accelerator that still works.
 #include "runtime/runtime_test.h"
 
+#include <fstream>
+
 #include <fcntl.h>
+#include <sys/resource.h>
 
 BOOST_AUTO_TEST_SUITE(failed_launches)
 
@@ -74,6 +77,12 @@ BOOST_AUTO_TEST_CASE(without_its_future_a_failure_reaches_those_who_need_the_res
              }) == "-T-T-TT");
 }
 
+static rlim_t mapped_bytes() {
+  rlim_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
 static void launch_without_memory() {
   const hc::accelerator_view queue = new_view(L"simd");
   ints source(1024, 1);
@@ -94,6 +103,40 @@ BOOST_AUTO_TEST_CASE(a_launch_without_memory_for_its_threads_fails_its_own_futur
   const std::string output = output_of({}, launch_without_memory);
   BOOST_TEST(contains(output, "3 1 threw: hcamp: the kernel at "));
   BOOST_TEST(output.ends_with("Make its local arrays or its tiles smaller."));
+}
+
+BOOST_AUTO_TEST_CASE(a_small_tile_needs_memory_for_its_own_threads_only) {
+  const auto program = [] {
+    constexpr int length = 1 << 24; // 64 GiB for the largest tile.
+    ints source = counting(12);
+    const hc::array_view<int, 2> values(2, 6, source);
+    const auto kernel = [=](hc::tiled_index<2> t) [[hc]] {
+      tile_static int last;
+      int own[length];
+      char more[40'000];
+      int* const dynamic = static_cast<int*>(hc::get_dynamic_group_segment_base_pointer());
+      const int value = values[t.global];
+      own[value] = own[length - 1 - value] = value;
+      more[value] = 1;
+      if (t.local[0] + t.local[1] == 0)
+        last = dynamic[14'999] = 100;
+      t.barrier.wait();
+      const int again = values[t.global];
+      values[t.global] =
+          own[again] + own[length - 1 - again] + more[again] + last - dynamic[14'999];
+    };
+    for (const wchar_t* path : {L"simd", L"ref"}) {
+      const hc::accelerator_view queue = new_view(path);
+      add(queue, hc::array_view<int>(1), 0).wait();
+      const rlimit room{mapped_bytes() + (rlim_t{4} << 30), RLIM_INFINITY};
+      setrlimit(RLIMIT_AS, &room);
+      hc::parallel_for_each(queue, values.get_extent().tile_with_dynamic(2, 3, 60'000), kernel)
+          .wait();
+    }
+    values.synchronize();
+    std::printf("%d %d %d", source[0], source[5], source[11]);
+  };
+  BOOST_TEST(output_of({{"HCAMP_THREADS", "2"}}, program) == "3 23 47");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -83,6 +83,26 @@ BOOST_AUTO_TEST_CASE(a_kernel_may_wait_for_the_host_however_brief_it_was_before)
   other.open();
 }
 
+BOOST_AUTO_TEST_CASE(only_a_kernel_that_polls_the_host_works_on_a_copy) {
+  const hc::accelerator_view queue = new_view(L"simd");
+  hc::pinned_vector<int> flag{0};
+  int* const raw = flag.data();
+  ints source{1};
+  const hc::array_view<int> view(1, source);
+  hc::parallel_for_each(queue, view.get_extent(),
+                        [=](hc::index<1> i) [[hc]] { view[i] += *raw + 1; });
+  BOOST_TEST(source[0] == 2);
+
+  hc::parallel_for_each(queue, view.get_extent(), [=](hc::index<1> i) [[hc]] {
+    while (__atomic_load_n(raw, __ATOMIC_ACQUIRE) == 0) {
+    }
+    view[i] *= 10;
+  });
+  source[0] = -1;
+  __atomic_store_n(raw, 1, __ATOMIC_RELEASE);
+  BOOST_TEST(view[0] == 20);
+}
+
 BOOST_AUTO_TEST_CASE(launches_on_the_runtimes_own_memory_do_not_wait) {
   const hc::accelerator_view queue = new_view(L"simd");
   hc::array<int> values(size, ints(size, 1).begin(), queue);

@@ -12,6 +12,7 @@
 #include "targets/cpu/deferred_atomics.h"
 #include "targets/cpu/hoisted_loads.h"
 #include "targets/cpu/index_pattern.h"
+#include "targets/cpu/large_locals.h"
 #include "targets/cpu/lone_threads.h"
 #include "targets/cpu/mask_promotion.h"
 #include "targets/cpu/mask_splitting.h"
@@ -177,6 +178,10 @@ std::vector<image> compiler::compile(kernel_module kernel,
   if (optimises_ && interface.is_tiled())
     unroll_short_loops(kernel);
   make_thread_function(kernel);
+  const bool has_slots_to_spare =
+      has_barriers && interface.is_tiled() && !interface.has_fixed_tile();
+  const std::uint64_t thread_scratch_bytes =
+      has_slots_to_spare ? place_large_locals(*kernel.body, interface) : 0;
   place_in_scratch(kernel, scratch);
   mark_deferrable_atomics(*kernel.body);
   if (optimises_)
@@ -213,6 +218,7 @@ std::vector<image> compiler::compile(kernel_module kernel,
         compile_version(module, regions, scratch, interface,
                         is_mostly_scalar ? processor.up_to_256_bits() : processor, optimises_,
                         optimises_ && !interface.is_fallback && &processor == &versions_.back()));
+    images.back().thread_scratch_bytes = thread_scratch_bytes;
     images.back().scratch_bytes =
         scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);
     // Vector code for a message takes long to compile, and would mix up the threads' lines.

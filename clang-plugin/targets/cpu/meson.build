@@ -15,6 +15,7 @@ cpu_target = static_library(
   'inline_math.cpp',
   'instruction_set.cpp',
   'interior.cpp',
+  'large_locals.cpp',
   'lockstep.cpp',
   'lone_threads.cpp',
   'mask_promotion.cpp',

@@ -80,6 +80,7 @@ public:
     auto loaded = std::make_unique<kernel>();
     loaded->entry = reinterpret_cast<hcamp_cpu_entry>(const_cast<void*>(image.code));
     loaded->scratch_bytes = image.scratch_bytes;
+    loaded->thread_scratch_bytes = descriptor.format > 1 ? descriptor.thread_scratch_bytes : 0;
     loaded->lanes = image.lanes;
     loaded->is_checked = image.target == HCAMP_TARGET_CHECKED;
     loaded->is_tiled = (descriptor.flags & HCAMP_KERNEL_TILED) != 0;

@@ -22,10 +22,11 @@ std::int64_t divide_up(std::int64_t value, std::int64_t divisor) {
 
 } // namespace
 
-std::size_t kernel::scratch_bytes_for(const hcamp_grid& /*grid*/) const {
+std::size_t kernel::scratch_bytes_for(const hcamp_grid& grid) const {
   // Room for any dynamic tile memory. It also keeps the heap safe from programs that index past a
   // tile_static array, which AMD's hardware forgives.
-  return scratch_bytes + (is_tiled ? HCAMP_MAX_TILE_BYTES : 0);
+  return scratch_bytes + (is_tiled ? HCAMP_MAX_TILE_BYTES : 0) +
+         thread_scratch_bytes * grid.tile[0] * grid.tile[1] * grid.tile[2];
 }
 
 void kernel::reserve(const hcamp_grid& grid) {

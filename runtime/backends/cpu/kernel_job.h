@@ -23,6 +23,7 @@ struct kernel final : backend::kernel {
   const char* location = nullptr;
   hcamp_cpu_entry entry = nullptr;
   std::size_t scratch_bytes = 0;
+  std::size_t thread_scratch_bytes = 0;
   unsigned lanes = 1;
   bool is_tiled = false;
   bool is_checked = false;

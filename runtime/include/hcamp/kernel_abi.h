@@ -118,7 +118,9 @@ enum hcamp_kernel_flags {
   /// The tile_static variables start the dynamic tile memory, so a GPU's launch must add them.
   HCAMP_KERNEL_ONE_TILE_SEGMENT = 8,
   /// Threads spend different times in a loop, so a GPU's warps should be patches and not rows.
-  HCAMP_KERNEL_UNEVEN = 16
+  HCAMP_KERNEL_UNEVEN = 16,
+  /// A loop may wait for what the host stores through a pointer. Format 1 does not say.
+  HCAMP_KERNEL_POLLS = 32
 };
 
 enum { HCAMP_WAVEFRONT_THREADS = 64 };
@@ -166,6 +168,9 @@ struct hcamp_kernel {
   /// Where the kernel reads the address of a byte that it sets to 1 if a range test fails, unless
   /// that address is null. 0 if it has no tests.
   uint32_t range_flag_offset;
+  /// CPU: what each thread of a tile needs beyond an image's scratch_bytes and
+  /// HCAMP_MAX_TILE_BYTES of room for dynamic tile memory.
+  uint64_t thread_scratch_bytes;
 };
 
 /// A larger argument block reaches a PTX entry as a pointer to device memory.
