@@ -252,9 +252,11 @@ void buffer::discard(const region& part) {
 
 buffer::census buffer::take_census(const region& part, memory_space space) {
   const auto lock = enter(part);
+  byte_set wanted;
+  part.add_to(wanted);
   census found{{}, {}, {}, whole_.total_bytes(), exposed_in_.has_value()};
   for (const replica& copy : replicas_.all()) {
-    const byte_set valid = copy.valid.runs();
+    const byte_set valid = copy.valid.inside(wanted);
     found.anywhere += valid;
     if (copy.space == nullptr)
       found.on_host = valid;

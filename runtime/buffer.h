@@ -59,7 +59,7 @@ public:
 
   // For the kernel checker.
 
-  /// Where the bytes are up to date.
+  /// Where a region's bytes are up to date.
   struct census {
     byte_set on_host;
     byte_set in_space;

@@ -37,7 +37,9 @@ kernel_logs::~kernel_logs() {
 
 kernel_logs::lease kernel_logs::open() {
   std::unique_lock lock(mutex_);
-  if (pending_.size() >= most_logs_in_flight) {
+  // The oldest may be waiting for this thread. Only on a GPU does an unused log take memory.
+  if (pending_.size() >= most_logs_in_flight &&
+      (owner_.device().is_gpu() || !owner_.may_wait_for_host())) {
     const milestone oldest{&owner_, pending_.front().launch, pending_.front().held};
     lock.unlock();
     oldest.wait();

@@ -66,6 +66,13 @@ void region::add_to(byte_set& bytes) const {
     last = bytes.add(last, run(number));
 }
 
+byte_set common_bytes(const byte_set& few, const byte_set& many) {
+  byte_set common;
+  for (const byte_range run : few)
+    boost::icl::add_intersection(common, many, run);
+  return common;
+}
+
 void append_run(transfer_list& list, const backend::transfer& run) {
   if (!list.empty() && list.back().row_bytes == run.row_bytes) {
     backend::transfer& last = list.back();

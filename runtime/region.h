@@ -48,6 +48,9 @@ private:
   boost::container::small_vector<dimension, 2> outer_; ///< Fastest first.
 };
 
+/// As `few & many`, whose time grows with all the runs that `many` has between the ends of `few`.
+byte_set common_bytes(const byte_set& few, const byte_set& many);
+
 /// Adds one run to the list, as a further row of the last transfer if it fits that.
 void append_run(transfer_list& list, const backend::transfer& run);
 

@@ -16,6 +16,10 @@ buffer_watch::buffer_watch(buffer& data, const region& part, memory_space space)
 }
 
 void buffer_watch::add_view(const region& part, hcamp_access access) {
+  const buffer::census more = data_->take_census(part, space_);
+  before_.on_host += more.on_host;
+  before_.in_space += more.in_space;
+  before_.anywhere += more.anywhere;
   part.add_to(used_);
   if (access == HCAMP_ACCESS_WRITE)
     part.add_to(written_);
@@ -36,7 +40,7 @@ void buffer_watch::add_to(memory_map& memory, std::byte* start) {
   add_doubts(used_ - before_.anywhere, doubt::reason::undefined, start);
   if (snapshot_ != nullptr) {
     const byte_set cached = used_ & before_.in_space;
-    const byte_set superseded = (cached - before_.on_host) & snapshot_->covered;
+    const byte_set superseded = common_bytes(cached - before_.on_host, snapshot_->covered);
     take_snapshot(written_ - superseded);
     add_doubts(cached & before_.on_host, doubt::reason::mirrored, start);
     add_doubts(superseded, doubt::reason::superseded, start);

@@ -56,12 +56,8 @@ void travel_record::introduce() {
 }
 
 void travel_record::note_upload(const byte_set& bytes) {
-  std::uint64_t returned = 0;
-  // Run by run, since whole sets take time for all that lies between the runs.
-  for (const byte_range run : bytes) {
-    returned += boost::icl::length(fetched_ & run);
-    fetched_ -= run;
-  }
+  const std::uint64_t returned = boost::icl::length(common_bytes(bytes, fetched_));
+  fetched_ -= bytes;
   const bool is_first = !std::exchange(was_uploaded_, true);
   const purpose* const cause = purpose::current();
   if (cause == nullptr || cause->capture == nullptr)

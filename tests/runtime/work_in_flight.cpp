@@ -79,6 +79,11 @@ BOOST_AUTO_TEST_CASE(any_amount_of_work_may_wait_behind_a_marker) {
     follower.create_blocking_marker(held);
     add(follower, counter, 1);
   }
+  for (int nth = 0; nth < 20; ++nth)
+    hc::parallel_for_each(follower, counter.get_extent(), [=](hc::index<1> i) [[hc]] {
+      if (counter[i] != count)
+        hc::abort();
+    });
   closed.open();
   BOOST_TEST(counter[0] == count);
 }
