@@ -11,7 +11,7 @@
 namespace hcamp::detail {
 namespace {
 
-constexpr std::size_t page_bytes = 4096;
+constexpr std::size_t flag_page_bytes = 4096;
 
 /// Starts with the stand-in. The flags follow.
 struct flag_page {
@@ -37,13 +37,13 @@ struct flag_table {
 
 flag_page& page_with_room(flag_table& table, hcamp_device& device) {
   for (flag_page& page : table.pages)
-    if (page.device == &device && page.flag(page.locations.size()) < page.memory + page_bytes)
+    if (page.device == &device && page.flag(page.locations.size()) < page.memory + flag_page_bytes)
       return page;
-  std::byte* const memory = device.backend().allocate_pinned(page_bytes);
+  std::byte* const memory = device.backend().allocate_pinned(flag_page_bytes);
   if (memory == nullptr)
-    throw error(HCAMP_OUT_OF_MEMORY, "cannot allocate ", page_bytes,
+    throw error(HCAMP_OUT_OF_MEMORY, "cannot allocate ", flag_page_bytes,
                 " bytes of pinned host memory for a kernel's range checks.");
-  std::memset(memory, 0, page_bytes);
+  std::memset(memory, 0, flag_page_bytes);
   table.is_used = true;
   return table.pages.emplace_back(flag_page{&device, memory, {}});
 }

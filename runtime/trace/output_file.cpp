@@ -24,7 +24,7 @@ output_file::~output_file() {
 
 void output_file::append(std::string_view text) {
   while (descriptor_ >= 0 && !text.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(descriptor_, text.data(), text.size()));
+    const ssize_t written = TEMP_FAILURE_RETRY(::write(descriptor_, text.data(), text.size()));
     if (written < 0)
       return give_up();
     text.remove_prefix(static_cast<std::size_t>(written));
