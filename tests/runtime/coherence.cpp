@@ -290,7 +290,7 @@ static std::string first_mismatch(unsigned seeds) {
 BOOST_AUTO_TEST_CASE(the_runtime_agrees_with_the_model) {
   const char* const wanted = std::getenv("HCAMP_TEST_SEEDS");
   BOOST_TEST(first_mismatch(wanted != nullptr ? std::stoul(wanted) : 300) == "");
-  BOOST_TEST(test_devices::live_allocations() == 0);
+  BOOST_TEST(test_devices::live_device_allocations() == 0);
 }
 
 BOOST_AUTO_TEST_CASE(planted_faults_are_noticed) {

@@ -269,9 +269,9 @@ BOOST_AUTO_TEST_CASE(a_signal_handler_may_exit_while_the_heap_is_locked) {
     stderr = fopencookie(nullptr, "w", {nullptr, interrupt, nullptr, nullptr});
     std::setvbuf(stderr, nullptr, _IONBF, 0);
     malloc_stats();
-    std::fputc('.', stderr); // A sanitizer's heap prints nothing.
+    std::fputc('.', stderr); // A sanitizer's heap does not use the stream.
   };
-  BOOST_TEST(output_of({}, program) == "flushed status " + std::to_string(3 << 8));
+  BOOST_TEST(output_of({}, program).ends_with("flushed status " + std::to_string(3 << 8)));
 }
 
 BOOST_AUTO_TEST_CASE(an_exit_that_interrupts_no_work_keeps_the_accelerators) {

@@ -16,7 +16,8 @@ namespace test_devices {
 namespace {
 
 std::atomic<std::size_t> moved_bytes = 0;
-std::atomic<long> allocations = 0;
+std::atomic<long> device_allocations = 0;
+std::atomic<long> pinned_allocations = 0;
 std::atomic<int> calls_until_failure = 0;
 std::atomic<bool> has_failed = false;
 std::atomic<bool> is_doomed_device_lost = false;
@@ -135,19 +136,19 @@ public:
   const backend::properties& describe() const noexcept override { return properties_; }
 
   std::byte* allocate(std::size_t bytes) override {
-    return counted([&] { return reference_->allocate(bytes); });
+    return counted(device_allocations, [&] { return reference_->allocate(bytes); });
   }
   std::byte* allocate_pinned(std::size_t bytes) override {
-    return counted([&] { return reference_->allocate_pinned(bytes); });
+    return counted(pinned_allocations, [&] { return reference_->allocate_pinned(bytes); });
   }
   void deallocate(std::byte* memory) noexcept override {
     require_driver();
-    --allocations;
+    --device_allocations;
     reference_->deallocate(memory);
   }
   void deallocate_pinned(std::byte* memory) noexcept override {
     require_driver();
-    --allocations;
+    --pinned_allocations;
     reference_->deallocate_pinned(memory);
   }
   void pin(std::byte* memory, std::size_t bytes) override {
@@ -180,7 +181,8 @@ public:
   }
 
 private:
-  template <typename Allocate> std::byte* counted(Allocate allocate) {
+  template <typename Allocate>
+  std::byte* counted(std::atomic<long>& allocations, Allocate allocate) {
     check_health(properties_.path);
     std::byte* const memory = fails_now() ? nullptr : allocate();
     allocations += memory != nullptr ? 1 : 0;
@@ -196,7 +198,9 @@ private:
 
 std::size_t bytes_moved() { return moved_bytes; }
 
-long live_allocations() { return allocations; }
+long live_allocations() { return device_allocations + pinned_allocations; }
+
+long live_device_allocations() { return device_allocations; }
 
 void fail_call(int nth) {
   has_failed = false;

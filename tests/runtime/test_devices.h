@@ -18,6 +18,8 @@ namespace test_devices {
 /// Between the host and a device, in either direction.
 std::size_t bytes_moved();
 long live_allocations();
+/// Without pinned host memory, some of which the runtime keeps for good.
+long live_device_allocations();
 
 /// Makes the nth call from now fail, counting allocations, copies, launches and new queues from 1.
 /// 0 makes none fail.

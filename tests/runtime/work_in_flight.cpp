@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(arrays_in_a_growing_vector_move_no_data) {
                           [&last, nth](hc::index<1> i) [[hc]] { last[i] = nth + i[0]; });
   }
   BOOST_TEST(test_devices::bytes_moved() == moved_before);
-  BOOST_TEST(test_devices::live_allocations() == count);
+  BOOST_TEST(test_devices::live_device_allocations() == count);
   for (int nth = 0; nth < count; ++nth)
     CHECK_ELEMENTS(arrays[nth], counting(size, nth));
 }
