@@ -2,6 +2,8 @@
 /// A kernel as one pass's AST shows it: an instantiation of the headers' `kernel_of`.
 #pragma once
 
+#include "written_tiles.h"
+
 #include <clang/AST/DeclTemplate.h>
 
 #include <array>
@@ -20,8 +22,15 @@ public:
   bool has_sound_object() const;
   clang::QualType object_type() const { return argument(0).getAsType(); }
   unsigned rank() const { return static_cast<unsigned>(integer(2)); }
-  /// x first. 0 if untiled, -1 if given at run time.
-  std::array<int, 3> tile() const { return {integer(3), integer(4), integer(5)}; }
+  /// x first. 0 if untiled, and negative if given at run time: -1 if it may be any, -n if it is n.
+  std::array<int, 3> tile() const {
+    std::array sizes = {integer(3), integer(4), integer(5)};
+    if (sizes[0] < 0 && has_sound_object())
+      llvm::transform(
+          llvm::reverse(written_tile_sizes(*object_type()->getAsCXXRecordDecl(), rank())),
+          sizes.begin(), [](int size) { return -std::max(size, 1); });
+    return sizes;
+  }
   clang::CXXMethodDecl& entry() const { return member("hcamp_entry"); }
   clang::CXXMethodDecl& descriptor_function() const { return member("hcamp_descriptor"); }
   /// The lambda, or the functor's class.

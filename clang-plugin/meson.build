@@ -38,6 +38,7 @@ front_end_sources = files(
   'plugin.cpp',
   'remark_relay.cpp',
   'special_members.cpp',
+  'written_tiles.cpp',
 )
 subdir('checks')
 subdir('msvc')

@@ -63,7 +63,7 @@ struct kernel_interface {
   std::string descriptor_symbol; ///< The host function that gives the descriptor's address.
   std::string entry_symbol;      ///< In the kernel pass's module.
   unsigned rank = 1;
-  std::array<int, HCAMP_AXES> tile{}; ///< 0 if untiled, -1 if given at run time.
+  std::array<int, HCAMP_AXES> tile{}; ///< As launch_site::tile gives it.
   bool borrows = false;
   std::uint32_t object_bytes = 0;
   std::uint32_t object_alignment = 1;

@@ -58,6 +58,8 @@ public:
   formula of(const llvm::Value* value);
   formula position(unsigned axis);
   formula iteration(const llvm::Loop* loop);
+  /// Whether any formula so far has needed the loop's iteration.
+  bool depends_on(const llvm::Loop* loop) const { return iterations_.contains(loop); }
   /// The condition under which the thread runs the block.
   formula reaches(const llvm::BasicBlock* block);
 

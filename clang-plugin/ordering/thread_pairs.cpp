@@ -3,6 +3,7 @@
 #include "lowering/launch_shape.h"
 #include "ordering/pauses.h"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
@@ -89,8 +90,9 @@ void thread_pairs::describe_threads(thread_formulas& first, thread_formulas& sec
     const formula length = first.of(lengths_[axis]);
     for (thread_formulas* thread : {&first, &second})
       solver_->addConstraint(solver_->mkBVUlt(thread->position(axis), length));
+    const int most = interface_.tile[axis] < -1 ? -interface_.tile[axis] : HCAMP_MAX_TILE_THREADS;
     if (interface_.is_tiled())
-      solver_->addConstraint(solver_->mkBVUle(length, pool.number(HCAMP_MAX_TILE_THREADS)));
+      solver_->addConstraint(solver_->mkBVUle(length, pool.number(most)));
     differ = solver_->mkOr(
         differ, solver_->mkNot(solver_->mkEqual(first.position(axis), second.position(axis))));
   }
@@ -180,7 +182,6 @@ bool thread_pairs::may_collide(const question& asked) {
   describe_threads(first, second, pool, asked.in_one_wavefront);
   solver_->addConstraint(first.reaches(first_block));
   solver_->addConstraint(second.reaches(second_block));
-  solver_->addConstraint(stays_inside(asked.later, second, pool));
   if (asked.repeated != nullptr && asked.repeated->contains(second_block)) {
     const formula before = first.iteration(asked.repeated);
     const formula now = second.iteration(asked.repeated);
@@ -199,26 +200,37 @@ bool thread_pairs::may_collide(const question& asked) {
       meet = solver_->mkAnd(meet, may_store_other_value(*store, first, second));
     collide = solver_->mkOr(collide, meet);
   }
-  solver_->addConstraint(collide);
-  std::optional<bool> answer = solver_->check();
-  if (const llvm::Loop* const loop = flow.loop_of(second_block); !answer && loop != nullptr)
-    answer = holds_in_any_iteration(second.iteration(loop), pool);
-  return answer.value_or(true);
+  collide = solver_->mkAnd(collide, stays_inside(asked.later, second, pool));
+  llvm::SmallVector<formula> iterations;
+  for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder())
+    if (second.depends_on(loop))
+      iterations.push_back(second.iteration(loop));
+  constexpr std::size_t most_loops = 2;
+  return may_hold(collide, llvm::ArrayRef(iterations).take_back(most_loops), pool);
 }
 
-/// A product with a stride that doubles or halves is simple in any one iteration.
-bool thread_pairs::holds_in_any_iteration(formula iteration, formula_pool& pool) {
-  constexpr unsigned last = 11;
-  for (unsigned number = 0; number <= last; ++number) {
+/// Goes through the iterations if need be: a product with a stride that doubles or halves is simple
+/// in any one of them.
+bool thread_pairs::may_hold(formula claim, llvm::ArrayRef<formula> iterations, formula_pool& pool) {
+  const auto given = [&](formula assumption, const auto& ask) {
     solver_->push();
-    solver_->addConstraint(number < last ? solver_->mkEqual(iteration, pool.number(number))
-                                         : solver_->mkBVUge(iteration, pool.number(number)));
-    const bool may_hold = solver_->check().value_or(true);
+    solver_->addConstraint(assumption);
+    const auto answer = ask();
     solver_->pop();
-    if (may_hold)
-      return true;
-  }
-  return false;
+    return answer;
+  };
+  const std::optional<bool> answer = given(claim, [&] { return solver_->check(); });
+  if (answer || iterations.empty())
+    return answer.value_or(true);
+  constexpr unsigned last = 11;
+  return llvm::any_of(llvm::seq(last + 1), [&](unsigned number) {
+    return given(number < last ? solver_->mkEqual(iterations[0], pool.number(number))
+                               : solver_->mkBVUge(iterations[0], pool.number(number)),
+                 [&] {
+                   return solver_->check().value_or(true) &&
+                          may_hold(claim, iterations.drop_front(), pool);
+                 });
+  });
 }
 
 } // namespace hcamp::compiler::ordering

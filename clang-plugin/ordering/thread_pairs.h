@@ -36,7 +36,7 @@ private:
   formula stays_inside(const located_access& access, thread_formulas& thread, formula_pool& pool);
   formula may_store_other_value(const llvm::StoreInst& store, thread_formulas& first,
                                 thread_formulas& second);
-  bool holds_in_any_iteration(formula iteration, formula_pool& pool);
+  bool may_hold(formula claim, llvm::ArrayRef<formula> iterations, formula_pool& pool);
   bool has_barrier_in_each_iteration(const llvm::Loop& loop) const;
 
   const kernel_interface& interface_;

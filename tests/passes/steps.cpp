@@ -76,12 +76,36 @@ void sound(array_view<int> data, array_view<float, 2> image, int size) {
     image[t.global] = patch[t.local[1]][t.local[0]];
   });
 
+  // A wider tile would need steps.
+  const tiled_extent<2> squares = image.get_extent().tile(16, 16);
+  parallel_for_each(squares, [=](tiled_index<2> t) [[hc]] {
+    tile_static float cells[16 * 17];
+    float& own = cells[t.local[0] * 17 + t.local[1]];
+    own = image[t.global];
+    if (t.local[1] == 15)
+      (&own)[1] = 0;
+    t.barrier.wait();
+    image[t.global] = own + (&own)[1];
+  });
+
   launch(data, [=](tiled_index<1>, int) [[hc]] {
     // expected-remark@+1 {{this loop may wait for a thread of its tile}}
     while (atomic_exchange(&data[0], 1) != 0) {
     }
     ++data[1];
     atomic_exchange(&data[0], 0);
+  });
+}
+
+void changed_tile(array_view<int, 2> data) {
+  tiled_extent<2> domain = data.get_extent().tile(2, 16);
+  domain.tile_dim[1] = 32;
+  parallel_for_each(domain, [=](tiled_index<2> t) [[hc]] {
+    tile_static int cells[48];
+    cells[t.local[0] * 16 + t.local[1]] = 0;
+    t.barrier.wait();
+    // expected-remark@+1 {{the lanes of a wavefront wait for each other here}}
+    cells[t.local[0] * 16 + t.local[1]] += data[t.global];
   });
 }
 #endif
