@@ -11,9 +11,9 @@ namespace hcamp::compiler::checker {
 namespace {
 
 /// The two kernels were inlined apart, so they share no location's node.
-bool is_at_any(const llvm::Instruction& instruction, llvm::ArrayRef<llvm::DebugLoc> places) {
+bool is_at_any(const llvm::DILocation* wanted, llvm::ArrayRef<llvm::DebugLoc> places) {
   return llvm::any_of(places, [&](const llvm::DILocation* place) {
-    const llvm::DILocation* own = instruction.getDebugLoc();
+    const llvm::DILocation* own = wanted;
     for (; own != nullptr && place != nullptr;
          own = own->getInlinedAt(), place = place->getInlinedAt())
       if (own->getLine() != place->getLine() || own->getColumn() != place->getColumn())
@@ -49,14 +49,16 @@ void adopt_lane_order(kernel_module& kernel, kernel_interface& interface,
   llvm::SmallSetVector<const llvm::Loop*, 4> waits;
   for (const memory_access& access : find_accesses(*kernel.body)) {
     const bool writes = access.kind == HCAMP_CHECK_WRITE || access.kind == HCAMP_CHECK_ATOMIC_WRITE;
-    const bool is_poll =
-        access.kind != HCAMP_CHECK_WRITE && is_at_any(*access.instruction, needs.polls);
-    if (is_poll || (writes && is_at_any(*access.instruction, needs.signals)))
+    const bool is_poll = access.kind != HCAMP_CHECK_WRITE &&
+                         is_at_any(access.instruction->getDebugLoc(), needs.polls);
+    if (is_poll || (writes && is_at_any(access.instruction->getDebugLoc(), needs.signals)))
       ordering::strengthen(*access.instruction);
-    if (is_poll && needs.waits_within_tile)
+    if (is_poll && (needs.waits_within_tile || interface.is_tiled()))
       for (const llvm::Loop* loop = flow.loop_of(access.instruction->getParent()); loop != nullptr;
            loop = loop->getParentLoop())
-        waits.insert(loop);
+        if (loop == flow.loop_of(access.instruction->getParent()) ||
+            is_at_any(loop->getStartLoc(), needs.loops))
+          waits.insert(loop);
   }
   for (const llvm::Loop* loop : waits)
     ordering::add_wait(*loop);

@@ -11,6 +11,7 @@
 #include "ordering/common_steps.h"
 #include "ordering/order_marks.h"
 #include "ordering/pauses.h"
+#include "ordering/resident_tiles.h"
 #include "ordering/steps.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -122,17 +123,18 @@ order_needs order_lanes(kernel_module& kernel, kernel_interface& interface,
   needs.has_steps = !steps.empty();
   llvm::SmallSetVector<const llvm::Loop*, 4> yielding;
   for (const wait_loop& wait : waits) {
+    needs.loops.push_back(wait.loop->getStartLoc());
     needs.polls.push_back(wait.poll->instruction->getDebugLoc());
     for (const located_access* signal : wait.signals)
       needs.signals.push_back(signal->instruction->getDebugLoc());
+    if (!wait.poll->may_be_in_tile || wait.poll->origin == nullptr)
+      mark_poll_across_tiles(*wait.poll->instruction, interface);
     if (!is_within_tile(wait, threads))
       continue;
     yielding.insert(wait.loop);
     if (!steps.empty())
       mark_urgent(steps, wait, threads);
   }
-  if (!waits.empty())
-    kernel.body->addFnAttr(waiting_kernel);
   for (const llvm::Loop* loop : yielding)
     add_wait(*loop);
   needs.waits_within_tile = !yielding.empty();

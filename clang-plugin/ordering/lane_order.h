@@ -21,6 +21,7 @@ struct order_needs {
   /// The places of the reads that threads wait on, and of the writes that may end a wait.
   std::vector<llvm::DebugLoc> polls;
   std::vector<llvm::DebugLoc> signals;
+  std::vector<llvm::DebugLoc> loops; ///< Where the waits start.
 };
 
 /// `source` is what the kernels were flattened from, as it was before. Each kernel that has needs

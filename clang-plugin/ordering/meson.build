@@ -5,6 +5,7 @@ ordering = static_library(
   'located_accesses.cpp',
   'order_marks.cpp',
   'pauses.cpp',
+  'resident_tiles.cpp',
   'scheduler.cpp',
   'steps.cpp',
   'thread_formulas.cpp',

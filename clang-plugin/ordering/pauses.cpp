@@ -25,9 +25,10 @@ llvm::CallInst* add_pause(llvm::Instruction& before, pause kind) {
 }
 
 void add_wait(const llvm::Loop& loop) {
+  const llvm::DebugLoc place = loop.getStartLoc();
   llvm::BasicBlock* const edge =
       llvm::SplitBlockPredecessors(loop.getHeader(), loop.getLoopLatch(), "");
-  add_pause(*edge->getTerminator(), pause::wait);
+  add_pause(*edge->getTerminator(), pause::wait)->setDebugLoc(place);
 }
 
 void set_pause(llvm::CallInst& call, pause kind) {

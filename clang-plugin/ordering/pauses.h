@@ -13,9 +13,6 @@
 
 namespace hcamp::compiler::ordering {
 
-/// An attribute of a kernel whose threads wait for others, if only for those of earlier tiles.
-constexpr llvm::StringLiteral waiting_kernel = "hcamp.waiting";
-
 enum class pause : std::uint8_t {
   barrier,     ///< The program's own.
   step,        ///< Lanes meet here.

@@ -1,5 +1,7 @@
 #include "checker/thread_scheduler.h"
 
+#include "error.h"
+
 #include <boost/align/aligned_alloc.hpp>
 
 #include <cstring>
@@ -174,9 +176,16 @@ bool thread_scheduler::begin_next_group() {
     return false;
   idle_waits_ = pauses_ == pauses_at_last_wait_ ? idle_waits_ + 1 : 0;
   pauses_at_last_wait_ = pauses_;
+  constexpr unsigned most_idle_waits = 1'000'000;
+  if (idle_waits_ == most_idle_waits)
+    throw error(HCAMP_FAILED, "cannot check the wait at ", code_.sites[released_ - 1].place,
+                ": no thread of its tile or of an earlier one ends it, and a checked launch runs "
+                "one tile at a time. If it waits for a later tile, build its file without "
+                "--check-kernels.");
   // Each wavefront then tries its later pauses, one after another.
   constexpr unsigned patience = 4;
-  for (unsigned turn = patience; turn <= idle_waits_ / groups; ++turn) {
+  constexpr unsigned longest_search = patience + HCAMP_WAVEFRONT_THREADS;
+  for (unsigned turn = patience; turn <= idle_waits_ / groups % longest_search; ++turn) {
     const std::uint32_t later = earliest_step(group_begin_, released_);
     released_ = later != no_pause ? later : earliest_step(group_begin_, 0);
   }

@@ -122,4 +122,38 @@ BOOST_DATA_TEST_CASE(a_tile_waits_for_the_one_before, kernel_accelerators(), tar
   CHECK_ELEMENTS(elements_of(done), counting(rows * columns, 1));
 }
 
+BOOST_DATA_TEST_CASE(tiles_meet_at_a_barrier_of_their_own, kernel_accelerators(), target) {
+  constexpr int tiles = 12, rounds = 3;
+  const ints cells = run_on_cells(target, tiles, 3, [](auto cells, tiled_index<1> t) [[hc]] {
+    for (int round = 1; round <= rounds; ++round) {
+      atomic_fetch_inc(&cells[1]);
+      t.barrier.wait();
+      if (t.local[0] == 0) {
+        atomic_fetch_inc(&cells[0]);
+        while (atomic_fetch_add(&cells[0], 0) < round * tiles) {
+        }
+      }
+      t.barrier.wait();
+      if (atomic_fetch_add(&cells[1], 0) < round * tiles * tile)
+        atomic_fetch_inc(&cells[2]);
+    }
+  });
+  CHECK_ELEMENTS(cells, {rounds * tiles, rounds * tiles * tile, 0});
+}
+
+BOOST_DATA_TEST_CASE(an_untiled_launch_waits_for_its_last_thread, kernel_accelerators(), target) {
+  ints zeros(2);
+  const array_view<int> cells(2, zeros);
+  const ints seen = run_threads(target, 5 * threads, [=](int i) [[hc]] {
+    if (i == 5 * threads - 1) {
+      cells[1] = 7;
+      atomic_exchange(&cells[0], 1);
+    }
+    while (atomic_fetch_or(&cells[0], 0) == 0) {
+    }
+    return cells[1];
+  });
+  CHECK_ELEMENTS(seen, ints(5 * threads, 7));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

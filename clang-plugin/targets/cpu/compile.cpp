@@ -5,6 +5,7 @@
 #include "lowering/primitives.h"
 #include "lowering/remarks.h"
 #include "ordering/pauses.h"
+#include "ordering/resident_tiles.h"
 #include "ordering/scheduler.h"
 #include "targets/cpu/blended_stores.h"
 #include "targets/cpu/captured_values.h"
@@ -221,6 +222,7 @@ std::vector<image> compiler::compile(kernel_module kernel,
     images.back().thread_scratch_bytes = thread_scratch_bytes;
     images.back().scratch_bytes =
         scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);
+    ordering::keep_tiles_resident(images.back(), interface);
     // Vector code for a message takes long to compile, and would mix up the threads' lines.
     // Threads that wait side by side would keep each other from a lock.
     if (interface.prints || waits)

@@ -1,7 +1,6 @@
 #include "targets/cpu/thread_loops.h"
 
 #include "lowering/shape.h"
-#include "ordering/pauses.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/turn_taking.h"
 
@@ -122,10 +121,9 @@ private:
   }
 
   /// Tiles run in bands, column by column, so that neighbours above and below share what they load.
-  /// Those that may wait for an earlier tile keep their order.
   void run_tiles(const axes& begin, const axes& end) {
-    if (interface_.rank == 1 || regions_.regions.front()->hasFnAttribute(ordering::waiting_kernel))
-      return nest(tile_x, HCAMP_AXES - 1, 0, begin, end, [&] { run_tile(); });
+    if (interface_.rank == 1)
+      return nest(tile_x, 0, 0, begin, end, [&] { run_tile(); });
     constexpr unsigned band = 8;
     nest(tile_x, 2, 2, begin, end, [&] {
       llvm::Value* const height = builder_.CreateNSWSub(end[1], begin[1]);
