@@ -1,3 +1,4 @@
+#include "backends/cpu/kernel_job.h"
 #include "backends/cpu/scratch.h"
 #include "float_mode.h"
 #include "threads.h"
@@ -86,7 +87,7 @@ private:
   void run_as_extra_thread() {
     {
       const kernel_float_mode mode;
-      const cpu::scratch_lease scratch(scratch_bytes_ + HCAMP_MAX_TILE_BYTES);
+      const cpu::scratch_lease scratch(scratch_bytes_);
       run_next(scratch.data());
     }
     extra_threads_.fetch_sub(1, std::memory_order_release);
@@ -108,9 +109,13 @@ private:
 } // namespace hcamp::detail
 
 void hcamp_run_tiles_in_order(hcamp_cpu_entry run, const void* arguments, void* scratch,
-                              uint64_t scratch_bytes, const hcamp_grid* grid,
-                              hcamp_tile_queue* queue) {
-  hcamp::detail::tile_runner runner(run, arguments, scratch_bytes, *grid, *queue);
+                              uint64_t scratch_bytes, uint64_t thread_scratch_bytes,
+                              const hcamp_grid* grid, hcamp_tile_queue* queue) {
+  hcamp::detail::cpu::kernel code;
+  code.is_tiled = true;
+  code.scratch_bytes = scratch_bytes;
+  code.thread_scratch_bytes = thread_scratch_bytes;
+  hcamp::detail::tile_runner runner(run, arguments, code.scratch_bytes_for(*grid), *grid, *queue);
   while (runner.run_next(scratch)) {
   }
   runner.wait_for_extra_threads();

@@ -22,14 +22,18 @@ bool is_at_any(const llvm::DILocation* wanted, llvm::ArrayRef<llvm::DebugLoc> pl
   });
 }
 
-void add_steps(llvm::Function& body, bool needs_volatile) {
+void add_steps(llvm::Function& body, bool needs_volatile, bool has_deputies) {
   ordering::split_block_copies(body);
   for (const memory_access& access : find_accesses(body)) {
-    if (llvm::none_of(roots_of(access.address), is_tile_memory) ||
-        (needs_volatile && !access.instruction->isVolatile()))
+    const auto roots = roots_of(access.address);
+    const bool is_ordered =
+        has_deputies ? !llvm::all_of(roots, llvm::IsaPred<llvm::AllocaInst, llvm::Argument>)
+                     : llvm::any_of(roots, is_tile_memory) &&
+                           (!needs_volatile || access.instruction->isVolatile());
+    if (!is_ordered)
       continue;
     ordering::add_pause(*access.instruction, ordering::pause::step);
-    if (needs_volatile)
+    if (needs_volatile && !has_deputies)
       ordering::add_pause(*access.instruction->getNextNode(), ordering::pause::step);
   }
 }
@@ -42,7 +46,7 @@ void adopt_lane_order(kernel_module& kernel, kernel_interface& interface,
     return;
   interface.exchanges_in_wavefronts = needs.has_steps || needs.waits_within_tile;
   if (needs.has_steps)
-    add_steps(*kernel.body, settings.is_amp);
+    add_steps(*kernel.body, settings.is_amp, needs.has_deputies);
 
   normalise_control_flow(*kernel.module);
   const control_flow flow(*kernel.body);

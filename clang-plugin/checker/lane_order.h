@@ -2,8 +2,9 @@
 /// Gives a checked kernel the order among its threads that the unchecked one has.
 ///
 /// Expects: a flat kernel with markers and no checks yet.
-/// Ensures: if the unchecked kernel has any step, each access to tile memory follows one. Its
-/// waits are waits here too, and what they read and what ends them is atomic.
+/// Ensures: if the unchecked kernel has any step, each access to tile memory follows one, and with
+/// deputies each shared access does. Its waits are waits here too, and what they read and what ends
+/// them is atomic.
 #pragma once
 
 #include "ordering/lane_order.h"

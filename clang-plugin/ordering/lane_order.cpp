@@ -9,6 +9,7 @@
 #include "lowering/thread_stops.h"
 #include "lowering/tile_segment.h"
 #include "ordering/common_steps.h"
+#include "ordering/deputies.h"
 #include "ordering/order_marks.h"
 #include "ordering/pauses.h"
 #include "ordering/resident_tiles.h"
@@ -112,15 +113,17 @@ order_needs order_lanes(kernel_module& kernel, kernel_interface& interface,
   thread_pairs threads(kernel, interface);
   const std::vector<located_access> accesses = find_located_accesses(*kernel.body);
   const std::vector<wait_loop> waits = find_waits(accesses, threads);
-  llvm::SmallVector<llvm::CallInst*> steps;
+  llvm::SmallVector<llvm::CallInst*> steps = keep_lanes_with_deputies(accesses, waits, threads);
+  const bool has_deputies = !steps.empty();
   if (interface.is_tiled())
-    steps = place_steps(accesses, waits, threads, settings.is_amp);
+    steps.append(place_steps(accesses, waits, threads, settings.is_amp));
   if (!steps.empty() && waits.empty())
     for (const located_access& access : accesses)
       drop_volatile(access, threads);
 
   order_needs needs;
   needs.has_steps = !steps.empty();
+  needs.has_deputies = has_deputies;
   llvm::SmallSetVector<const llvm::Loop*, 4> yielding;
   for (const wait_loop& wait : waits) {
     needs.loops.push_back(wait.loop->getStartLoc());

@@ -17,6 +17,7 @@ struct order_needs {
   bool any() const { return has_steps || !polls.empty(); }
 
   bool has_steps = false;
+  bool has_deputies = false; ///< Some steps are for lanes that wait or signal for their wavefront.
   bool waits_within_tile = false;
   /// The places of the reads that threads wait on, and of the writes that may end a wait.
   std::vector<llvm::DebugLoc> polls;

@@ -42,11 +42,14 @@ bool any_escapes(value_set addresses) {
 bool changes_nothing(const llvm::AtomicRMWInst& update) {
   using operation = llvm::AtomicRMWInst;
   const auto* const operand = llvm::dyn_cast<llvm::Constant>(update.getValOperand());
-  if (operand == nullptr || update.getOperation() == operation::Xchg)
+  if (operand == nullptr)
     return false;
   if (llvm::is_contained({operation::And, operation::UMin}, update.getOperation()))
     return operand->isAllOnesValue();
-  return operand->isZeroValue() && update.getOperation() != operation::Min;
+  return operand->isZeroValue() &&
+         llvm::is_contained({operation::Add, operation::Sub, operation::Or, operation::Xor,
+                             operation::UMax, operation::FAdd, operation::FSub},
+                            update.getOperation());
 }
 
 class located_access_finder {

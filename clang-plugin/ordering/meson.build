@@ -1,6 +1,7 @@
 ordering = static_library(
   'hcamp-ordering',
   'common_steps.cpp',
+  'deputies.cpp',
   'lane_order.cpp',
   'located_accesses.cpp',
   'order_marks.cpp',

@@ -52,8 +52,9 @@ void keep_tiles_resident(image& code, const kernel_interface& interface) {
   llvm::Type* const pointer = builder.getPtrTy();
   builder.CreateCall(module.getOrInsertFunction("hcamp_run_tiles_in_order", builder.getVoidTy(),
                                                 pointer, pointer, pointer, builder.getInt64Ty(),
-                                                pointer, pointer),
+                                                builder.getInt64Ty(), pointer, pointer),
                      {&run, block, entry->getArg(2), builder.getInt64(code.scratch_bytes),
+                      builder.getInt64(code.thread_scratch_bytes),
                       builder.CreatePtrAdd(block, builder.getInt32(interface.grid_offset)),
                       builder.CreatePtrAdd(block, queue_offset)});
   builder.CreateRetVoid();

@@ -35,7 +35,7 @@ class wait_finder {
 public:
   wait_finder(const llvm::Loop& loop, llvm::ArrayRef<located_access> accesses,
               const thread_pairs& threads)
-      : loop_(loop), threads_(threads) {
+      : loop_(loop), accesses_(accesses), threads_(threads) {
     for (const located_access& access : accesses)
       if (loop.contains(access.instruction))
         inside_.push_back(&access);
@@ -45,7 +45,7 @@ public:
 
   llvm::SmallVector<const located_access*> polls() const {
     const bool is_counted = llvm::any_of(deciding_, [&](const llvm::Instruction* value) {
-      return llvm::isa<llvm::PHINode>(value) && advancing_.contains(value);
+      return llvm::isa<llvm::PHINode>(value) && bounds_loop(*value);
     });
     if ((is_counted && does_work()) || llvm::any_of(inside_, [&](const located_access* access) {
           return is_retried_update(*access->instruction);
@@ -56,7 +56,8 @@ public:
     });
     llvm::SmallVector<const located_access*> found;
     for (const located_access* access : inside_)
-      if (deciding_.contains(access->instruction) && !advances(access->address) &&
+      if (deciding_.contains(access->instruction) &&
+          (!advances(access->address) || (!is_counted && takes_from_pool(*access))) &&
           (access->is_deliberate() || only_looks) && !draws_from_counter(*access))
         found.push_back(access);
     return found;
@@ -67,16 +68,37 @@ private:
     return advancing_.contains(llvm::dyn_cast<llvm::Instruction>(value));
   }
 
+  /// Whether an advancing value helps to end the loop, and not only by choosing what is read.
+  bool bounds_loop(const llvm::Instruction& counter) const {
+    instruction_set results;
+    if (advancing_.contains(&counter))
+      results.insert(&counter);
+    for (std::size_t next = 0; next < results.size(); ++next)
+      for (const llvm::User* user : results[next]->users())
+        if (const auto* const result = llvm::cast<llvm::Instruction>(user);
+            deciding_.contains(result) && !result->isAtomic())
+          results.insert(result);
+    return llvm::any_of(results, [](const auto* result) { return result->isTerminator(); });
+  }
+
   /// Those that each iteration moves on, such as an index or the link of a list.
   void find_advancing_values() {
     for (const llvm::PHINode& phi : loop_.getHeader()->phis())
       if (const llvm::Value* const next = phi.getIncomingValueForBlock(loop_.getLoopLatch());
-          !may_equal(next, phi) && depends_on(next, phi))
+          !may_equal(next, phi) && !may_start_again(next) && depends_on(next, phi))
         advancing_.insert(&phi);
     for (std::size_t next = 0; next < advancing_.size(); ++next)
       for (const llvm::User* user : advancing_[next]->users())
         if (loop_.contains(llvm::cast<llvm::Instruction>(user)))
           advancing_.insert(llvm::cast<llvm::Instruction>(user));
+  }
+
+  /// So it is with an inner loop's counter, if the two loops have become one.
+  bool may_start_again(const llvm::Value* next) const {
+    const auto* const choice = llvm::dyn_cast<llvm::PHINode>(next);
+    return choice != nullptr && choice->getParent() == loop_.getLoopLatch() &&
+           llvm::any_of(choice->incoming_values(),
+                        [&](const llvm::Value* way) { return loop_.isLoopInvariant(way); });
   }
 
   bool depends_on(const llvm::Value* value, const llvm::PHINode& phi) const {
@@ -119,6 +141,21 @@ private:
     constexpr unsigned least_work = 12;
     return advancing_.size() >= least_work ||
            llvm::any_of(inside_, [&](const auto* access) { return advances(access->address); });
+  }
+
+  /// A search for any free lock. Unlike the place in a hash table, that is given back later.
+  bool takes_from_pool(const located_access& attempt) const {
+    return attempt.writes && llvm::any_of(accesses_, [&](const located_access& release) {
+             const llvm::Instruction& write = *release.instruction;
+             const auto* const update = llvm::dyn_cast<llvm::AtomicRMWInst>(&write);
+             const bool overwrites = update != nullptr
+                                         ? update->getOperation() == llvm::AtomicRMWInst::Xchg
+                                         : llvm::isa<llvm::StoreInst>(write);
+             return overwrites && !loop_.contains(&write) &&
+                    llvm::isa<llvm::Constant>(write.getOperand(update != nullptr ? 1 : 0)) &&
+                    !have_different_origins(release, attempt) &&
+                    threads_.dominators.dominates(attempt.instruction, &write);
+           });
   }
 
   bool draws_from_counter(const located_access& access) const {
@@ -197,6 +234,7 @@ private:
   }
 
   const llvm::Loop& loop_;
+  llvm::ArrayRef<located_access> accesses_;
   const thread_pairs& threads_;
   llvm::SmallVector<const located_access*> inside_;
   instruction_set advancing_;

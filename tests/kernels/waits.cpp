@@ -105,6 +105,38 @@ BOOST_DATA_TEST_CASE(wavefronts_hand_over_work_and_stay_in_step, kernel_accelera
   CHECK_ELEMENTS(cells, tabulate(2 * tile, [](int i) { return (i + 5) % 64; }));
 }
 
+BOOST_DATA_TEST_CASE(a_wait_may_look_at_several_places, kernel_accelerators(), target) {
+  const ints cells = run_on_cells(target, 1, 9, [](auto cells, tiled_index<1> t) [[hc]] {
+    if (t.local[0] == 0) {
+      bool are_all_done = false;
+      do {
+        are_all_done = true;
+        for (int own = 0; own < t.tile_dim[0] / 32; ++own)
+          are_all_done &= atomic_fetch_add(&cells[4 + own], 0) != 0;
+      } while (!are_all_done);
+      cells[8] = 1;
+    }
+    int own = t.local[0] % 4;
+    while (atomic_exchange(&cells[own], 1) != 0)
+      own = (own + 1) % 4;
+    atomic_exchange(&cells[4 + t.local[0] / 32], 1);
+    atomic_exchange(&cells[own], 0);
+  });
+  CHECK_ELEMENTS(cells, {0, 0, 0, 0, 1, 1, 1, 1, 1});
+}
+
+BOOST_DATA_TEST_CASE(one_lane_takes_a_lock_for_its_wavefront, kernel_accelerators(), target) {
+  const ints cells = run_on_cells(target, 3, 65, [](auto cells, tiled_index<1>) [[hc]] {
+    if (__lane_id() == 0)
+      while (atomic_exchange(&cells[64], 1) != 0) {
+      }
+    cells[__lane_id()] = 2 * cells[__lane_id()] + 1;
+    if (__lane_id() == 0)
+      atomic_exchange(&cells[64], 0);
+  });
+  CHECK_ELEMENTS(cells, tabulate(65, [](int i) { return i < 64 ? 63 : 0; }));
+}
+
 BOOST_DATA_TEST_CASE(a_tile_waits_for_the_one_before, kernel_accelerators(), target) {
   constexpr int rows = 3, columns = 4;
   ints zeros(rows * columns);

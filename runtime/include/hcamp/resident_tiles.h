@@ -19,8 +19,8 @@ struct hcamp_tile_queue {
 /// What the image's entry calls, whichever box it is given. Runs the launch's next tile with
 /// `run`, again and again, until none is left.
 void hcamp_run_tiles_in_order(hcamp_cpu_entry run, const void* arguments, void* scratch,
-                              uint64_t scratch_bytes, const hcamp_grid* grid,
-                              hcamp_tile_queue* queue);
+                              uint64_t scratch_bytes, uint64_t thread_scratch_bytes,
+                              const hcamp_grid* grid, hcamp_tile_queue* queue);
 
 /// Comes before each look at what a tile waits for. If no tile has started for a while, further
 /// ones start on threads of their own.
