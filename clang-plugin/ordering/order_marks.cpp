@@ -44,6 +44,12 @@ void add_order_marks(kernel_module& kernel) {
          llvm::BasicBlock* const next = node->getIDom()->getBlock(); node = node->getIDom())
       if (!dominators.dominates(node->getBlock(), next) && !loops.isLoopHeader(next))
         meetings.insert(next);
+    // Or a loop could become one with the loop around it.
+    llvm::SmallVector<llvm::BasicBlock*> exits;
+    for (const llvm::Loop* loop = loops.getLoopFor(access.instruction->getParent());
+         loop != nullptr; loop = loop->getParentLoop())
+      loop->getExitBlocks(exits);
+    meetings.insert(exits.begin(), exits.end());
   }
   for (llvm::BasicBlock* meeting : meetings)
     mark_before(*meeting->getFirstNonPHI());

@@ -85,20 +85,12 @@ private:
   void find_advancing_values() {
     for (const llvm::PHINode& phi : loop_.getHeader()->phis())
       if (const llvm::Value* const next = phi.getIncomingValueForBlock(loop_.getLoopLatch());
-          !may_equal(next, phi) && !may_start_again(next) && depends_on(next, phi))
+          !may_equal(next, phi) && depends_on(next, phi))
         advancing_.insert(&phi);
     for (std::size_t next = 0; next < advancing_.size(); ++next)
       for (const llvm::User* user : advancing_[next]->users())
         if (loop_.contains(llvm::cast<llvm::Instruction>(user)))
           advancing_.insert(llvm::cast<llvm::Instruction>(user));
-  }
-
-  /// So it is with an inner loop's counter, if the two loops have become one.
-  bool may_start_again(const llvm::Value* next) const {
-    const auto* const choice = llvm::dyn_cast<llvm::PHINode>(next);
-    return choice != nullptr && choice->getParent() == loop_.getLoopLatch() &&
-           llvm::any_of(choice->incoming_values(),
-                        [&](const llvm::Value* way) { return loop_.isLoopInvariant(way); });
   }
 
   bool depends_on(const llvm::Value* value, const llvm::PHINode& phi) const {
