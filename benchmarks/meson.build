@@ -1,62 +1,56 @@
 # hcamp-benchmark: one program from several compilers. scripts/benchmark builds and runs it.
+# Each compiler reads the same two lists of workloads, and takes its own side of them.
 
-benchmark_kernels = [
-  'black_scholes',
-  'histogram',
-  'launches',
-  'mandelbrot',
-  'n_body',
-  'naive_product',
-  'reduction',
-  'stencil',
-  'tiled_product',
-  'transpose',
-  'triad',
-]
-benchmark_further_kernels = [
-  'bitonic_sort',
-  'convolution',
-  'ray_tracer',
-  'scan',
-  'sparse_product',
-  'stencil_3d',
-]
+benchmark_dialects = {'amp': '-std=c++amp', 'hc': '-hc'}
+benchmark_workloads = files('workloads/amp.cpp', 'workloads/hc.cpp')
 benchmark_compile_args = [
-  '-O3', '-I' + meson.current_source_dir(),
+  '-std=c++20', '-O3', '-I' + meson.current_source_dir(),
   '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
 ]
 benchmark_objects = []
 benchmark_libraries = []
-benchmark_harness_args = []
 benchmark_link_args = ['-fopenmp']
 
 # No -march: kernels pick their instruction set when the program loads.
-foreach name : benchmark_kernels + benchmark_further_kernels + ['accelerators', 'round_trip']
-  benchmark_objects += custom_target(
-    'benchmark-amp-' + name,
-    input: 'amp' / name + '.cpp',
-    output: 'amp_' + name + '.o',
-    depfile: 'amp_' + name + '.d',
-    command: [hcc, '-std=c++amp', benchmark_compile_args],
-    depends: toolchain,
-    build_by_default: false,
-  )
+benchmark_kernels = {}
+foreach build, flags : {'checked': [], 'unchecked': ['-fno-range-checks', '-DBENCHMARK_UNCHECKED']}
+  objects = []
+  foreach name, dialect : benchmark_dialects
+    objects += custom_target(
+      input: 'workloads' / name + '.cpp',
+      output: '@0@_@1@.o'.format(build, name),
+      depfile: '@0@_@1@.d'.format(build, name),
+      command: [hcc, dialect, flags, benchmark_compile_args],
+      depends: toolchain,
+      build_by_default: false,
+    )
+  endforeach
+  benchmark_kernels += {build: objects}
 endforeach
+
+benchmark_objects += custom_target(
+  input: 'sides/accelerators.cpp',
+  output: 'accelerators.o',
+  depfile: 'accelerators.d',
+  command: [hcc, '-std=c++amp', benchmark_compile_args],
+  depends: toolchain,
+  build_by_default: false,
+)
 
 benchmark_nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
 if benchmark_nvcc.found()
   # Machine code for Hopper, and PTX for every GPU since Turing. NVCC_APPEND_FLAGS adds others.
-  benchmark_cuda_targets = [
+  benchmark_cuda_args = [
+    '-x', 'cu', '--extended-lambda',
     '-gencode=arch=compute_90,code=sm_90',
     '-gencode=arch=compute_75,code=compute_75',
   ]
-  foreach name : benchmark_kernels + benchmark_further_kernels + ['round_trip']
+  foreach name : benchmark_dialects.keys()
     benchmark_objects += custom_target(
-      'benchmark-cuda-' + name,
-      input: 'cuda' / name + '.cu',
+      input: 'workloads' / name + '.cpp',
       output: 'cuda_' + name + '.o',
       depfile: 'cuda_' + name + '.d',
-      command: [benchmark_nvcc, '-std=c++17', benchmark_cuda_targets, benchmark_compile_args],
+      command: [benchmark_nvcc, benchmark_cuda_args, benchmark_compile_args],
       build_by_default: false,
     )
   endforeach
@@ -69,24 +63,19 @@ if benchmark_nvcc.found()
     endif
   endforeach
   benchmark_link_args += ['-lcudart_static', '-ldl', '-lrt', '-pthread']
-  benchmark_harness_args += '-DHCAMP_BENCHMARK_CUDA'
 else
   message('nvcc not found: hcamp-benchmark leaves out the CUDA twins')
 endif
 
-benchmark_twin_sources = []
-foreach name : benchmark_kernels + benchmark_further_kernels
-  benchmark_twin_sources += 'openmp' / name + '.cpp'
-endforeach
-
-# PoCL's tools show where its installation is, and with it an OpenCL loader that knows it.
-benchmark_poclcc = find_program('poclcc', required: false)
-if benchmark_poclcc.found() and cpp.has_header('CL/opencl.hpp')
-  benchmark_pocl_lib = import('fs').parent(benchmark_poclcc.full_path()) / '../lib'
+# The tool of an OpenCL loader shows where it is installed, beside the runtimes that it knows.
+benchmark_opencl_tool = find_program('cllayerinfo', 'poclcc', required: false)
+if benchmark_opencl_tool.found() and cpp.has_header('CL/opencl.hpp')
+  benchmark_opencl_lib = import('fs').parent(benchmark_opencl_tool.full_path()) / '../lib'
+  # Intel's runtime finds its own libraries only through the older kind of search path.
   benchmark_link_args += [
-    '-L' + benchmark_pocl_lib, '-Wl,-rpath,' + benchmark_pocl_lib, '-lOpenCL',
+    '-L' + benchmark_opencl_lib, '-lOpenCL', '-Wl,--disable-new-dtags',
+    '-Wl,-rpath,' + benchmark_opencl_lib, '-Wl,-rpath,' + benchmark_opencl_lib / 'intel-ocl-cpu',
   ]
-  benchmark_harness_args += '-DHCAMP_BENCHMARK_OPENCL'
   benchmark_libraries += static_library(
     'benchmark-opencl',
     'opencl/twins.cpp',
@@ -95,6 +84,7 @@ if benchmark_poclcc.found() and cpp.has_header('CL/opencl.hpp')
   )
 endif
 
+benchmark_twin_sources = benchmark_workloads
 benchmark_ispc = find_program('ispc', required: false)
 if benchmark_ispc.found()
   if cpp.get_define('__AVX512BW__', args: '-march=native') != ''
@@ -113,39 +103,21 @@ if benchmark_ispc.found()
       build_by_default: false,
     )
   endforeach
-  benchmark_harness_args += '-DHCAMP_BENCHMARK_ISPC'
-  benchmark_twin_sources += 'ispc/twins.cpp'
+  benchmark_twin_sources += files('ispc/twins.cpp')
 endif
 
 benchmark_harness = static_library(
   'benchmark-harness',
   'harness/catalogue.cpp',
   'harness/chart.cpp',
+  'harness/comparison.cpp',
   'harness/main.cpp',
   'harness/options.cpp',
   'harness/stopwatch.cpp',
   'harness/table.cpp',
   'harness/target.cpp',
-  'workloads/bitonic_sort.cpp',
-  'workloads/black_scholes.cpp',
-  'workloads/checks.cpp',
-  'workloads/convolution.cpp',
-  'workloads/histogram.cpp',
-  'workloads/inputs.cpp',
-  'workloads/launches.cpp',
-  'workloads/mandelbrot.cpp',
-  'workloads/matrix_product.cpp',
-  'workloads/n_body.cpp',
-  'workloads/ray_tracer.cpp',
-  'workloads/reduction.cpp',
-  'workloads/round_trip.cpp',
-  'workloads/scan.cpp',
-  'workloads/sparse_product.cpp',
-  'workloads/stencil.cpp',
-  'workloads/stencil_3d.cpp',
-  'workloads/transpose.cpp',
-  'workloads/triad.cpp',
-  cpp_args: benchmark_harness_args,
+  'workloads/workload.cpp',
+  benchmark_workloads,
   override_options: ['unity=on', 'unity_size=32'],
   build_by_default: false,
 )
@@ -161,11 +133,27 @@ benchmark_openmp = static_library(
 
 # The OpenMP twins come last. The linker keeps the first copy of an inline function, so code built
 # for this machine's CPU runs only in those twins, and the rest of the program runs anywhere.
+# Nothing refers to a side, which enlists itself, so the libraries are linked whole.
+benchmark_rest = [benchmark_objects, benchmark_harness, benchmark_libraries, benchmark_openmp]
+benchmark_link = [
+  hcc, '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive', benchmark_link_args,
+  '-o', '@OUTPUT@',
+]
 benchmark_program = custom_target(
   'hcamp-benchmark',
-  input: [benchmark_objects, benchmark_harness, benchmark_libraries, benchmark_openmp],
+  input: [benchmark_kernels['checked'], benchmark_rest],
   output: 'hcamp-benchmark',
-  command: [hcc, '@INPUT@', benchmark_link_args, '-o', '@OUTPUT@'],
+  command: benchmark_link,
+  depends: toolchain,
+  build_by_default: false,
+)
+
+# The same, with one more peer: hcamp's own kernels without range checks.
+custom_target(
+  'hcamp-benchmark-unchecked',
+  input: [benchmark_kernels['checked'], benchmark_kernels['unchecked'], benchmark_rest],
+  output: 'hcamp-benchmark-unchecked',
+  command: benchmark_link,
   depends: toolchain,
   build_by_default: false,
 )

@@ -1,22 +1,43 @@
+/// \file
+/// The workloads and their sides. Each object file adds its part as the program starts.
+
 #pragma once
 
-#include "harness/comparison.h"
+#include "harness/stopwatch.h"
+#include "harness/target.h"
 
-#include <span>
-#include <string_view>
+#include <map>
+#include <string>
 
 namespace benchmark {
 
-/// Each set of kernels has its own geometric mean.
-enum class category { classic, further, overhead };
+/// Nobody tunes for a `sealed` kernel. An `overhead` row counts in no mean.
+enum class category { open, sealed, overhead };
+
+/// Hands its work to the stopwatch, and leaves the result in the workload's outputs.
+using runner = std::function<void(basic_workload&, const target&, stopwatch&)>;
 
 struct catalogue_entry {
-  std::string_view name;
-  category kind;
-  comparison (*run)(const target&);
+  category kind = category::open;
+  std::unique_ptr<basic_workload> (*make)(scale) = nullptr;
+  std::multimap<side, runner> runners; ///< The fastest of a side's runners counts.
 };
 
-/// Every workload, in the order of the table.
-std::span<const catalogue_entry> catalogue();
+std::map<std::string, catalogue_entry>& catalogue();
+
+/// A side with an entry here runs only if its function finds what the side needs.
+std::map<side, bool (*)()>& side_probes();
+
+void add_erased_runner(const char* name, side who, runner run);
+
+/// For the OpenMP twins, which are built for one CPU but enlist on any: the call needs no vectors.
+void add_plain_runner(const char* name, side who,
+                      void (*run)(basic_workload&, const target&, stopwatch&));
+
+template <class Workload, class Run> void add_runner(const char* name, side who, Run run) {
+  add_erased_runner(name, who, [run](basic_workload& w, const target& where, stopwatch& watch) {
+    run(static_cast<Workload&>(w), where, watch);
+  });
+}
 
 } // namespace benchmark

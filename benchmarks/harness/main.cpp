@@ -14,28 +14,34 @@ namespace {
 constexpr int exit_failed = 1;
 constexpr int exit_bad_usage = 2;
 
-bool is_selected(const catalogue_entry& entry, const options& chosen) {
-  return chosen.workloads.empty() || std::ranges::count(chosen.workloads, entry.name) != 0;
+/// The kernels in alphabetical order, and then the overheads if they are wanted.
+std::vector<std::string> selected_workloads(const options& chosen, bool with_overheads) {
+  std::vector<std::string> names;
+  for (const bool overheads : {false, true})
+    for (const auto& [name, entry] : catalogue())
+      if ((entry.kind == category::overhead) == overheads && (with_overheads || !overheads) &&
+          (chosen.workloads.empty() || std::ranges::count(chosen.workloads, name) != 0))
+        names.push_back(name);
+  return names;
 }
 
 int run(const options& chosen) {
   int passed = 0;
   int failed = 0;
-  for (target& where : choose_targets(chosen.accelerators, chosen.check_only)) {
-    if (chosen.is_alone)
-      where.peers.clear();
-    table results(where);
-    std::vector<chart_row> rows;
-    for (const catalogue_entry& entry : catalogue()) {
-      if (!is_selected(entry, chosen))
-        continue;
-      const comparison result = entry.run(where);
-      results.print_row(entry, result);
-      ++(result.is_correct() ? passed : failed);
-      if (entry.kind != category::overhead)
-        rows.push_back({entry.name, result});
+  for (const target& where : choose_targets(chosen)) {
+    table results(where, chosen.markdown);
+    std::vector<comparison> rows;
+    for (const scale size : where.sizes) {
+      results.print_heading(size);
+      for (const std::string& name : selected_workloads(chosen, size == where.sizes.back())) {
+        results.print_row(rows.emplace_back(compare(name, size, where)));
+        ++(rows.back().is_correct() ? passed : failed);
+      }
     }
-    results.print_geometric_means();
+    results.print_summary(rows);
+    std::erase_if(rows, [&](const comparison& row) {
+      return row.kind == category::overhead || row.size != where.sizes.back();
+    });
     if (!chosen.chart.empty())
       write_chart(chosen.chart, where.peers, rows);
   }
@@ -48,8 +54,9 @@ int run(const options& chosen) {
 
 int main(int argc, char** argv) {
   using namespace benchmark;
+  let_idle_workers_sleep();
   try {
-    const options chosen = parse_options({argv + 1, argv + argc});
+    const options chosen = parse_options(argc, argv);
     if (!chosen.help)
       return run(chosen);
     std::cout << usage();

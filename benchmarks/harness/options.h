@@ -1,22 +1,26 @@
 #pragma once
 
-#include <span>
+#include "harness/target.h"
+
 #include <string>
 #include <vector>
 
 namespace benchmark {
 
+/// An empty list selects the default.
 struct options {
-  std::vector<std::string> accelerators; ///< Device paths; empty selects the default ones.
-  std::vector<std::string> workloads;    ///< Names from the catalogue; empty selects all.
-  std::string chart;                     ///< A file to write, if not empty.
+  std::vector<std::string> accelerators, workloads;
+  std::vector<scale> sizes;
+  std::vector<side> peers;
+  std::string chart; ///< A file to write, if not empty.
   bool is_alone = false;
   bool check_only = false;
+  bool markdown = false;
   bool help = false;
 };
 
-/// Throws std::invalid_argument for an unknown option or workload, or a missing value.
-options parse_options(std::span<char* const> arguments);
+/// Throws std::invalid_argument for an unknown option or name, or a missing value.
+options parse_options(int argc, char** argv);
 
 std::string usage();
 

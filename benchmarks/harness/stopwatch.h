@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 
 namespace benchmark {
@@ -11,15 +12,21 @@ public:
 
   explicit stopwatch(mode repetition) : repetition(repetition) {}
 
-  /// `launch_and_wait` must give the same result however often it is called. With several runs,
-  /// the first is not timed: it loads the code and makes the data resident.
+  /// `launch_and_wait` must give the same result however often it is called. Its first call may
+  /// load code and move data, since the best time counts.
   void measure(const std::function<void()>& launch_and_wait);
 
   double seconds() const { return best_seconds; }
+
+  /// The size of the data that the timed work uses, as far as the side tells.
+  std::size_t data_bytes = 0;
 
 private:
   mode repetition;
   double best_seconds = 0;
 };
+
+/// Shortens the time for which OpenMP's idle workers spin. Call it before OpenMP starts.
+void let_idle_workers_sleep();
 
 } // namespace benchmark

@@ -8,94 +8,129 @@
 namespace benchmark {
 namespace {
 
-std::string with_unit(double value, int decimals, std::string_view unit) {
+std::string with_unit(double value, std::string_view unit) {
+  const int decimals = value < 0.1 ? 3 : value < 10 ? 2 : value < 100 ? 1 : 0;
   std::ostringstream text;
   text << std::fixed << std::setprecision(decimals) << value << unit;
   return text.str();
 }
 
 std::string time_text(double seconds) {
-  return seconds < 1e-4 ? with_unit(seconds * 1e6, 3, " us") : with_unit(seconds * 1e3, 3, " ms");
+  return seconds < 1e-3 ? with_unit(seconds * 1e6, " us") : with_unit(seconds * 1e3, " ms");
 }
 
-std::string ratio_text(double ratio) { return with_unit(ratio, 2, "x"); }
+struct summary {
+  int count = 0;
+  double sum_of_logs = 0;
+  double worst = HUGE_VAL;
+  std::string worst_row;
 
-/// A time and a speed-up for each peer.
-using peer_cells = std::vector<std::pair<std::string, std::string>>;
+  void add(const comparison& row, double speed_up) {
+    ++count;
+    sum_of_logs += std::log(speed_up);
+    if (speed_up < worst) {
+      worst = speed_up;
+      worst_row = row.name + ", " + name_of(row.size);
+    }
+  }
+};
 
-void print_line(std::string_view name, std::string_view size, std::string_view hcamp,
-                const peer_cells& peers) {
-  std::ostringstream columns;
-  columns << std::left << std::setw(17) << name << std::setw(16) << size << std::right
-          << std::setw(11) << hcamp;
-  for (const auto& [time, speed_up] : peers)
-    columns << std::setw(13) << time << std::setw(9) << speed_up;
-  std::string line = columns.str();
+} // namespace
+
+table::table(const target& where, bool is_markdown) : where(where), is_markdown(is_markdown) {
+  std::cout << '\n' << where.path << ": " << where.description << '\n';
+  if (where.path.starts_with("cuda:") && !catalogue().begin()->second.runners.contains(side::cuda))
+    std::cout << "The CUDA twins are left out: this program was built without nvcc.\n";
+}
+
+void table::print_heading(scale size) {
+  columns headings = {{"Workload, " + name_of(size) + " size", -30}, {"Data", 9}, {"hcamp", 9}};
+  for (const side peer : where.peers) {
+    headings.emplace_back(name_of(peer), 10);
+    if (where.is_timed)
+      headings.emplace_back("Speed-up", 8);
+  }
+  start(headings);
+}
+
+void table::print_row(const comparison& row) const {
+  std::vector<std::string> cells = {row.name + (row.kind == category::sealed ? " (sealed)" : ""),
+                                    with_unit(row.data_bytes / 0x1p20, " MiB"),
+                                    cell_for(row, side::hcamp)};
+  for (const side peer : where.peers) {
+    cells.push_back(cell_for(row, peer));
+    if (const std::optional<double> speed_up = row.speed_up_over(peer); where.is_timed)
+      cells.push_back(speed_up ? with_unit(*speed_up, "") : "");
+  }
+  print_line(cells);
+  for (const auto& [who, result] : row.sides)
+    if (result.failure)
+      std::cerr << "  " << row.name << ", " << name_of(who) << ": " << *result.failure << '\n';
+}
+
+void table::print_summary(std::span<const comparison> rows) {
+  if (!where.is_timed || where.peers.empty())
+    return;
+  start({{"Peer", -10},
+         {"Kernels", -14},
+         {"Rows", 4},
+         {"Geometric mean", 14},
+         {"Worst", 6},
+         {"Worst row", -1}});
+  for (const side peer : where.peers) {
+    const auto summarise = [&](const std::string& set, const auto& belongs) {
+      summary total;
+      for (const comparison& row : rows)
+        if (const auto speed_up = row.speed_up_over(peer);
+            speed_up && row.kind != category::overhead && belongs(row))
+          total.add(row, *speed_up);
+      if (total.count > 0)
+        print_line({name_of(peer), set, std::to_string(total.count),
+                    with_unit(std::exp(total.sum_of_logs / total.count), ""),
+                    with_unit(total.worst, ""), total.worst_row});
+    };
+    summarise("all", [](const comparison&) { return true; });
+    summarise("open", [](const comparison& row) { return row.kind == category::open; });
+    summarise("sealed", [](const comparison& row) { return row.kind == category::sealed; });
+    if (where.sizes.size() > 1)
+      for (const scale size : where.sizes)
+        summarise("all, " + name_of(size), [&](const comparison& row) { return row.size == size; });
+  }
+}
+
+void table::start(const columns& headings) {
+  std::vector<std::string> titles, rules;
+  widths.clear();
+  for (const auto& [title, width] : headings) {
+    titles.push_back(title);
+    rules.emplace_back(width < 0 ? "---" : "---:");
+    widths.push_back(width);
+  }
+  std::cout << '\n';
+  print_line(titles);
+  if (is_markdown)
+    print_line(rules);
+}
+
+void table::print_line(const std::vector<std::string>& cells) const {
+  std::ostringstream text;
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    if (is_markdown)
+      text << (i == 0 ? "| " : " ") << cells[i] << " |";
+    else
+      text << (widths[i] < 0 ? std::left : std::right) << std::setw(std::abs(widths[i])) << cells[i]
+           << "  ";
+  std::string line = text.str();
   line.erase(line.find_last_not_of(' ') + 1);
   std::cout << line << '\n' << std::flush;
 }
 
-void print_failure(std::string_view side_name, const outcome& side) {
-  if (side.failure)
-    std::cout << "  " << side_name << ": " << *side.failure << '\n' << std::flush;
-}
-
-double geometric_mean(const std::vector<double>& values) {
-  double sum_of_logs = 0;
-  for (const double value : values)
-    sum_of_logs += std::log(value);
-  return std::exp(sum_of_logs / static_cast<double>(values.size()));
-}
-
-} // namespace
-
-table::table(const target& where) : is_timed(where.is_timed()), peers(where.peers) {
-  std::cout << '\n' << where.path << ": " << where.description << '\n';
-  if (!has_cuda_twins && where.path.starts_with("cuda:"))
-    std::cout << "The CUDA twins are left out: this program was built without nvcc.\n";
-  peer_cells headings;
-  for (const peer_kind peer : peers)
-    headings.emplace_back(name_of(peer), is_timed ? "speed-up" : "");
-  print_line("workload", "size", "hcamp", headings);
-}
-
-void table::print_row(const catalogue_entry& entry, const comparison& result) {
-  peer_cells cells;
-  for (const peer_kind peer : peers) {
-    auto& [time, ratio] = cells.emplace_back();
-    if (result.peers.contains(peer))
-      time = cell_for(result.peers.at(peer));
-    if (const std::optional<double> speed_up = result.speed_up_over(peer); is_timed && speed_up) {
-      ratio = ratio_text(*speed_up);
-      if (entry.kind != category::overhead)
-        speed_ups[entry.kind][peer].push_back(*speed_up);
-    }
-  }
-  print_line(entry.name, result.size, cell_for(result.hcamp), cells);
-  print_failure("hcamp", result.hcamp);
-  for (const auto& [peer, side] : result.peers)
-    print_failure(name_of(peer), side);
-}
-
-void table::print_geometric_means() const {
-  for (const auto& [kind, by_peer] : speed_ups) {
-    peer_cells cells;
-    for (const peer_kind peer : peers) {
-      auto& [count, mean] = cells.emplace_back();
-      if (const auto found = by_peer.find(peer); found != by_peer.end()) {
-        count = "of " + std::to_string(found->second.size());
-        mean = ratio_text(geometric_mean(found->second));
-      }
-    }
-    print_line("geometric mean", kind == category::classic ? "classic kernels" : "further kernels",
-               "", cells);
-  }
-}
-
-std::string table::cell_for(const outcome& side) const {
-  if (side.failure)
+std::string table::cell_for(const comparison& row, side who) const {
+  if (!row.sides.contains(who))
+    return "";
+  if (row.sides.at(who).failure)
     return "FAILED";
-  return is_timed ? time_text(side.seconds) : "ok";
+  return where.is_timed ? time_text(row.sides.at(who).seconds) : "ok";
 }
 
 } // namespace benchmark

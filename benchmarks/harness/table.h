@@ -1,28 +1,35 @@
 #pragma once
 
-#include "harness/catalogue.h"
+#include "harness/comparison.h"
 
-#include <vector>
+#include <span>
 
 namespace benchmark {
 
-/// Prints one accelerator's results, each row as soon as it is known.
+/// Prints one accelerator's results, as text or as Markdown, each row as soon as it is known.
 class table {
 public:
-  /// Prints the heading.
-  explicit table(const target& where);
+  /// Prints the accelerator's name.
+  table(const target& where, bool is_markdown);
 
-  void print_row(const catalogue_entry& entry, const comparison& result);
+  void print_heading(scale size);
+  void print_row(const comparison& row) const;
 
-  /// One for each set of kernels, over those that were right on every side.
-  void print_geometric_means() const;
+  /// For each peer, the geometric mean and the worst row: of all kernels, of the open and the
+  /// sealed ones, and of each size.
+  void print_summary(std::span<const comparison> rows);
 
 private:
-  std::string cell_for(const outcome& side) const;
+  /// A negative width aligns a column to the left.
+  using columns = std::vector<std::pair<std::string, int>>;
 
-  bool is_timed;
-  std::vector<peer_kind> peers;
-  std::map<category, std::map<peer_kind, std::vector<double>>> speed_ups;
+  void start(const columns& headings);
+  void print_line(const std::vector<std::string>& cells) const;
+  std::string cell_for(const comparison& row, side who) const;
+
+  const target& where;
+  bool is_markdown;
+  std::vector<int> widths;
 };
 
 } // namespace benchmark

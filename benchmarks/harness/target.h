@@ -7,40 +7,25 @@
 
 namespace benchmark {
 
-#ifdef HCAMP_BENCHMARK_CUDA
-inline constexpr bool has_cuda_twins = true;
-#else
-inline constexpr bool has_cuda_twins = false;
-#endif
+/// `unchecked` is hcamp with -fno-range-checks.
+enum class side { hcamp, openmp, pocl, intel, ispc, cuda, unchecked };
 
-#ifdef HCAMP_BENCHMARK_OPENCL
-inline constexpr bool has_opencl_twins = true;
-#else
-inline constexpr bool has_opencl_twins = false;
-#endif
-
-#ifdef HCAMP_BENCHMARK_ISPC
-inline constexpr bool has_ispc_twins = true;
-#else
-inline constexpr bool has_ispc_twins = false;
-#endif
-
-enum class peer_kind { openmp, pocl, ispc, cuda };
-
-std::string name_of(peer_kind peer);
+std::string name_of(side who);
+std::string name_of(scale size);
 
 /// An accelerator, and how the workloads run on it.
 struct target {
   std::string path;
   std::string description;
-  scale sizes = scale::check;
-  std::vector<peer_kind> peers{};
+  std::vector<scale> sizes{};
+  std::vector<side> peers{};
+  bool is_timed = true;
   int cuda_device = 0;
-
-  bool is_timed() const { return sizes != scale::check; }
 };
 
-/// No paths selects simd, and cuda:0 if present. Throws for a path that names no accelerator.
-std::vector<target> choose_targets(std::vector<std::string> paths, bool check_only);
+struct options;
+
+/// Throws for a path that names no accelerator.
+std::vector<target> choose_targets(const options& chosen);
 
 } // namespace benchmark

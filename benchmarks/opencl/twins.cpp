@@ -1,23 +1,24 @@
 /// \file
-/// Launches the kernels of kernels.cl as the files of amp/ launch theirs.
+/// Launches the kernels of kernels.cl as the workloads launch theirs.
 
 #include "opencl/device.h"
-#include "workloads/bitonic_sort.h"
-#include "workloads/black_scholes.h"
-#include "workloads/convolution.h"
-#include "workloads/histogram.h"
-#include "workloads/launches.h"
-#include "workloads/mandelbrot.h"
-#include "workloads/matrix_product.h"
-#include "workloads/n_body.h"
-#include "workloads/ray_tracer.h"
-#include "workloads/reduction.h"
-#include "workloads/scan.h"
-#include "workloads/sparse_product.h"
-#include "workloads/stencil.h"
-#include "workloads/stencil_3d.h"
-#include "workloads/transpose.h"
-#include "workloads/triad.h"
+#include "workloads/amp/bitonic_sort.h"
+#include "workloads/amp/black_scholes.h"
+#include "workloads/amp/convolution.h"
+#include "workloads/amp/histogram.h"
+#include "workloads/amp/launch_and_wait.h"
+#include "workloads/amp/mandelbrot.h"
+#include "workloads/amp/n_body.h"
+#include "workloads/amp/naive_product.h"
+#include "workloads/amp/ray_tracer.h"
+#include "workloads/amp/reduction.h"
+#include "workloads/amp/scan.h"
+#include "workloads/amp/sparse_product.h"
+#include "workloads/amp/stencil.h"
+#include "workloads/amp/stencil_3d.h"
+#include "workloads/amp/tiled_product.h"
+#include "workloads/amp/transpose.h"
+#include "workloads/amp/triad.h"
 
 namespace benchmark {
 namespace {
@@ -26,187 +27,200 @@ using cl::Buffer;
 using cl::NDRange;
 const NDRange untiled;
 
-opencl_device& pocl() { return opencl_device::instance(); }
-
-template <class T>
-void measure(stopwatch& watch, const Buffer& result, std::vector<T>& host,
-             const std::function<void()>& launch) {
-  watch.measure([&] {
-    launch();
-    pocl().wait();
-  });
-  pocl().read(result, host);
+void multiply(const char* kernel, const NDRange& tile, matrix_product::workload& w,
+              opencl_device& on) {
+  const Buffer a = on.copy_of(w.a), b = on.copy_of(w.b);
+  const Buffer c = on.copy_of(w.c);
+  on.measure(c, w.c, [&] { on.launch(kernel, NDRange(w.order, w.order), tile, a, b, c, w.order); });
 }
 
-void multiply(const char* kernel, const NDRange& tile, matrix_product& workload, stopwatch& watch) {
-  const Buffer a = pocl().copy_of(workload.a), b = pocl().copy_of(workload.b);
-  const Buffer c = pocl().copy_of(workload.c);
-  measure(watch, c, workload.c, [&] {
-    pocl().launch(kernel, NDRange(workload.order, workload.order), tile, a, b, c, workload.order);
+void run(triad::workload& w, opencl_device& on) {
+  const Buffer a = on.copy_of(w.a), b = on.copy_of(w.b);
+  const Buffer c = on.copy_of(w.c);
+  on.measure(a, w.a, [&] { on.launch("triad", w.count, untiled, a, b, c, w.factor); });
+}
+
+void run(stencil::workload& w, opencl_device& on) {
+  const Buffer input = on.copy_of(w.input), output = on.copy_of(w.result);
+  on.measure(output, w.result, [&] {
+    on.launch("stencil", NDRange(w.columns, w.rows), untiled, input, output, w.rows, w.columns);
   });
 }
+
+void run(naive_product::workload& w, opencl_device& on) {
+  multiply("naive_product", untiled, w, on);
+}
+
+void run(tiled_product::workload& w, opencl_device& on) {
+  multiply("tiled_product", {tiled_product::tile_size, tiled_product::tile_size}, w, on);
+}
+
+void run(n_body::workload& w, opencl_device& on) {
+  const Buffer bodies = on.copy_of(w.bodies);
+  const Buffer accelerations = on.copy_of(w.accelerations);
+  on.measure(accelerations, w.accelerations, [&] {
+    on.launch("n_body", w.pulled, n_body::tile_size, bodies, accelerations, w.count,
+              n_body::softening);
+  });
+}
+
+void run(reduction::workload& w, opencl_device& on) {
+  std::vector<int> counts = {w.count};
+  std::vector<Buffer> levels = {on.copy_of(w.values)};
+  while (counts.back() > 1)
+    levels.push_back(
+        on.space_for(counts.emplace_back(pieces_of(counts.back(), reduction::tile_size))));
+  on.measure(levels.back(), w.sum, [&] {
+    for (std::size_t level = 1; level < levels.size(); ++level)
+      on.launch("sum_tiles", counts[level] * reduction::tile_size, reduction::tile_size,
+                levels[level - 1], levels[level], counts[level - 1]);
+  });
+}
+
+void run(histogram::workload& w, opencl_device& on) {
+  const Buffer words = on.copy_of(w.input), bins = on.copy_of(w.bins);
+  on.measure(bins, w.bins, [&] {
+    on.launch("clear", histogram::bin_count, untiled, bins);
+    on.launch("count_bytes", pieces_of(w.count, histogram::words_per_tile) * histogram::tile_size,
+              histogram::tile_size, words, bins, w.count);
+  });
+}
+
+void run(mandelbrot::workload& w, opencl_device& on) {
+  const Buffer iterations = on.copy_of(w.iterations);
+  on.measure(iterations, w.iterations, [&] {
+    on.launch("mandelbrot", NDRange(w.side, w.side), untiled, iterations, mandelbrot::left,
+              mandelbrot::top, w.pixel_size, mandelbrot::max_iterations);
+  });
+}
+
+void run(black_scholes::workload& w, opencl_device& on) {
+  const Buffer spots = on.copy_of(w.spots), strikes = on.copy_of(w.strikes);
+  const Buffer years = on.copy_of(w.years), calls = on.copy_of(w.calls);
+  const Buffer puts = on.copy_of(w.puts);
+  on.measure(calls, w.calls, [&] {
+    on.launch("black_scholes", w.count, untiled, spots, strikes, years, calls, puts,
+              black_scholes::rate, black_scholes::volatility);
+  });
+  on.read(puts, w.puts);
+}
+
+void run(transpose::workload& w, opencl_device& on) {
+  const Buffer input = on.copy_of(w.input), output = on.copy_of(w.result);
+  on.measure(output, w.result, [&] {
+    on.launch("transpose", NDRange(w.columns, w.rows), {transpose::tile_size, transpose::tile_size},
+              input, output);
+  });
+}
+
+void run(scan::workload& w, opencl_device& on) {
+  const Buffer values = on.copy_of(w.values);
+  std::vector<int> counts = {w.count};
+  std::vector<Buffer> levels = {on.copy_of(w.sums)};
+  while (counts.back() > 1)
+    levels.push_back(on.space_for(counts.emplace_back(pieces_of(counts.back(), scan::tile_size))));
+  on.measure(levels.front(), w.sums, [&] {
+    for (std::size_t level = 1; level < levels.size(); ++level)
+      on.launch("scan_tiles", counts[level] * scan::tile_size, scan::tile_size,
+                level == 1 ? values : levels[level - 1], levels[level - 1], levels[level],
+                counts[level - 1]);
+    for (std::size_t level = levels.size() - 2; level > 0; --level)
+      on.launch("add_earlier_tiles", counts[level] * scan::tile_size, scan::tile_size,
+                levels[level], levels[level - 1], counts[level - 1]);
+  });
+}
+
+void run(bitonic_sort::workload& w, opencl_device& on) {
+  constexpr int size = bitonic_sort::tile_size;
+  const Buffer keys = on.copy_of(w.keys), sorted = on.copy_of(w.sorted);
+  on.measure(sorted, w.sorted, [&] {
+    on.launch("merge_in_tiles", w.count, size, keys, sorted, 2, size);
+    for (int run = 2 * size; run <= w.count; run *= 2) {
+      for (int distance = run / 2; distance >= size; distance /= 2)
+        on.launch("order_pairs", w.count / 2, untiled, sorted, run, distance);
+      on.launch("merge_in_tiles", w.count, size, sorted, sorted, run, run);
+    }
+  });
+}
+
+void run(convolution::workload& w, opencl_device& on) {
+  const Buffer weights = on.copy_of(w.weights), input = on.copy_of(w.input);
+  const Buffer between = on.space_for(w.input.size());
+  const Buffer output = on.copy_of(w.result);
+  const NDRange pixels(w.columns, w.rows);
+  on.measure(output, w.result, [&] {
+    on.launch("filter_rows", pixels, untiled, weights, input, between, w.radius);
+    on.launch("filter_columns", pixels, untiled, weights, between, output, w.radius);
+  });
+}
+
+void run(sparse_product::workload& w, opencl_device& on) {
+  const Buffer starts = on.copy_of(w.row_starts);
+  const Buffer columns = on.copy_of(w.columns);
+  const Buffer entries = on.copy_of(w.entries);
+  const Buffer x = on.copy_of(w.x), y = on.copy_of(w.y);
+  on.measure(y, w.y,
+             [&] { on.launch("sparse_product", w.rows, untiled, starts, columns, entries, x, y); });
+}
+
+void run(ray_tracer::workload& w, opencl_device& on) {
+  const Buffer spheres = on.copy_of(w.spheres), image = on.copy_of(w.image);
+  on.measure(image, w.image, [&] {
+    // With any larger tile, PoCL 7.1 gives wrong pixels or crashes.
+    on.launch("ray_tracer", NDRange(w.side, w.side), on.is_pocl() ? NDRange(1, 1) : untiled,
+              spheres, image, static_cast<int>(w.spheres.size()));
+  });
+}
+
+void run(stencil_3d::workload& w, opencl_device& on) {
+  const Buffer input = on.copy_of(w.input), output = on.copy_of(w.result);
+  on.measure(output, w.result, [&] {
+    on.launch("stencil_3d", NDRange(w.side, w.side, w.side), untiled, input, output, w.side);
+  });
+}
+
+void run(launch_and_wait::workload& w, opencl_device& on) {
+  const Buffer counters = on.copy_of(w.counters);
+  on.measure(counters, w.counters, [&] {
+    for (int launch = 0; launch < w.launches; ++launch) {
+      on.launch("count_launch", launch_series::threads, untiled, counters, launch);
+      on.wait();
+    }
+  });
+}
+
+template <class Workload> void enlist_twin(const char* name) {
+  for (const side runtime : {side::pocl, side::intel})
+    add_runner<Workload>(name, runtime, [runtime](Workload& w, const target&, stopwatch& watch) {
+      opencl_device on(runtime, watch);
+      run(w, on);
+    });
+}
+
+bool enlist_twins() {
+  side_probes()[side::pocl] = [] { return opencl_device::find(side::pocl).has_value(); };
+  side_probes()[side::intel] = [] { return opencl_device::find(side::intel).has_value(); };
+  enlist_twin<bitonic_sort::workload>("bitonic_sort");
+  enlist_twin<black_scholes::workload>("black_scholes");
+  enlist_twin<convolution::workload>("convolution");
+  enlist_twin<histogram::workload>("histogram");
+  enlist_twin<launch_and_wait::workload>("launch_and_wait");
+  enlist_twin<mandelbrot::workload>("mandelbrot");
+  enlist_twin<n_body::workload>("n_body");
+  enlist_twin<naive_product::workload>("naive_product");
+  enlist_twin<ray_tracer::workload>("ray_tracer");
+  enlist_twin<reduction::workload>("reduction");
+  enlist_twin<scan::workload>("scan");
+  enlist_twin<sparse_product::workload>("sparse_product");
+  enlist_twin<stencil::workload>("stencil");
+  enlist_twin<stencil_3d::workload>("stencil_3d");
+  enlist_twin<tiled_product::workload>("tiled_product");
+  enlist_twin<transpose::workload>("transpose");
+  enlist_twin<triad::workload>("triad");
+  return true;
+}
+
+const bool are_enlisted = enlist_twins();
 
 } // namespace
-
-void run_opencl(triad& workload, stopwatch& watch) {
-  const Buffer a = pocl().copy_of(workload.a), b = pocl().copy_of(workload.b);
-  const Buffer c = pocl().copy_of(workload.c);
-  measure(watch, a, workload.a,
-          [&] { pocl().launch("triad", workload.count, untiled, a, b, c, workload.factor); });
-}
-
-void run_opencl(stencil& workload, stopwatch& watch) {
-  const Buffer input = pocl().copy_of(workload.input), output = pocl().copy_of(workload.output);
-  measure(watch, output, workload.output, [&] {
-    pocl().launch("stencil", NDRange(workload.columns, workload.rows), untiled, input, output,
-                  workload.rows, workload.columns);
-  });
-}
-
-void run_opencl(naive_product& workload, stopwatch& watch) {
-  multiply("naive_product", untiled, workload, watch);
-}
-
-void run_opencl(tiled_product& workload, stopwatch& watch) {
-  multiply("tiled_product", {tiled_product::tile_size, tiled_product::tile_size}, workload, watch);
-}
-
-void run_opencl(n_body& workload, stopwatch& watch) {
-  const Buffer bodies = pocl().copy_of(workload.bodies);
-  const Buffer accelerations = pocl().copy_of(workload.accelerations);
-  measure(watch, accelerations, workload.accelerations, [&] {
-    pocl().launch("n_body", workload.count, n_body::tile_size, bodies, accelerations,
-                  workload.count, n_body::softening);
-  });
-}
-
-void run_opencl(reduction& workload, stopwatch& watch) {
-  std::vector<int> counts = {workload.count};
-  std::vector<Buffer> levels = {pocl().copy_of(workload.values)};
-  while (counts.back() > 1)
-    levels.push_back(pocl().space_for(counts.emplace_back(reduction::tiles_for(counts.back()))));
-  std::vector<float> sum(1);
-  measure(watch, levels.back(), sum, [&] {
-    for (std::size_t level = 1; level < levels.size(); ++level)
-      pocl().launch("sum_tiles", counts[level] * reduction::tile_size, reduction::tile_size,
-                    levels[level - 1], levels[level], counts[level - 1]);
-  });
-  workload.sum = sum.front();
-}
-
-void run_opencl(histogram& workload, stopwatch& watch) {
-  const Buffer words = pocl().copy_of(workload.words), bins = pocl().copy_of(workload.bins);
-  measure(watch, bins, workload.bins, [&] {
-    pocl().launch("clear", histogram::bin_count, untiled, bins);
-    pocl().launch("count_bytes", histogram::tiles_for(workload.word_count) * histogram::tile_size,
-                  histogram::tile_size, words, bins, workload.word_count);
-  });
-}
-
-void run_opencl(mandelbrot& workload, stopwatch& watch) {
-  const Buffer iterations = pocl().copy_of(workload.iterations);
-  measure(watch, iterations, workload.iterations, [&] {
-    pocl().launch("mandelbrot", NDRange(workload.side, workload.side), untiled, iterations,
-                  mandelbrot::left, mandelbrot::top, workload.pixel_size,
-                  mandelbrot::max_iterations);
-  });
-}
-
-void run_opencl(black_scholes& workload, stopwatch& watch) {
-  const Buffer spots = pocl().copy_of(workload.spots), strikes = pocl().copy_of(workload.strikes);
-  const Buffer years = pocl().copy_of(workload.years), calls = pocl().copy_of(workload.calls);
-  const Buffer puts = pocl().copy_of(workload.puts);
-  measure(watch, calls, workload.calls, [&] {
-    pocl().launch("black_scholes", workload.count, untiled, spots, strikes, years, calls, puts,
-                  black_scholes::rate, black_scholes::volatility);
-  });
-  pocl().read(puts, workload.puts);
-}
-
-void run_opencl(transpose& workload, stopwatch& watch) {
-  const Buffer input = pocl().copy_of(workload.input), output = pocl().copy_of(workload.output);
-  measure(watch, output, workload.output, [&] {
-    pocl().launch("transpose", NDRange(workload.columns, workload.rows),
-                  {transpose::tile_size, transpose::tile_size}, input, output);
-  });
-}
-
-void run_opencl(scan& workload, stopwatch& watch) {
-  const Buffer values = pocl().copy_of(workload.values);
-  std::vector<int> counts = {workload.count};
-  std::vector<Buffer> levels = {pocl().copy_of(workload.sums)};
-  while (counts.back() > 1)
-    levels.push_back(pocl().space_for(counts.emplace_back(scan::tiles_for(counts.back()))));
-  measure(watch, levels.front(), workload.sums, [&] {
-    for (std::size_t level = 1; level < levels.size(); ++level)
-      pocl().launch("scan_tiles", counts[level] * scan::tile_size, scan::tile_size,
-                    level == 1 ? values : levels[level - 1], levels[level - 1], levels[level],
-                    counts[level - 1]);
-    for (std::size_t level = levels.size() - 2; level > 0; --level)
-      pocl().launch("add_earlier_tiles", counts[level] * scan::tile_size, scan::tile_size,
-                    levels[level], levels[level - 1], counts[level - 1]);
-  });
-}
-
-void run_opencl(bitonic_sort& workload, stopwatch& watch) {
-  constexpr int size = bitonic_sort::tile_size;
-  const Buffer keys = pocl().copy_of(workload.keys), sorted = pocl().copy_of(workload.sorted);
-  measure(watch, sorted, workload.sorted, [&] {
-    pocl().launch("merge_in_tiles", workload.count, size, keys, sorted, 2, size);
-    for (int run = 2 * size; run <= workload.count; run *= 2) {
-      for (int distance = run / 2; distance >= size; distance /= 2)
-        pocl().launch("order_pairs", workload.count / 2, untiled, sorted, run, distance);
-      pocl().launch("merge_in_tiles", workload.count, size, sorted, sorted, run, run);
-    }
-  });
-}
-
-void run_opencl(convolution& workload, stopwatch& watch) {
-  const Buffer weights = pocl().copy_of(workload.weights), input = pocl().copy_of(workload.input);
-  const Buffer between = pocl().space_for(workload.input.size());
-  const Buffer output = pocl().copy_of(workload.output);
-  const NDRange pixels(workload.columns, workload.rows);
-  measure(watch, output, workload.output, [&] {
-    pocl().launch("filter_rows", pixels, untiled, weights, input, between, workload.radius);
-    pocl().launch("filter_columns", pixels, untiled, weights, between, output, workload.radius);
-  });
-}
-
-void run_opencl(sparse_product& workload, stopwatch& watch) {
-  const Buffer starts = pocl().copy_of(workload.row_starts);
-  const Buffer columns = pocl().copy_of(workload.columns);
-  const Buffer entries = pocl().copy_of(workload.entries);
-  const Buffer x = pocl().copy_of(workload.x), y = pocl().copy_of(workload.y);
-  measure(watch, y, workload.y, [&] {
-    pocl().launch("sparse_product", workload.rows, untiled, starts, columns, entries, x, y);
-  });
-}
-
-void run_opencl(ray_tracer& workload, stopwatch& watch) {
-  const Buffer spheres = pocl().copy_of(workload.spheres), image = pocl().copy_of(workload.image);
-  measure(watch, image, workload.image, [&] {
-    // With any larger tile, PoCL 7.1 gives wrong pixels or crashes.
-    pocl().launch("ray_tracer", NDRange(workload.side, workload.side), {1, 1}, spheres, image,
-                  static_cast<int>(workload.spheres.size()));
-  });
-}
-
-void run_opencl(stencil_3d& workload, stopwatch& watch) {
-  const Buffer input = pocl().copy_of(workload.input), output = pocl().copy_of(workload.output);
-  measure(watch, output, workload.output, [&] {
-    pocl().launch("stencil_3d", NDRange(workload.side, workload.side, workload.side), untiled,
-                  input, output, workload.side);
-  });
-}
-
-void run_opencl(launch_and_wait& workload, stopwatch& watch) {
-  const Buffer counters = pocl().copy_of(workload.counters);
-  measure(watch, counters, workload.counters, [&] {
-    for (int launch = 0; launch < workload.launches; ++launch) {
-      pocl().launch("count_launch", launch_series::threads, untiled, counters, launch);
-      pocl().wait();
-    }
-  });
-}
-
 } // namespace benchmark

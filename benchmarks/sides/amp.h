@@ -1,0 +1,6 @@
+/// \file
+/// What a workload in C++ AMP includes.
+
+#pragma once
+
+#include "sides/side.h"

@@ -1,0 +1,35 @@
+/// \file
+/// Copies within the accelerator's memory, which shows the bandwidth that a kernel can hope for.
+
+#pragma once
+
+#include "workloads/amp/round_trip.h"
+
+namespace benchmark::device_copy {
+
+struct workload : round_trip::workload {
+  using round_trip::workload::workload;
+};
+
+#if defined(__HCC__)
+
+inline void run_kernels(workload& w, device& on) {
+  const concurrency::array<float> from(w.count, w.sent.begin(), on.queue);
+  concurrency::array<float> to(w.count, w.received.begin(), on.queue);
+  on.count_bytes(w.count * sizeof(float));
+  on.measure([&] { concurrency::copy_async(from, to).get(); });
+  concurrency::copy(to, w.received.begin());
+}
+
+#elif defined(__CUDACC__)
+
+inline void run_kernels(workload& w, device& on) {
+  const float* from = on.read(w.sent).data;
+  float* to = on.write(w.received).data;
+  on.measure(
+      [&] { check(cudaMemcpy(to, from, w.count * sizeof(float), cudaMemcpyDeviceToDevice)); });
+}
+
+#endif
+
+} // namespace benchmark::device_copy
