@@ -3,6 +3,7 @@ ordering = static_library(
   'common_steps.cpp',
   'deputies.cpp',
   'lane_order.cpp',
+  'linear_addresses.cpp',
   'located_accesses.cpp',
   'order_marks.cpp',
   'pauses.cpp',

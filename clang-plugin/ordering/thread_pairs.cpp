@@ -1,6 +1,7 @@
 #include "ordering/thread_pairs.h"
 
 #include "lowering/launch_shape.h"
+#include "ordering/linear_addresses.h"
 #include "ordering/pauses.h"
 
 #include <llvm/ADT/Sequence.h>
@@ -17,6 +18,12 @@ std::array<llvm::Value*, HCAMP_AXES> add_lengths(kernel_module& kernel,
   normalise_control_flow(*kernel.module);
   launch_shape shape(*kernel.body, interface);
   return {shape.threads(0), shape.threads(1), shape.threads(2)};
+}
+
+/// Along one axis of a tile.
+int most_threads(const kernel_interface& interface, unsigned axis) {
+  const int size = interface.tile[axis];
+  return size == -1 ? HCAMP_MAX_TILE_THREADS : std::abs(size);
 }
 
 /// The indices within rows, each with its row's length. `a[0][i]` may run over all rows.
@@ -90,9 +97,8 @@ void thread_pairs::describe_threads(thread_formulas& first, thread_formulas& sec
     const formula length = first.of(lengths_[axis]);
     for (thread_formulas* thread : {&first, &second})
       solver_->addConstraint(solver_->mkBVUlt(thread->position(axis), length));
-    const int most = interface_.tile[axis] < -1 ? -interface_.tile[axis] : HCAMP_MAX_TILE_THREADS;
     if (interface_.is_tiled())
-      solver_->addConstraint(solver_->mkBVUle(length, pool.number(most)));
+      solver_->addConstraint(solver_->mkBVUle(length, pool.number(most_threads(interface_, axis))));
     differ = solver_->mkOr(
         differ, solver_->mkNot(solver_->mkEqual(first.position(axis), second.position(axis))));
   }
@@ -149,16 +155,6 @@ formula thread_pairs::stays_inside(const located_access& access, thread_formulas
 }
 
 bool thread_pairs::may_collide(const question& asked) {
-#if LLVM_WITH_Z3
-  if (solver_ == nullptr) {
-    constexpr unsigned most_effort = 1'500'000;
-    solver_ = llvm::CreateZ3Solver();
-    solver_->setUnsignedParam("rlimit", most_effort);
-    solver_->setUnsignedParam("relevancy", 0);
-  }
-#else
-  return true;
-#endif
   const llvm::BasicBlock* const first_block = asked.earlier.front()->instruction->getParent();
   const llvm::BasicBlock* const second_block = asked.later.instruction->getParent();
   const auto shares_iteration = [&](const llvm::Loop* loop) {
@@ -172,6 +168,29 @@ bool thread_pairs::may_collide(const question& asked) {
     return shapes.of(&value).is_uniform() && shares_iteration(flow.loop_of(value.getParent()));
   };
 
+  std::array<int, HCAMP_AXES> reach{};
+  for (unsigned axis = 0; axis < std::min<unsigned>(interface_.rank, HCAMP_AXES); ++axis)
+    reach[axis] = std::min(most_threads(interface_, axis),
+                           asked.in_one_wavefront && interface_.rank == 1 ? HCAMP_WAVEFRONT_THREADS
+                                                                          : INT_MAX) -
+                  1;
+  const auto unsettled =
+      llvm::to_vector(llvm::make_filter_range(asked.earlier, [&](const located_access* earlier) {
+        return !interface_.is_tiled() || !stay_apart(*earlier, asked.later, reach, shares_value);
+      }));
+  if (unsettled.empty())
+    return false;
+
+#if LLVM_WITH_Z3
+  if (solver_ == nullptr) {
+    constexpr unsigned most_effort = 1'500'000;
+    solver_ = llvm::CreateZ3Solver();
+    solver_->setUnsignedParam("rlimit", most_effort);
+    solver_->setUnsignedParam("relevancy", 0);
+  }
+#else
+  return true;
+#endif
   solver_->reset();
   const unsigned position_bits = interface_.is_tiled() ? llvm::Log2_32(HCAMP_MAX_TILE_THREADS) : 31;
   formula_pool pool(*solver_);
@@ -191,7 +210,7 @@ bool thread_pairs::may_collide(const question& asked) {
   }
 
   formula collide = solver_->mkBoolean(false);
-  for (const located_access* earlier : asked.earlier) {
+  for (const located_access* earlier : unsettled) {
     formula meet = solver_->mkAnd(overlap(*earlier, first.of(earlier->address), asked.later,
                                           second.of(asked.later.address), pool),
                                   stays_inside(*earlier, first, pool));

@@ -184,6 +184,21 @@ SOUND(each_thread_waits_for_the_next) {
   EXPECT(out[0] == 95);
 }
 
+SOUND(wait_for_a_later_tile) {
+  int* const flag = allocate<int>(1);
+  try {
+    parallel_for_each(extent<1>(2).tile(1), [=](tiled_index<1> t) [[hc]] {
+      if (t.tile[0] == 1)
+        atomic_exchange(flag, 1);
+      // CHECK: hcamp: cannot check the wait at {{.*}}:[[@LINE+1]]: no thread of its tile
+      while (atomic_fetch_or(flag, 0) != 1) {
+      }
+    }).wait();
+  } catch (const runtime_exception& failure) {
+    std::fprintf(stderr, "%s\n", failure.what());
+  }
+}
+
 struct flags {
   unsigned low : 4, high : 4;
   int unused;

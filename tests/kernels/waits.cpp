@@ -33,7 +33,7 @@ BOOST_DATA_TEST_CASE(an_untiled_launch_takes_locks, kernel_accelerators(), targe
 }
 
 BOOST_DATA_TEST_CASE(lanes_meet_again_after_a_lock, kernel_accelerators(), target) {
-  const ints cells = run_on_cells(target, 3, 3, [](auto cells, tiled_index<1> t) [[hc]] {
+  const ints cells = run_on_cells(target, 3, 3, [](const auto& cells, tiled_index<1> t) [[hc]] {
     tile_static int lock, count;
     if (t.local[0] == 0)
       lock = count = 0;
@@ -55,7 +55,7 @@ BOOST_DATA_TEST_CASE(lanes_meet_again_after_a_lock, kernel_accelerators(), targe
 }
 
 BOOST_DATA_TEST_CASE(tickets_are_served_in_turn, kernel_accelerators(), target) {
-  const ints cells = run_on_cells(target, 2, 2, [](auto cells, tiled_index<1> t) [[hc]] {
+  const ints cells = run_on_cells(target, 2, 2, [](const auto& cells, tiled_index<1> t) [[hc]] {
     tile_static int drawn, served, count;
     if (t.local[0] == 0)
       drawn = served = count = 0;
@@ -73,7 +73,7 @@ BOOST_DATA_TEST_CASE(tickets_are_served_in_turn, kernel_accelerators(), target) 
 }
 
 BOOST_DATA_TEST_CASE(each_thread_waits_for_the_next, kernel_accelerators(), target) {
-  const ints cells = run_on_cells(target, 1, tile, [](auto cells, tiled_index<1> t) [[hc]] {
+  const ints cells = run_on_cells(target, 1, tile, [](const auto& cells, tiled_index<1> t) [[hc]] {
     volatile int* const own = &cells[t.local];
     const bool is_last = t.local[0] == tile - 1;
     while (!is_last && own[1] == 0) {
@@ -84,29 +84,30 @@ BOOST_DATA_TEST_CASE(each_thread_waits_for_the_next, kernel_accelerators(), targ
 }
 
 BOOST_DATA_TEST_CASE(wavefronts_hand_over_work_and_stay_in_step, kernel_accelerators(), target) {
-  const ints cells = run_on_cells(target, 2, 2 * tile, [](auto cells, tiled_index<1> t) [[hc]] {
-    tile_static int turn, values[64];
-    const int lane = t.local[0] % 64;
-    if (t.local[0] == lane)
-      values[lane] = lane;
-    if (t.local[0] == 0)
-      turn = 0;
-    t.barrier.wait();
-    for (int own = 1 - t.local[0] / 64; own < 5; own += 2) {
-      while (*static_cast<volatile int*>(&turn) != own) {
-      }
-      values[lane] = values[(lane + 1) % 64];
-      if (lane == 0)
-        atomic_fetch_inc(&turn);
-    }
-    t.barrier.wait();
-    cells[t.global] = values[lane];
-  });
+  const ints cells =
+      run_on_cells(target, 2, 2 * tile, [](const auto& cells, tiled_index<1> t) [[hc]] {
+        tile_static int turn, values[64];
+        const int lane = t.local[0] % 64;
+        if (t.local[0] == lane)
+          values[lane] = lane;
+        if (t.local[0] == 0)
+          turn = 0;
+        t.barrier.wait();
+        for (int own = 1 - t.local[0] / 64; own < 5; own += 2) {
+          while (*static_cast<volatile int*>(&turn) != own) {
+          }
+          values[lane] = values[(lane + 1) % 64];
+          if (lane == 0)
+            atomic_fetch_inc(&turn);
+        }
+        t.barrier.wait();
+        cells[t.global] = values[lane];
+      });
   CHECK_ELEMENTS(cells, tabulate(2 * tile, [](int i) { return (i + 5) % 64; }));
 }
 
 BOOST_DATA_TEST_CASE(a_wait_may_look_at_several_places, kernel_accelerators(), target) {
-  const ints cells = run_on_cells(target, 1, 9, [](auto cells, tiled_index<1> t) [[hc]] {
+  const ints cells = run_on_cells(target, 1, 9, [](const auto& cells, tiled_index<1> t) [[hc]] {
     if (t.local[0] == 0) {
       bool are_all_done = false;
       do {
@@ -126,7 +127,7 @@ BOOST_DATA_TEST_CASE(a_wait_may_look_at_several_places, kernel_accelerators(), t
 }
 
 BOOST_DATA_TEST_CASE(one_lane_takes_a_lock_for_its_wavefront, kernel_accelerators(), target) {
-  const ints cells = run_on_cells(target, 3, 65, [](auto cells, tiled_index<1>) [[hc]] {
+  const ints cells = run_on_cells(target, 3, 65, [](const auto& cells, tiled_index<1>) [[hc]] {
     if (__lane_id() == 0)
       while (atomic_exchange(&cells[64], 1) != 0) {
       }
@@ -156,7 +157,7 @@ BOOST_DATA_TEST_CASE(a_tile_waits_for_the_one_before, kernel_accelerators(), tar
 
 BOOST_DATA_TEST_CASE(tiles_meet_at_a_barrier_of_their_own, kernel_accelerators(), target) {
   constexpr int tiles = 12, rounds = 3;
-  const ints cells = run_on_cells(target, tiles, 3, [](auto cells, tiled_index<1> t) [[hc]] {
+  const ints cells = run_on_cells(target, tiles, 3, [](const auto& cells, tiled_index<1> t) [[hc]] {
     for (int round = 1; round <= rounds; ++round) {
       atomic_fetch_inc(&cells[1]);
       t.barrier.wait();
