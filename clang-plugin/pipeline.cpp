@@ -15,7 +15,6 @@
 #include "lowering/tile_segment.h"
 #include "lowering/wavefronts.h"
 #include "ordering/lane_order.h"
-#include "ordering/scheduler.h"
 #include "ranges/check.h"
 #include "targets/amdgpu/compile.h"
 #include "targets/cpu/compile.h"
@@ -96,8 +95,6 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
 
     std::vector<image> images =
         for_cpu.compile(with_lockstep_fences(kernel.clone(), interface), interface);
-    if (interface.exchanges_in_wavefronts && settings.emits_ptx)
-      ordering::schedule_pauses(kernel, interface);
     std::ranges::move(for_nvptx.compile(std::move(kernel), interface), std::back_inserter(images));
     compiled.push_back({std::move(interface), std::move(images)});
   };

@@ -3,8 +3,8 @@
 #include "lowering/isolation.h"
 #include "lowering/llvm_passes.h"
 #include "lowering/tile_memory.h"
+#include "ordering/scheduler.h"
 #include "targets/nvptx/coarsening/cost_model.h"
-#include "targets/nvptx/divergent_barriers.h"
 #include "targets/nvptx/entry.h"
 #include "targets/nvptx/libdevice.h"
 #include "targets/nvptx/local_atomics.h"
@@ -46,7 +46,7 @@ std::vector<image> compiler::compile(kernel_module kernel, kernel_interface& int
     return images;
   }
   if (interface.exchanges_in_wavefronts)
-    schedule_divergent_barriers(kernel);
+    ordering::schedule_pauses(kernel, interface);
   if (tile_bytes_of(*kernel.module) > most_static_shared_bytes) {
     images.front().absence = "its tile_static variables take more than 48 KiB. Make them smaller";
     return images;

@@ -5,7 +5,6 @@ lowering_sources += files(
   'coarsening/interleave.cpp',
   'coarsening/wide_accesses.cpp',
   'compile.cpp',
-  'divergent_barriers.cpp',
   'entry.cpp',
   'libdevice.cpp',
   'local_atomics.cpp',
