@@ -38,13 +38,17 @@ std::byte* bind_range_flag(const hcamp_kernel& version, hcamp_device& device,
 }
 
 hcamp_bound_view bound_view(const captured_view& captured, std::byte* base, std::byte* stand_in) {
-  const std::uint64_t all = captured.data->whole().run_bytes();
-  // An empty section of a matrix may start beyond its end.
-  const std::uint64_t before = std::min(captured.view->offset, all);
-  if (stand_in != nullptr && (captured.view->offset > all ||
-                              std::max(before, all - before) < captured.capture->element_bytes))
+  // Away from its home, only the launch's own part of a buffer is up to date.
+  const byte_range usable =
+      (captured.space == captured.data->home() ? captured.data->whole() : captured.part).hull();
+  const std::uint64_t first = captured.view->offset;
+  const bool is_within = usable.lower() <= first && first <= usable.upper();
+  const hcamp_bound_view bound{base + first, 0, is_within ? first - usable.lower() : 0,
+                               is_within ? usable.upper() - first : 0};
+  if (stand_in != nullptr &&
+      std::max(bound.bytes_before, bound.bytes_after) < captured.capture->element_bytes)
     return {stand_in, 0, 0, 0};
-  return {base + captured.view->offset, 0, before, all - before};
+  return bound;
 }
 
 } // namespace hcamp::detail

@@ -204,6 +204,15 @@ BOOST_DATA_TEST_CASE(a_section_reaches_the_data_around_it, kernel_accelerators()
                  }));
 }
 
+BOOST_DATA_TEST_CASE(a_loaded_index_finds_nothing_stale, kernel_accelerators(), target) {
+  const fenced data(threads);
+  const auto half = data.view.section(0, 100);
+  const ints seen = run_threads(target, 100, [=](int i) { return half[half[i] + 49]; });
+  // Only an accelerator that works in the source has the elements beyond the section.
+  const int size = target.get_device_path() == L"simd" ? threads : 100;
+  CHECK_ELEMENTS(seen, tabulate(100, [&](int i) { return number_at(i + 50, size); }));
+}
+
 BOOST_DATA_TEST_CASE(a_tile_and_its_locals_harm_nothing_else, kernel_accelerators(), target) {
   constexpr int size = 64;
   const ints places = wild_indices();

@@ -1,4 +1,4 @@
-foreach name : ['faults', 'other_files', 'unloading', 'unmarked_callers']
+foreach name : ['faults', 'other_files', 'released_objects', 'unloading', 'unmarked_callers']
   test(
     'linking ' + name,
     run_lines,

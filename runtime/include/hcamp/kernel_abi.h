@@ -33,11 +33,12 @@ struct hcamp_view {
 struct hcamp_bound_view {
   void* data; ///< The first element.
   uint64_t unused;
-  uint64_t bytes_before; ///< From the start of the buffer to the first element.
-  uint64_t bytes_after;  ///< From the first element to the end of the buffer.
+  /// How much of the buffer the kernel may use, on each side of `data`.
+  uint64_t bytes_before;
+  uint64_t bytes_after;
 };
 
-/// If a buffer has no room for an element of up to this size, a kernel with range tests gets
+/// If that leaves no room for an element of up to this size, a kernel with range tests gets
 /// zeros of this size at `data`, and no bytes before or after.
 enum { HCAMP_STAND_IN_BYTES = 256 };
 
