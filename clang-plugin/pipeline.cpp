@@ -91,7 +91,6 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
   const auto compile = [&](kernel_module kernel, kernel_interface interface) {
     for_amdgpu.add(kernel, interface);
     lower_wavefronts(kernel, interface);
-    kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
 
     std::vector<image> images =
         for_cpu.compile(with_lockstep_fences(kernel.clone(), interface), interface);
@@ -101,6 +100,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
 
   std::vector<ranges::fallback> fallbacks;
   for (auto&& [kernel, interface, order] : llvm::zip(flat, interfaces, needs)) {
+    kernel.body->setName("hcamp_kernel_" + llvm::Twine(compiled.size()));
     if (std::optional<ranges::fallback> other = lower(kernel, interface, order, settings))
       fallbacks.push_back(std::move(*other));
     compile(std::move(kernel), std::move(interface));

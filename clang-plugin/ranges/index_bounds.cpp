@@ -57,6 +57,22 @@ struct indexing {
   std::int64_t rest = 0;
 };
 
+/// Whether an optimiser could give the test one value and the access another, as for a product that
+/// has overflowed. The cure hides the index's pattern from the targets.
+bool may_be_unsettled(const Value* index, llvm::SmallPtrSetImpl<const Value*>& seen) {
+  const auto* const step = llvm::dyn_cast<llvm::Instruction>(index);
+  if (step == nullptr || step->mayReadFromMemory() || llvm::isa<llvm::FreezeInst>(step) ||
+      !seen.insert(step).second)
+    return llvm::isa<llvm::UndefValue>(index);
+  constexpr unsigned most_steps = 64;
+  const bool multiplies =
+      step->getOpcode() == llvm::Instruction::Mul || step->getOpcode() == llvm::Instruction::Shl;
+  return seen.size() > most_steps || llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(step) ||
+         (multiplies && !step->getType()->isIntegerTy(64) && step->hasPoisonGeneratingFlags()) ||
+         llvm::any_of(step->operands(),
+                      [&](const Value* operand) { return may_be_unsettled(operand, seen); });
+}
+
 /// There are `count` valid indices, and `below` of them are negative.
 struct index_span {
   /// For an access to the bytes from `from` to `to` of each unit.
@@ -123,8 +139,9 @@ std::optional<tested_address> bounds::test_index(llvm::IRBuilder<>& builder, Val
     return builder.CreateConstGEP1_64(builder.getInt8Ty(), builder.CreateGEP(unit, start, wide),
                                       form.rest);
   };
-  // An index that overflowed could otherwise be one value to the test and another to the access.
-  Value* const index = builder.CreateFreeze(form.index(builder));
+  Value* index = form.index(builder);
+  if (llvm::SmallPtrSet<const Value*, 16> seen; may_be_unsettled(index, seen))
+    index = builder.CreateFreeze(index);
   tested_address result{builder.CreateICmpULT(builder.CreateAdd(index, valid.below), valid.count),
                         element(form.start, index)};
 

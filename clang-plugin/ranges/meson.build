@@ -7,6 +7,7 @@ range_checks = static_library(
   'facts.cpp',
   'index_bounds.cpp',
   'loop_ranges.cpp',
+  'loop_tests.cpp',
   'origins.cpp',
   'plan.cpp',
   'reports.cpp',
@@ -17,5 +18,5 @@ range_checks = static_library(
   include_directories: lowering_interface,
   dependencies: [llvm, range_prover],
   gnu_symbol_visibility: 'inlineshidden',
-  override_options: ['unity=on', 'unity_size=7', 'cpp_eh=none'],
+  override_options: ['unity=on', 'unity_size=8', 'cpp_eh=none'],
 )

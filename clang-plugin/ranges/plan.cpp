@@ -16,13 +16,6 @@ std::string mark_name(const access& marked) {
   return "hcamp.safety." + std::to_string(marked.operand);
 }
 
-void mark(const access& marked, safety found) {
-  llvm::LLVMContext& context = marked.instruction->getContext();
-  llvm::Constant* const is_tested = llvm::ConstantInt::getBool(context, found == safety::tested);
-  marked.instruction->setMetadata(
-      mark_name(marked), llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(is_tested)));
-}
-
 class planner {
 public:
   planner(llvm::Function& body, const kernel_interface& interface, bool trusts_launch)
@@ -106,8 +99,7 @@ range_proof plan_range_checks(llvm::Function& body, const kernel_interface& inte
     for (llvm::Instruction& instruction : *block)
       for (const access& next : accesses_of(instruction)) {
         const safety found = plan.judge(next);
-        if (found != safety::certain)
-          mark(next, found);
+        set_safety(next, found);
         if (found == safety::tested && trusts_launch && !is_echo(instruction))
           remark_on(instruction, verdict::missed,
                     "each thread tests this index, since a launch cannot prove it in range");
@@ -115,14 +107,23 @@ range_proof plan_range_checks(llvm::Function& body, const kernel_interface& inte
   return plan.finish();
 }
 
-safety take_safety(const access& marked) {
+safety safety_of(const access& marked) {
   const llvm::MDNode* const mark = marked.instruction->getMetadata(mark_name(marked));
   if (mark == nullptr)
     return safety::certain;
-  marked.instruction->setMetadata(mark_name(marked), nullptr);
   return llvm::mdconst::extract<llvm::ConstantInt>(mark->getOperand(0))->isOne()
              ? safety::tested
              : safety::proven_at_launch;
+}
+
+void set_safety(const access& marked, safety found) {
+  llvm::LLVMContext& context = marked.instruction->getContext();
+  llvm::Constant* const is_tested = llvm::ConstantInt::getBool(context, found == safety::tested);
+  marked.instruction->setMetadata(
+      mark_name(marked),
+      found == safety::certain
+          ? nullptr
+          : llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(is_tested)));
 }
 
 } // namespace hcamp::compiler::ranges

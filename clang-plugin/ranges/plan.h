@@ -17,7 +17,7 @@ enum class safety : std::uint8_t { certain, proven_at_launch, tested };
 range_proof plan_range_checks(llvm::Function& body, const kernel_interface& interface,
                               bool trusts_launch);
 
-/// Removes the mark.
-safety take_safety(const access& marked);
+safety safety_of(const access& marked);
+void set_safety(const access& marked, safety found);
 
 } // namespace hcamp::compiler::ranges

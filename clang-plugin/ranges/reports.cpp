@@ -1,6 +1,7 @@
 #include "ranges/reports.h"
 
 #include "lowering/primitives.h"
+#include "ranges/marks.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -85,8 +86,7 @@ public:
       builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
           builder.CreateAnd(has_failed, builder.CreateIsNotNull(flag)), end, /*Unreachable=*/false,
           metadata.createUnlikelyBranchWeights()));
-      builder.CreateStore(builder.getInt8(1), flag)
-          ->setMetadata("hcamp.range_report", llvm::MDNode::get(body_.getContext(), {}));
+      mark_as_range_test(*builder.CreateStore(builder.getInt8(1), flag));
     }
     dominators_.recalculate(body_);
     llvm::PromoteMemToReg(llvm::to_vector(llvm::make_second_range(variables_)), dominators_);

@@ -17,9 +17,4 @@ struct outcome {
 void report_failures(llvm::Function& body, kernel_interface& interface,
                      llvm::ArrayRef<outcome> outcomes);
 
-/// Whether this sets the flag, which no code of the kernel reads.
-inline bool is_range_report(const llvm::Instruction& instruction) {
-  return instruction.hasMetadata("hcamp.range_report");
-}
-
 } // namespace hcamp::compiler::ranges

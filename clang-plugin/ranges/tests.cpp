@@ -19,6 +19,14 @@ std::uint64_t size_of(const access& next) {
   return llvm::cast<llvm::ConstantInt>(next.bytes)->getZExtValue();
 }
 
+/// Whether a store to the same place follows, under whose test the load may as well stand.
+bool is_updated(const llvm::LoadInst& load) {
+  return llvm::any_of(load.getPointerOperand()->users(), [&](const llvm::User* user) {
+    const auto* const store = llvm::dyn_cast<llvm::StoreInst>(user);
+    return store != nullptr && store->getParent() == load.getParent();
+  });
+}
+
 class tester {
 public:
   tester(llvm::Function& body, const kernel_interface& interface)
@@ -58,7 +66,7 @@ private:
       return give_zero_unless(result.is_inside, instruction);
     outcomes_.push_back({&instruction, result.is_inside});
     instruction.dropPoisonGeneratingMetadata();
-    if (load != nullptr && load->isSimple() && result.readable != nullptr) {
+    if (load != nullptr && load->isSimple() && result.readable != nullptr && !is_updated(*load)) {
       instruction.setOperand(next.operand, result.readable);
       give_zero_unless(result.is_inside, instruction);
     } else {

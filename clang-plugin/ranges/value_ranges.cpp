@@ -149,11 +149,25 @@ step value_ranges::of_arithmetic(Instruction& instruction, const fact* known) {
     });
   if (match(&instruction, m_Sub(m_Value(first), m_IRem(m_Deferred(first), m_Value(second))))) {
     const bool is_signed = match(instruction.getOperand(1), m_SRem(m_Value(), m_Value()));
-    const step divisor = of(second, known);
+    const step unit = of(second, known);
     const step quotient = steps_.combine(
-        is_signed ? HCAMP_RANGE_DIVIDE : HCAMP_RANGE_DIVIDE_UNSIGNED, bits, operand(0), divisor);
-    return steps_.combine(HCAMP_RANGE_MULTIPLY, bits, quotient, divisor);
+        is_signed ? HCAMP_RANGE_DIVIDE : HCAMP_RANGE_DIVIDE_UNSIGNED, bits, operand(0), unit);
+    return steps_.combine(HCAMP_RANGE_MULTIPLY, bits, quotient, unit);
   }
+
+  // And of `i - i / 18 * 18`.
+  const llvm::APInt* divisor = nullptr;
+  const llvm::APInt* factor = nullptr;
+  if (Instruction* quotient = nullptr;
+      match(&instruction,
+            m_c_Add(m_Value(first), m_Mul(m_CombineAnd(m_IDiv(m_Deferred(first), m_APInt(divisor)),
+                                                       m_Instruction(quotient)),
+                                          m_APInt(factor)))) &&
+      *factor == -*divisor)
+    return steps_.combine(quotient->getOpcode() == Instruction::SDiv
+                              ? HCAMP_RANGE_REMAINDER
+                              : HCAMP_RANGE_REMAINDER_UNSIGNED,
+                          bits, of(first, known), steps_.constant(divisor->getSExtValue()));
 
   if (instruction.getOpcode() == Instruction::Sub)
     return with_tested_parts(instruction, of_difference(instruction, known), known);

@@ -104,6 +104,29 @@ BOOST_DATA_TEST_CASE(loaded_indices_are_tested, kernel_accelerators(), target) {
                  tabulate(threads, [&](int i) { return i + (is_hit(i) ? 1001 : 1); }));
 }
 
+BOOST_DATA_TEST_CASE(a_loop_with_loaded_ends_may_leave_its_view, kernel_accelerators(), target) {
+  const ints starts = tabulate(threads + 1, [](int i) { return i * i / 150 - 30; });
+  const hc::array_view<const int> start(threads + 1, starts);
+  const fenced in(threads), out(threads);
+  const ints sums = run_threads(target, threads, [=, in = in.view, out = out.view](int i) {
+    int sum = 0;
+    for (int k = start[i]; k < start[i + 1]; ++k)
+      sum += in[k] * in[in[k] + 5];
+    for (int k = start[i + 1], first = start[i]; k > first; --k)
+      out[k] = i;
+    return sum;
+  });
+  ints expected(threads), owners(threads);
+  for (int i = 0; i < threads; ++i)
+    for (int k = starts[i]; k < starts[i + 1]; ++k) {
+      expected[i] += number_at(k) * number_at(number_at(k) + 5);
+      if (number_at(k + 1) != 0)
+        owners[k + 1] = i;
+    }
+  CHECK_ELEMENTS(sums, expected);
+  CHECK_ELEMENTS(out.contents(), owners);
+}
+
 BOOST_DATA_TEST_CASE(a_write_outside_cannot_be_read_back, kernel_accelerators(), target) {
   const fenced data(100);
   const ints seen = run_threads(target, threads, [data = data.view](int i) {

@@ -19,6 +19,7 @@ void sort_steps(const hc::array_view<int>& all, int distance) {
     tile_static int keys[512];
     const int i = t.local[0];
     keys[2 * i - (i & (distance - 1))] = all[t.global[0] ^ distance];
+    t.barrier.wait();
     keys[i / distance * 2 * distance + i % distance + distance] = all[i >> 1];
     t.barrier.wait();
     all[t.global] = keys[i & ~distance] < keys[i | distance] ? keys[i ^ distance] : keys[i];

@@ -18,7 +18,9 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
   // expected-remark@+1 {{the kernel runs 16 threads at a time}}
   hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
     const int partner = keys[i[0] ^ distance];
+    // expected-remark@+1 {{each thread tests this index}}
     const float weight = a(0, partner); // expected-remark {{this load is a gather}}
+    // expected-remark@+2 {{each thread tests this index}}
     // expected-remark@+1 {{this atomic operation runs lane by lane}}
     hc::atomic_fetch_add(&keys[partner], static_cast<int>(weight));
   });
@@ -27,7 +29,7 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
   hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
     float sum = 0;
     for (int k = keys[i]; k < keys[i + 1]; ++k)
-      sum += a(1, k) * a(0, keys[k]);
+      sum += a(1, k) * a(0, keys[k]); // expected-remark 3 {{each thread tests this index}}
     b(0, i[0]) = sum;
   });
 
@@ -56,6 +58,7 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
   // CHECK: .cfi_endproc
   // expected-remark@+1 {{the kernel runs 16 threads at a time}}
   hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
+    // expected-remark@+2 {{each thread tests this index}}
     // expected-remark@+1 {{this atomic operation runs lane by lane}}
     hc::atomic_fetch_add(&keys[static_cast<int>(a(0, i[0]) * 10)], 1);
   });

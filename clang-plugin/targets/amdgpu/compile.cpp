@@ -111,7 +111,6 @@ void compiler::add(const kernel_module& kernel, kernel_interface interface) {
   llvm::StripDebugInfo(*copy.module);
   for (llvm::NamedMDNode& node : llvm::make_early_inc_range(copy.module->named_metadata()))
     node.eraseFromParent();
-  copy.body->setName("hcamp_kernel_" + llvm::Twine(added_.size()));
   arrange_in_wavefronts(copy, interface);
   added_.emplace_back(std::move(copy), std::move(interface));
 }

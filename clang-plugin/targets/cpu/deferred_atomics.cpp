@@ -1,6 +1,6 @@
 #include "targets/cpu/deferred_atomics.h"
 
-#include "ranges/reports.h"
+#include "ranges/marks.h"
 #include "targets/cpu/precomputation.h"
 #include "targets/cpu/region_analysis.h"
 
@@ -28,7 +28,7 @@ std::optional<std::uint64_t> marked(const llvm::Instruction& update, mark_field 
 }
 
 bool may_touch_global_memory(const llvm::Instruction& instruction) {
-  if (!instruction.mayReadOrWriteMemory() || ranges::is_range_report(instruction))
+  if (!instruction.mayReadOrWriteMemory() || ranges::is_range_test(instruction))
     return false;
   if (const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction))
     return call->getCalledOperand()->getName() != primitive::barrier;

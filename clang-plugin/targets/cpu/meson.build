@@ -41,6 +41,7 @@ cpu_target = static_library(
   'slot_sharing.cpp',
   'steering.cpp',
   'streaming.cpp',
+  'tested_loads.cpp',
   'thread_function.cpp',
   'thread_loops.cpp',
   'tile_fill_analysis.cpp',

@@ -2,14 +2,12 @@
 /// The analyses that passes over a region's memory accesses share.
 #pragma once
 
+#include "lowering/loop_analysis.h"
 #include "lowering/primitives.h"
+#include "ranges/marks.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/widen.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/BasicAliasAnalysis.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 namespace hcamp::compiler::cpu {
@@ -62,33 +60,7 @@ inline std::int64_t access_bytes(llvm::Instruction& access) {
       access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access)));
 }
 
-/// For a function whose control flow does not change meanwhile.
-class loop_analysis {
-public:
-  explicit loop_analysis(llvm::Function& function)
-      : dominators_(function), loops_(dominators_), library_(no_library_), assumptions_(function),
-        evolution_(function, library_, assumptions_, dominators_, loops_),
-        basic_aliases_(function.getDataLayout(), function, library_, assumptions_, &dominators_),
-        aliases_(library_) {
-    aliases_.addAAResult(basic_aliases_);
-  }
-
-  const llvm::LoopInfo& loops() const { return loops_; }
-  llvm::ScalarEvolution& evolution() { return evolution_; }
-  llvm::AAResults& aliases() { return aliases_; }
-
-private:
-  llvm::DominatorTree dominators_;
-  llvm::LoopInfo loops_;
-  llvm::TargetLibraryInfoImpl no_library_;
-  llvm::TargetLibraryInfo library_;
-  llvm::AssumptionCache assumptions_;
-  llvm::ScalarEvolution evolution_;
-  llvm::BasicAAResult basic_aliases_;
-  llvm::AAResults aliases_;
-};
-
-/// The same with shapes, for a normalised region.
+/// A loop_analysis with shapes, for a normalised region.
 class region_analysis : public loop_analysis {
 public:
   explicit region_analysis(llvm::Function& region)
@@ -148,7 +120,7 @@ private:
 inline unsigned instruction_count(const llvm::Loop& loop) {
   unsigned count = 0;
   for (const llvm::BasicBlock* block : loop.blocks())
-    count += block->size();
+    count += llvm::count_if(*block, std::not_fn(ranges::is_range_test));
   return count;
 }
 

@@ -10,6 +10,7 @@
 #include "targets/cpu/row_bounds.h"
 #include "targets/cpu/scalar_choice.h"
 #include "targets/cpu/steering.h"
+#include "targets/cpu/tested_loads.h"
 #include "targets/cpu/thread_function.h"
 #include "targets/cpu/turn_taking.h"
 #include "targets/cpu/vector_width.h"
@@ -66,6 +67,7 @@ row_code make_versions(llvm::Function& region, bool has_own_slots,
   code.bound = bound.evaluate;
   if (const std::optional<llvm::StringRef> reason = reason_to_stay_scalar(region)) {
     code.reason_for_scalar = *reason;
+    branch_around_tested_loads(region);
     return code;
   }
 

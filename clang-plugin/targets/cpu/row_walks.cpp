@@ -38,6 +38,16 @@ bool walks_singly(llvm::Instruction& access, region_analysis& analysis) {
   return step != 0 && std::abs(step) < cache_line_bytes;
 }
 
+/// Also if only range tests come between.
+bool starts_loop(const llvm::BasicBlock* block, const control_flow& flow) {
+  while (!flow.loops().isLoopHeader(block)) {
+    block = flow.scope_of(block);
+    if (!ranges::is_range_test(*block->getTerminator()))
+      return false;
+  }
+  return true;
+}
+
 loop_summary summarise(const llvm::Loop& loop, region_analysis& analysis) {
   loop_summary summary;
   summary.is_unrolled = llvm::any_of(*loop.getHeader(), walks_distant_row);
@@ -55,7 +65,8 @@ loop_summary summarise(const llvm::Loop& loop, region_analysis& analysis) {
           shares_lines(address) && view_of(llvm::getLoadStorePointerOperand(&instruction));
       if (!summary.is_unrolled && walks_singly(instruction, analysis))
         ++(instruction.mayWriteToMemory() ? summary.single_stores : summary.single_loads);
-      else if (instruction.mayWriteToMemory() && address.is_varying() && block == loop.getHeader())
+      else if (instruction.mayWriteToMemory() && address.is_varying() &&
+               starts_loop(block, analysis.flow))
         ++summary.scatters;
     }
   }
@@ -90,7 +101,7 @@ bool is_slower_side_by_side(const llvm::Loop& loop, const loop_summary& summary,
 
 unsigned work_of(const llvm::Instruction& instruction) {
   constexpr unsigned in_function = 24;
-  return is_math_call(instruction) ? in_function : 1;
+  return is_math_call(instruction) ? in_function : ranges::is_range_test(instruction) ? 0 : 1;
 }
 
 double likely_runs(const llvm::Loop& loop) {

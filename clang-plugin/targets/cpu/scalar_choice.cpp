@@ -117,7 +117,7 @@ bool is_mostly_atomics(llvm::Function& body) {
     if (llvm::isa<llvm::AtomicRMWInst>(instruction) &&
         !shapes.of(instruction.getOperand(0)).is_uniform())
       balance += weight * atomic_cost;
-    else if (!shapes.of(&instruction).is_uniform())
+    else if (!shapes.of(&instruction).is_uniform() && !ranges::is_range_test(instruction))
       balance -= weight;
   }
   return balance > 0;

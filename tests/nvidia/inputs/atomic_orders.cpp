@@ -1,7 +1,8 @@
 // Which of hc's atomics keep their fences, and from which exposure on: 0 is every launch, 1 one
 // whose views overlap, and 2 one that uses the host's memory.
 // RUN: $hcc -hc -march=x86-64 -fno-coarsen -c "$source" -o kernels.o
-// RUN: llvm-strings kernels.o | FileCheck "$source" --implicit-check-not=membar \
+// RUN: llvm-strings -n 1 kernels.o | sed '/.entry.*_fallback/,/^}/d' |
+// RUN:   FileCheck "$source" --implicit-check-not=membar \
 // RUN:   --implicit-check-not=atom.
 #include <amp.h>
 #include <hc.hpp>

@@ -106,6 +106,7 @@ int cuDeviceGetAttribute(int* value, int attribute) {
 int cuMemAlloc_v2(char** memory, size_t bytes) {
   return *memory = device_memory + allocated, allocated += bytes, 0;
 }
+int cuMemHostAlloc(void** memory, size_t bytes) { return *memory = malloc(bytes), 0; }
 int cuMemHostRegister_v2(char* memory, size_t bytes) {
   return locked = memory, locked_bytes = bytes, 0;
 }

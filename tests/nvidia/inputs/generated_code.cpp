@@ -1,8 +1,9 @@
 // What the PTX of typical kernels holds, with and without coarsening.
 // RUN: $hcc -std=c++amp -march=x86-64 -c "$source" -o coarse.o
-// RUN: llvm-strings coarse.o | FileCheck "$source" --implicit-check-not=.local
+// RUN: llvm-strings -n 1 coarse.o | sed '/.entry.*_fallback/,/^}/d' |
+// RUN:   FileCheck "$source" --implicit-check-not=.local
 // RUN: $hcc -std=c++amp -march=x86-64 -fno-coarsen -c "$source" -o plain.o
-// RUN: test "$(llvm-strings plain.o | grep -c '\.entry')" = 4
+// RUN: test "$(llvm-strings plain.o | grep -c '\.entry hcamp_kernel_[0-9]*(')" = 4
 #include <amp.h>
 using namespace concurrency;
 

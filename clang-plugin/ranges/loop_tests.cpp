@@ -1,0 +1,127 @@
+#include "ranges/loop_tests.h"
+
+#include "lowering/llvm_passes.h"
+#include "lowering/loop_analysis.h"
+#include "ranges/bounds.h"
+#include "ranges/plan.h"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+namespace hcamp::compiler::ranges {
+namespace {
+
+/// In a longer loop the tests matter less, and its copy more.
+constexpr unsigned most_instructions = 120;
+constexpr unsigned most_loops = 8;
+
+struct hoisting {
+  llvm::Loop* loop;
+  llvm::SmallVector<access> accesses = {};
+  llvm::Value* are_inside = nullptr;
+};
+
+llvm::SmallVector<access> tested_in(const llvm::Loop& loop) {
+  llvm::SmallVector<access> tested;
+  unsigned size = 0;
+  for (llvm::BasicBlock* block : loop.blocks())
+    for (llvm::Instruction& instruction : *block) {
+      const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      // Threads that wait for each other must be in the same copy.
+      if (++size > most_instructions || instruction.isAtomic() || instruction.isVolatile() ||
+          (call != nullptr && call->isConvergent() && call->mayHaveSideEffects()))
+        return {};
+      if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
+        if (const access next = accesses_of(instruction).front(); safety_of(next) == safety::tested)
+          tested.push_back(next);
+    }
+  return loop.isInnermost() ? tested : llvm::SmallVector<access>();
+}
+
+hoisting test_ends(llvm::Loop& loop, llvm::ScalarEvolution& evolution, bounds& limits) {
+  hoisting found{&loop};
+  const llvm::SCEV* const turns = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
+  if (llvm::isa<llvm::SCEVCouldNotCompute>(turns) || !loop.isLoopSimplifyForm())
+    return found;
+  llvm::Instruction* const before = loop.getLoopPreheader()->getTerminator();
+  llvm::IRBuilder<> builder(before);
+  llvm::SCEVExpander expander(evolution, before->getDataLayout(), "");
+  llvm::SmallVector<llvm::Value*> verdicts;
+  for (const access& next : tested_in(loop)) {
+    const auto* const walk =
+        llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(next.address()));
+    if (walk == nullptr || walk->getLoop() != &loop || !walk->isAffine())
+      continue;
+    // The walk must be too short to come round the address space.
+    const llvm::SCEV* const step = walk->getOperand(1);
+    if (evolution.getUnsignedRangeMax(turns).getActiveBits() +
+            evolution.getSignedRange(step).getMinSignedBits() >
+        63)
+      continue;
+    const std::array ends = {
+        walk->getStart(),
+        walk->evaluateAtIteration(evolution.getTruncateOrZeroExtend(turns, step->getType()),
+                                  evolution)};
+    if (!llvm::all_of(ends, [&](auto* end) { return expander.isSafeToExpandAt(end, before); }))
+      continue;
+    for (const llvm::SCEV* end : ends)
+      verdicts.push_back(limits
+                             .test(builder, expander.expandCodeFor(end, end->getType(), before),
+                                   llvm::cast<llvm::ConstantInt>(next.bytes)->getZExtValue(),
+                                   llvm::Align())
+                             .is_inside);
+    found.accesses.push_back(next);
+  }
+  if (!verdicts.empty())
+    found.are_inside = builder.CreateFreeze(builder.CreateAnd(verdicts));
+  return found;
+}
+
+void add_tested_copy(const hoisting& hoisted) {
+  const llvm::Loop& loop = *hoisted.loop;
+  llvm::BasicBlock* const preheader = loop.getLoopPreheader();
+  llvm::ValueToValueMapTy twins;
+  llvm::SmallVector<llvm::BasicBlock*> copies;
+  for (llvm::BasicBlock* block : loop.blocks())
+    twins[block] = copies.emplace_back(llvm::CloneBasicBlock(block, twins, "", block->getParent()));
+  llvm::remapInstructionsInBlocks(copies, twins);
+
+  llvm::SmallVector<llvm::BasicBlock*> exits;
+  loop.getUniqueExitBlocks(exits);
+  for (llvm::BasicBlock* exit : exits)
+    for (llvm::PHINode& result : exit->phis())
+      for (const unsigned edge : llvm::seq(result.getNumIncomingValues())) {
+        llvm::Value* const value = result.getIncomingValue(edge);
+        result.addIncoming(twins.count(value) != 0 ? &*twins[value] : value,
+                           llvm::cast<llvm::BasicBlock>(twins[result.getIncomingBlock(edge)]));
+      }
+  auto* const choice =
+      llvm::BranchInst::Create(loop.getHeader(), copies.front(), hoisted.are_inside);
+  choice->setMetadata(llvm::LLVMContext::MD_prof,
+                      llvm::MDBuilder(choice->getContext()).createLikelyBranchWeights());
+  llvm::ReplaceInstWithInst(preheader->getTerminator(), choice);
+  for (const access& next : hoisted.accesses)
+    set_safety(next, safety::certain);
+}
+
+} // namespace
+
+void hoist_tests_from_loops(kernel_module& kernel, const kernel_interface& interface) {
+  llvm::Function& body = *kernel.body;
+  if (const llvm::LoopInfo loops{llvm::DominatorTree(body)};
+      llvm::all_of(loops.getLoopsInPreorder(), [](auto* loop) { return tested_in(*loop).empty(); }))
+    return;
+  run_passes(*kernel.module, "function(loop-simplify,lcssa)");
+  bounds limits(body, interface);
+  loop_analysis analysis(body);
+  llvm::SmallVector<hoisting> all;
+  for (llvm::Loop* loop : analysis.loops().getLoopsInPreorder())
+    if (all.size() < most_loops && !tested_in(*loop).empty())
+      if (hoisting found = test_ends(*loop, analysis.evolution(), limits); found.are_inside)
+        all.push_back(std::move(found));
+  llvm::for_each(all, add_tested_copy);
+}
+
+} // namespace hcamp::compiler::ranges
