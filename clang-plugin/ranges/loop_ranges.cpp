@@ -52,11 +52,9 @@ step value_ranges::of_counter(llvm::PHINode& phi, const llvm::Loop& loop) {
       !is_new)
     return entry->second;
   step range = by_tests(phi, loop);
-  if (steps_[range].is_open()) {
-    counters_[request] = range;
-    if (const std::optional<step> counted = by_iterations(phi, loop))
-      range = steps_.combine(HCAMP_RANGE_EQUAL, 64, range, *counted);
-  }
+  counters_[request] = range;
+  if (const std::optional<step> counted = by_iterations(phi, loop, !steps_[range].is_open()))
+    range = steps_.combine(HCAMP_RANGE_EQUAL, 64, range, *counted);
   steps_.note_loop(range);
   return counters_[request] = range;
 }
@@ -115,35 +113,46 @@ std::optional<step> value_ranges::increment_of(llvm::PHINode& phi, const llvm::L
   return std::nullopt;
 }
 
-/// For a value that goes along with the counter that the loop tests.
-std::optional<step> value_ranges::by_iterations(llvm::PHINode& phi, const llvm::Loop& loop) {
+/// How many iterations have gone before, if the counter is bounded and moves in even steps.
+std::optional<step> value_ranges::iterations_of(llvm::PHINode& counter, const llvm::Loop& loop) {
+  if (!counter.getType()->isIntegerTy(32) && !counter.getType()->isIntegerTy(64))
+    return std::nullopt;
+  const std::optional<step> pace = increment_of(counter, loop);
+  if (!pace)
+    return std::nullopt;
+  const step range = of_counter(counter, loop);
+  if (steps_[range].is_open())
+    return std::nullopt;
+  // So far from overflow, the counter cannot come round again.
+  const interval half = interval::any(bits_of(&counter) - 1);
+  const step limits = steps_.either(steps_.constant(half.low + 1), steps_.constant(half.high));
+  const step sign = steps_.constant(trend_of(counter, loop) == trend::falls ? -1 : 1);
+  const auto moderate = [&](step value) {
+    return steps_.combine(HCAMP_RANGE_WITHIN, 64, value, limits);
+  };
+  const auto forwards = [&](step value) {
+    return steps_.combine(HCAMP_RANGE_MULTIPLY, 64, value, sign);
+  };
+  const step start = on_entry(counter, loop);
+  const step distance = forwards(steps_.combine(HCAMP_RANGE_SUBTRACT, 64, moderate(range), start));
+  const step count = steps_.combine(HCAMP_RANGE_DIVIDE, 64, distance, forwards(moderate(*pace)));
+  return steps_.combine(HCAMP_RANGE_AT_LEAST, 64, count, steps_.constant(0));
+}
+
+/// For a value that goes along with the counter that the loop tests, or for a counter whose steps
+/// stop short of its limit.
+std::optional<step> value_ranges::by_iterations(llvm::PHINode& phi, const llvm::Loop& loop,
+                                                bool is_tested) {
   const std::optional<step> increment = increment_of(phi, loop);
-  if (!increment)
+  if (!increment || (is_tested && interval{-1, 1}.contains(steps_[*increment].in_any_launch)))
     return std::nullopt;
   for (llvm::PHINode& counter : loop.getHeader()->phis()) {
-    if (!counter.getType()->isIntegerTy(32) && !counter.getType()->isIntegerTy(64))
-      continue;
-    const std::optional<step> pace = increment_of(counter, loop);
-    const step range = pace ? of_counter(counter, loop) : 0;
-    if (!pace || steps_[range].is_open())
-      continue;
-    // So far from overflow, the counter cannot come round again.
-    const interval half = interval::any(bits_of(&counter) - 2);
-    const auto moderate = [&](step value) {
-      const step limits = steps_.either(steps_.constant(half.low), steps_.constant(half.high));
-      return steps_.combine(HCAMP_RANGE_WITHIN, 64, value, limits);
-    };
-    const step sign = steps_.constant(trend_of(counter, loop) == trend::falls ? -1 : 1);
-    const auto forwards = [&](step value) {
-      return steps_.combine(HCAMP_RANGE_MULTIPLY, 64, value, sign);
-    };
-    const step start = on_entry(counter, loop);
-    const step distance =
-        forwards(steps_.combine(HCAMP_RANGE_SUBTRACT, 64, moderate(range), start));
-    const step count = steps_.combine(HCAMP_RANGE_DIVIDE, 64, distance, forwards(moderate(*pace)));
-    const step done = steps_.combine(HCAMP_RANGE_AT_LEAST, 64, count, steps_.constant(0));
-    const step added = steps_.combine(HCAMP_RANGE_MULTIPLY, 64, done, *increment);
-    return steps_.combine(HCAMP_RANGE_ADD, bits_of(&phi), added, on_entry(phi, loop));
+    const std::optional<step> done =
+        (&counter == &phi) == is_tested ? iterations_of(counter, loop) : std::nullopt;
+    if (done)
+      return steps_.combine(HCAMP_RANGE_ADD, bits_of(&phi),
+                            steps_.combine(HCAMP_RANGE_MULTIPLY, 64, *done, *increment),
+                            on_entry(phi, loop));
   }
   return std::nullopt;
 }

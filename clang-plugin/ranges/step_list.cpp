@@ -142,8 +142,9 @@ step step_list::combine(hcamp_range_operation operation, unsigned bits, step fir
   const bool is_right_constant = steps_[second].operation == HCAMP_RANGE_CONSTANT;
   if ((operation == HCAMP_RANGE_EITHER && right.in_any_launch.is_empty()) ||
       (operation == HCAMP_RANGE_PROVIDED && (is_right_constant || first == second)) ||
-      (operation == HCAMP_RANGE_ADD && is_right_constant && right.in_any_launch.low == 0 &&
-       bits == 64))
+      (is_right_constant && bits == 64 &&
+       ((operation == HCAMP_RANGE_ADD && right.in_any_launch.low == 0) ||
+        (operation == HCAMP_RANGE_MULTIPLY && right.in_any_launch.low == 1))))
     return first;
 
   const interval result =

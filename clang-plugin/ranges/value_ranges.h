@@ -54,7 +54,8 @@ private:
   step of_counter(llvm::PHINode& phi, const llvm::Loop& loop);
   step on_entry(llvm::PHINode& phi, const llvm::Loop& loop);
   step by_tests(llvm::PHINode& phi, const llvm::Loop& loop);
-  std::optional<step> by_iterations(llvm::PHINode& phi, const llvm::Loop& loop);
+  std::optional<step> by_iterations(llvm::PHINode& phi, const llvm::Loop& loop, bool is_tested);
+  std::optional<step> iterations_of(llvm::PHINode& counter, const llvm::Loop& loop);
   std::optional<step> increment_of(llvm::PHINode& phi, const llvm::Loop& loop);
 
   using key = std::tuple<const llvm::Value*, const fact*, unsigned>;

@@ -3,8 +3,10 @@
 #include <boost/container/small_vector.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <numeric>
+#include <string_view>
 
 namespace hcamp::ranges {
 namespace {
@@ -14,45 +16,67 @@ constexpr unsigned most_evaluations = 160;
 
 using goal_list = boost::container::small_vector<goal*, 32>;
 
+using value_list = boost::container::small_vector<interval, 256>;
+
+/// Halves a set of threads for the goals that seem not to hold for the whole of it.
 class search {
 public:
-  search(std::span<const hcamp_range_step> steps, const std::byte* arguments)
-      : steps_(steps), arguments_(arguments),
-        values_(steps.size(), boost::container::default_init) {}
+  /// `values` are those for the whole set.
+  search(std::span<const hcamp_range_step> steps, value_list& values, const goal_list& goals)
+      : steps_(steps), values_(values) {
+    boost::container::small_vector<bool, 256> is_needed(steps.size()), varies(steps.size());
+    for (const goal* open : goals)
+      is_needed[open->step] = true;
+    for (std::size_t number = steps.size(); number-- > 0;)
+      if (is_needed[number] && steps[number].operation >= HCAMP_RANGE_ADD)
+        is_needed[steps[number].first] = is_needed[steps[number].second] = true;
+    for (std::uint32_t number = 0; number < steps.size(); ++number) {
+      const hcamp_range_step& next = steps[number];
+      varies[number] = next.operation >= HCAMP_RANGE_ADD ? varies[next.first] || varies[next.second]
+                                                         : next.operation >= HCAMP_RANGE_THREAD;
+      if (is_needed[number] && varies[number])
+        repeated_.push_back(number);
+    }
+  }
 
   bool has_failed() const { return has_failed_; }
 
-  void visit(const thread_set& threads, const goal_list& goals) {
-    goal_list doubtful = still_wanted(goals);
-    if (doubtful.empty())
+  void halve(thread_set threads, const goal_list& goals) {
+    for (goal* open : goals) {
+      const int position = position_to_halve(threads, *open);
+      if (position < 0) {
+        give_up(*open, verdict::fails);
+        continue;
+      }
+      const interval whole = threads[position];
+      const std::int64_t middle = std::midpoint(whole.low, whole.high);
+      for (const interval half : {interval{middle + 1, whole.high}, interval{whole.low, middle}}) {
+        threads[position] = half;
+        visit(threads, goals);
+      }
       return;
-    if (evaluations_++ >= most_evaluations) {
-      for (goal* open : doubtful)
-        give_up(*open, verdict::unknown);
-      return;
-    }
-    for (std::size_t number = 0; number < steps_.size(); ++number)
-      values_[number] = evaluate(steps_[number], values_.data(), threads, arguments_);
-    const auto proven = std::ranges::remove_if(
-        doubtful, [&](const goal* open) { return open->bounds.contains(values_[open->step]); });
-    doubtful.erase(proven.begin(), proven.end());
-
-    for (goal* open : doubtful) {
-      if (const int position = position_to_halve(threads, *open); position >= 0)
-        return visit_halves(threads, position, doubtful);
-      give_up(*open, verdict::fails);
     }
   }
 
 private:
-  goal_list still_wanted(const goal_list& goals) const {
+  void visit(const thread_set& threads, const goal_list& goals) {
     goal_list wanted;
     for (goal* open : goals)
-      if (open->result == verdict::holds && has_failed_ && !open->needs_verdict)
-        open->result = verdict::unknown;
-      else if (open->result == verdict::holds)
-        wanted.push_back(open);
-    return wanted;
+      if (open->result == verdict::holds) {
+        if (evaluations_ >= most_evaluations || (has_failed_ && !open->needs_verdict))
+          give_up(*open, verdict::unknown);
+        else
+          wanted.push_back(open);
+      }
+    if (wanted.empty())
+      return;
+    ++evaluations_;
+    for (const std::uint32_t number : repeated_)
+      values_[number] = evaluate(steps_[number], values_.data(), threads, nullptr);
+    const auto proven = std::ranges::remove_if(
+        wanted, [&](const goal* open) { return open->bounds.contains(values_[open->step]); });
+    wanted.erase(proven.begin(), proven.end());
+    halve(threads, wanted);
   }
 
   /// The slowest comes first, since an index is near its bounds only in the first and last rows.
@@ -63,26 +87,45 @@ private:
     return position;
   }
 
-  void visit_halves(thread_set threads, int position, const goal_list& goals) {
-    const interval whole = threads[position];
-    const std::int64_t middle = std::midpoint(whole.low, whole.high);
-    for (const interval half : {interval{middle + 1, whole.high}, interval{whole.low, middle}}) {
-      threads[position] = half;
-      visit(threads, goals);
-    }
-  }
-
   void give_up(goal& open, verdict result) {
     open.result = result;
     has_failed_ = true;
   }
 
   std::span<const hcamp_range_step> steps_;
-  const std::byte* arguments_;
-  boost::container::small_vector<interval, 256> values_;
+  value_list& values_;
+  boost::container::small_vector<std::uint32_t, 128> repeated_;
   unsigned evaluations_ = 0;
   bool has_failed_ = false;
 };
+
+/// Programs repeat their launches, so a search that has succeeded is remembered by its digest.
+class past_searches {
+public:
+  static std::size_t digest(std::span<const hcamp_range_step> steps, const value_list& values,
+                            const goal_list& goals) {
+    const auto of_bytes = [](auto list) {
+      return std::hash<std::string_view>()(
+          {reinterpret_cast<const char*>(list.data()), list.size_bytes()});
+    };
+    boost::container::small_vector<std::uint64_t, 64> parts = {
+        of_bytes(steps), of_bytes(std::span(values.data(), values.size()))};
+    for (const goal* open : goals)
+      parts.insert(parts.end(), {open->step, static_cast<std::uint64_t>(open->bounds.low),
+                                 static_cast<std::uint64_t>(open->bounds.high)});
+    return of_bytes(std::span(parts.data(), parts.size()));
+  }
+
+  bool has(std::size_t key) const {
+    return keys_[key % keys_.size()].load(std::memory_order_relaxed) == key;
+  }
+  void add(std::size_t key) { keys_[key % keys_.size()].store(key, std::memory_order_relaxed); }
+
+private:
+  std::array<std::atomic<std::size_t>, 1024> keys_{};
+};
+
+constinit past_searches successes;
 
 template <class Integer> interval read(const std::byte* place) {
   Integer value = 0;
@@ -120,13 +163,28 @@ interval evaluate(const hcamp_range_step& step, const interval* earlier, const t
 
 bool prove(std::span<const hcamp_range_step> steps, const std::byte* arguments,
            std::span<const thread_set> threads, std::span<goal> goals) {
-  goal_list all;
-  for (goal& open : goals)
-    all.push_back(&open);
-  search prover(steps, arguments);
-  for (const thread_set& part : threads)
-    prover.visit(part, all);
-  return !prover.has_failed();
+  value_list values(steps.size(), boost::container::default_init);
+  bool all_hold = true;
+  for (const thread_set& part : threads) {
+    for (std::size_t number = 0; number < steps.size(); ++number)
+      values[number] = evaluate(steps[number], values.data(), part, arguments);
+    goal_list doubtful;
+    for (goal& open : goals)
+      if (open.result == verdict::holds && !open.bounds.contains(values[open.step]))
+        doubtful.push_back(&open);
+    if (doubtful.empty())
+      continue;
+    const std::size_t key = past_searches::digest(steps, values, doubtful);
+    if (successes.has(key))
+      continue;
+    search halves(steps, values, doubtful);
+    halves.halve(part, doubtful);
+    if (halves.has_failed())
+      all_hold = false;
+    else
+      successes.add(key);
+  }
+  return all_hold;
 }
 
 } // namespace hcamp::ranges

@@ -78,6 +78,14 @@ int main(int one, char**) {
     b[t.global] = part[me];
   });
 
+  parallel_for_each(hc::extent<1>(width).tile(250), [=](hc::tiled_index<1> t) [[hc]] {
+    int last = 0;
+    for (int start = 0; start < size; start += 250)
+      if (a[start + t.local[0]] > 0)
+        last = start;
+    b[t.global] = a[last];
+  });
+
   parallel_for_each(a.get_extent(), [=](at1 i) [[hc]] {
     const int loaded = a[i];
     int sum = a[std::clamp(loaded, 0, size - 1)] + a[static_cast<unsigned>(loaded) % size];
