@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace hcamp::compiler::nvptx {
 namespace {
@@ -45,7 +46,10 @@ void add_plain_twin(llvm::Instruction& update) {
 } // namespace
 
 void lower_local_atomics(llvm::Function& body) {
-  if (llvm::none_of(llvm::instructions(body), llvm::IsaPred<llvm::AllocaInst>))
+  if (llvm::none_of(llvm::instructions(body), [](const llvm::Instruction& instruction) {
+        const auto* const local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        return local != nullptr && !llvm::isAllocaPromotable(local);
+      }))
     return;
   for (llvm::Instruction* update : llvm::to_vector(llvm::make_pointer_range(
            llvm::make_filter_range(llvm::instructions(body), may_update_local))))

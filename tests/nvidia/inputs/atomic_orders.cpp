@@ -1,7 +1,8 @@
 // Which of hc's atomics keep their fences, and from which exposure on: 0 is every launch, 1 one
-// whose views overlap, and 2 one that uses the host's memory.
+// whose views overlap, and 2 one that uses the host's memory. The minima in shared memory are
+// the votes of threads that wait for each other.
 // RUN: $hcc -hc -march=x86-64 -fno-coarsen -c "$source" -o kernels.o
-// RUN: llvm-strings -n 1 kernels.o | sed '/.entry.*_fallback/,/^}/d' |
+// RUN: llvm-strings -n 1 kernels.o | sed '/.entry.*_fallback/,/^}/d; /atom.shared.min/d' |
 // RUN:   FileCheck "$source" --implicit-check-not=membar \
 // RUN:   --implicit-check-not=atom.
 #include <amp.h>
@@ -57,10 +58,10 @@ void keep_odd(const ints& in, const ints& out, const ints& kept, int length) {
 }
 
 // CHECK-LABEL: .entry hcamp_kernel_4
-// CHECK: atom.sys.global.or
 // CHECK: membar.sys; {{.*}} from 0
+// CHECK: atom.sys{{.*}}.or.b32 {{.*}}, 1;
+// CHECK: atom.sys{{.*}}.or.b32 {{.*}}, 0;
 // CHECK: membar.sys; {{.*}} from 0
-// CHECK: atom.sys.global.or
 void solve(const ints& x, const ints& done) {
   parallel_for_each(x.get_extent(), [=](index<1> i) [[hc]] {
     while (atomic_fetch_or(&done[i[0] / 2], 0) == 0) {
@@ -71,6 +72,7 @@ void solve(const ints& x, const ints& done) {
 }
 
 // CHECK-LABEL: .entry hcamp_kernel_5
+// CHECK: membar.cta; {{.*}} from 0
 // CHECK: atom.shared.exch
 // CHECK: membar.cta; {{.*}} from 0
 // CHECK: membar.cta; {{.*}} from 0
