@@ -57,7 +57,8 @@ public:
     llvm::SmallVector<const located_access*> found;
     for (const located_access* access : inside_)
       if (deciding_.contains(access->instruction) &&
-          (!advances(access->address) || (!is_counted && takes_from_pool(*access))) &&
+          (!advances(access->address) ||
+           (!is_counted && (takes_from_pool(*access) || looks_round(*access)))) &&
           (access->is_deliberate() || only_looks) && !draws_from_counter(*access))
         found.push_back(access);
     return found;
@@ -147,6 +148,17 @@ private:
                     llvm::isa<llvm::Constant>(write.getOperand(update != nullptr ? 1 : 0)) &&
                     !have_different_origins(release, attempt) &&
                     threads_.dominators.dominates(attempt.instruction, &write);
+           });
+  }
+
+  /// A search for any flag that is set, with an index that wraps.
+  bool looks_round(const located_access& look) const {
+    return look.is_deliberate() && !look.writes &&
+           llvm::any_of(advancing_, [&](const llvm::Instruction* value) {
+             return deciding_.contains(value) && !value->getType()->isIntegerTy(1) &&
+                    llvm::is_contained({llvm::Instruction::URem, llvm::Instruction::SRem,
+                                        llvm::Instruction::And, llvm::Instruction::Select},
+                                       value->getOpcode());
            });
   }
 

@@ -126,6 +126,20 @@ BOOST_DATA_TEST_CASE(a_wait_may_look_at_several_places, kernel_accelerators(), t
   CHECK_ELEMENTS(cells, {0, 0, 0, 0, 1, 1, 1, 1, 1});
 }
 
+BOOST_DATA_TEST_CASE(a_wait_may_go_round_several_flags, kernel_accelerators(), target) {
+  const ints cells = run_on_cells(target, 1, 7, [](const auto& cells, tiled_index<1> t) [[hc]] {
+    if (t.local[0] == 0) {
+      int flag = 0;
+      while (atomic_fetch_add(&cells[flag], 0) == 0)
+        flag = (flag + 1) % 6;
+      cells[6] = flag;
+    } else if (t.local[0] == tile - 1) {
+      atomic_exchange(&cells[4], 1);
+    }
+  });
+  CHECK_ELEMENTS(cells, {0, 0, 0, 0, 1, 0, 4});
+}
+
 BOOST_DATA_TEST_CASE(one_lane_takes_a_lock_for_its_wavefront, kernel_accelerators(), target) {
   const ints cells = run_on_cells(target, 3, 65, [](const auto& cells, tiled_index<1>) [[hc]] {
     if (__lane_id() == 0)

@@ -58,10 +58,10 @@ void keep_odd(const ints& in, const ints& out, const ints& kept, int length) {
 }
 
 // CHECK-LABEL: .entry hcamp_kernel_4
-// CHECK: membar.sys; {{.*}} from 0
-// CHECK: atom.sys{{.*}}.or.b32 {{.*}}, 1;
 // CHECK: atom.sys{{.*}}.or.b32 {{.*}}, 0;
 // CHECK: membar.sys; {{.*}} from 0
+// CHECK: membar.sys; {{.*}} from 0
+// CHECK: atom.sys{{.*}}.or.b32 {{.*}}, 1;
 void solve(const ints& x, const ints& done) {
   parallel_for_each(x.get_extent(), [=](index<1> i) [[hc]] {
     while (atomic_fetch_or(&done[i[0] / 2], 0) == 0) {
