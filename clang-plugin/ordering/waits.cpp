@@ -156,9 +156,8 @@ private:
     return look.is_deliberate() && !look.writes &&
            llvm::any_of(advancing_, [&](const llvm::Instruction* value) {
              return deciding_.contains(value) && !value->getType()->isIntegerTy(1) &&
-                    llvm::is_contained({llvm::Instruction::URem, llvm::Instruction::SRem,
-                                        llvm::Instruction::And, llvm::Instruction::Select},
-                                       value->getOpcode());
+                    (value->isIntDivRem() || value->getOpcode() == llvm::Instruction::And ||
+                     llvm::isa<llvm::SelectInst>(value));
            });
   }
 

@@ -28,8 +28,7 @@ open_sides open_sides_of(hcamp_range_operation operation, const step_traits& fir
     return of_either;
   case HCAMP_RANGE_SUBTRACT:
     // Such as a window's counter less its centre, whose relation intervals forget.
-    if ((first.positions & second.positions) != 0 &&
-        (first.changes_in_loop || second.changes_in_loop))
+    if ((first.follows & second.follows) != 0 && (first.changes_in_loop || second.changes_in_loop))
       return {true, true};
     return {is_any_open, is_any_open};
   case HCAMP_RANGE_DIVIDE:
@@ -129,9 +128,9 @@ step step_list::argument(std::uint32_t offset, unsigned bits) {
 
 step step_list::position(hcamp_range_operation thread_or_tile, unsigned axis) {
   const bool is_tile = thread_or_tile == HCAMP_RANGE_TILE;
+  const std::uint32_t bit = 1U << (is_tile ? tile_position(axis) : thread_position(axis));
   return add({static_cast<std::uint16_t>(thread_or_tile), 32, axis, 0},
-             {.depends_on_launch = is_tile || !has_fixed_tile_,
-              .positions = 1U << (is_tile ? tile_position(axis) : thread_position(axis))});
+             {.depends_on_launch = is_tile || !has_fixed_tile_, .positions = bit, .follows = bit});
 }
 
 step step_list::combine(hcamp_range_operation operation, unsigned bits, step first, step second) {
@@ -153,6 +152,7 @@ step step_list::combine(hcamp_range_operation operation, unsigned bits, step fir
     return none();
   if (steps_[first].operation == HCAMP_RANGE_CONSTANT && is_right_constant && result.is_point())
     return constant(result.low);
+  const bool selects_from_first = operation >= HCAMP_RANGE_EQUAL && operation != HCAMP_RANGE_EITHER;
   const open_sides open = open_sides_of(operation, left, right);
   return add(
       {static_cast<std::uint16_t>(operation), static_cast<std::uint16_t>(bits), first, second},
@@ -163,7 +163,8 @@ step step_list::combine(hcamp_range_operation operation, unsigned bits, step fir
        .is_same_for_all =
            left.is_same_for_all && right.is_same_for_all && operation < HCAMP_RANGE_EQUAL,
        .changes_in_loop = left.changes_in_loop || right.changes_in_loop,
-       .positions = left.positions | right.positions});
+       .positions = left.positions | right.positions,
+       .follows = left.follows | (selects_from_first ? 0 : right.follows)});
 }
 
 bool step_list::always_within(step number, interval bounds) const {

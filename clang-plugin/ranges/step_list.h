@@ -26,6 +26,7 @@ struct step_traits {
   bool is_same_for_all = false; ///< One value, for all threads and iterations.
   bool changes_in_loop = false;
   std::uint32_t positions = 0; ///< As in hcamp_range_claim.
+  std::uint32_t follows = 0;   ///< Those that it is computed from, and not just compared with.
 };
 
 class step_list {
@@ -42,7 +43,10 @@ public:
   step provided(step value, step condition) {
     return combine(HCAMP_RANGE_PROVIDED, 64, value, condition);
   }
-  void note_loop(step counter) { traits_[counter].changes_in_loop = true; }
+  void note_loop(step counter) {
+    traits_[counter].changes_in_loop = true;
+    traits_[counter].follows = traits_[counter].positions;
+  }
 
   const step_traits& operator[](step number) const { return traits_[number]; }
   /// Whether the step lies within the bounds, whatever the launch.

@@ -2,16 +2,18 @@
 // flags: -hc
 // A kernel that faults on a GPU gives an exception with its line, and other accelerators go on.
 #include <hc.hpp>
+#include <hc_am.hpp>
 
 #include <cstdio>
 #include <string>
 
 int main() {
-  hc::array_view<int> lost(64);
+  hc::accelerator gpu;
+  int* const lost = hc::am_alloc(64 * sizeof(int), gpu, 0);
   const int line = __LINE__ + 2;
   try {
-    hc::parallel_for_each(lost.get_extent(), [=](hc::index<1> i) [[hc]] {
-      lost.data()[(1L << 40) + i[0]] = 1;
+    hc::parallel_for_each(hc::extent<1>(64), [=](hc::index<1> i) [[hc]] {
+      lost[(1L << 40) + i[0]] = 1;
     }).wait();
     return 1;
   } catch (const hc::accelerator_view_removed& fault) {

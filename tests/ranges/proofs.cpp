@@ -48,6 +48,8 @@ int main(int one, char**) {
       sum += *below;
     for (int k = i[0]; k < size; k += width)
       sum += a[size - 1 - k] + image(k / width, k % width);
+    for (int k = 0; k < radius; ++k)
+      sum += i[0] - k >= 0 ? a[i[0] - k] : 0;
     for (int k = height; k-- != 0;)
       sum += image(k, i[0] - i[0] % 8);
     b[i] = sum + (i[0] < radius ? weights[i] : a[i - radius]);
