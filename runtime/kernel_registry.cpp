@@ -110,4 +110,13 @@ backend::kernel& loaded_kernel(const hcamp_kernel& descriptor, hcamp_device& dev
   return load(descriptor, device);
 }
 
+void load_all_kernels(hcamp_device& device) {
+  auto& known = immortal<registry>();
+  std::unique_lock lock(known.mutex);
+  const std::vector all(known.kernels.begin(), known.kernels.end());
+  lock.unlock();
+  for (const hcamp_kernel* descriptor : all)
+    ignoring_errors([&] { loaded_kernel(*descriptor, device).load_all_versions(); });
+}
+
 } // namespace hcamp::detail

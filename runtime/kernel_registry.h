@@ -20,4 +20,7 @@ void require_known_format(const hcamp_kernel& descriptor);
 /// Loads the kernel on first use. Throws, with the remedy, if it has no code for the device.
 backend::kernel& loaded_kernel(const hcamp_kernel& descriptor, hcamp_device& device);
 
+/// Loads each kernel that has code for the device. One that fails is left to its own launch.
+void load_all_kernels(hcamp_device& device);
+
 } // namespace hcamp::detail

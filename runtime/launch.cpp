@@ -7,6 +7,7 @@
 #include "error.h"
 #include "kernel_registry.h"
 #include "placement.h"
+#include "pointer_table.h"
 #include "ranges/binding.h"
 #include "raw_memory.h"
 #include "source_memory.h"
@@ -76,6 +77,17 @@ void check_pointers(const hcamp_launch_info& info, hcamp_device& device) {
   for (const hcamp_variable& variable : variables_of(*info.kernel))
     if ((variable.flags & HCAMP_VARIABLE_FOLLOWED) != 0 && is_shared_with_host(variable))
       check(*static_cast<const std::byte* const*>(*variable.address), variable.name);
+}
+
+bool polls_pinned_memory(const hcamp_launch_info& info) {
+  return (info.kernel->flags & HCAMP_KERNEL_POLLS) != 0 &&
+         std::ranges::any_of(captures_of(*info.kernel), [&](const hcamp_capture& capture) {
+           const std::optional<raw_block> block =
+               capture.kind == HCAMP_CAPTURE_POINTER
+                   ? pointer_table::instance().find(pointer_in(info, capture))
+                   : std::nullopt;
+           return block && block->is_pinned();
+         });
 }
 
 /// The threads in row-major order, with a tile for each wavefront.
@@ -177,6 +189,9 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
                 "accelerator, such as \"simd\" for the CPU.");
   backend::kernel& code = loaded_kernel(version, device);
   check_pointers(info, device);
+  // A driver loads code only once the GPU is idle, and this kernel may be waiting for the host.
+  if (device.is_gpu() && polls_pinned_memory(info))
+    load_all_kernels(device);
 
   // Nobody could wait for a launch that went to a stand-in queue.
   const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;

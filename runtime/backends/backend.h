@@ -53,6 +53,8 @@ public:
 
   /// Gets the memory that a launch needs beside its data. Throws if there is not enough.
   virtual void reserve(const hcamp_grid& /*grid*/) {}
+  /// Loads now what a launch would load on demand.
+  virtual void load_all_versions() {}
 };
 
 /// Whether the kernel may run until the host, after the launch, has stored something.

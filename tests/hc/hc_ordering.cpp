@@ -118,6 +118,23 @@ BOOST_DATA_TEST_CASE(a_kernel_and_the_host_take_turns, kernel_accelerators(), ta
   BOOST_TEST(*value == 1001 * rounds);
 }
 
+BOOST_DATA_TEST_CASE(a_first_launch_runs_beside_a_waiting_kernel, kernel_accelerators(), target) {
+  const std::shared_ptr<int> memory = coherent_zeros(target, 1);
+  int* const flag = memory.get();
+  const array_view<int> answer(1);
+  const completion_future waiter =
+      parallel_for_each(target.create_view(), extent<1>(1), [=](index<1>) [[hc]] {
+        while (__atomic_load_n(flag, __ATOMIC_SEQ_CST) == 0) {
+        }
+      });
+  parallel_for_each(target.get_default_view(), extent<1>(1), [=](index<1>) [[hc]] {
+    answer[*flag] = 7;
+  }).wait();
+  __atomic_store_n(flag, answer[0], __ATOMIC_RELEASE);
+  waiter.wait();
+  BOOST_TEST(*flag == 7);
+}
+
 BOOST_DATA_TEST_CASE(the_host_sees_whole_sums_once_all_are_done, kernel_accelerators(), target) {
   constexpr int threads = 1 << 14;
   constexpr int bins = 1000;

@@ -31,6 +31,16 @@ void kernel::require_room(const hcamp_grid& grid) const {
                 "accelerator, such as \"simd\".");
 }
 
+void kernel::load_all_versions() {
+  const context::scope current(gpu_);
+  for (int exposure = is_adjustable_ ? 0 : HCAMP_EXPOSED_TO_HOST; exposure < HCAMP_EXPOSURES;
+       ++exposure) {
+    plain_.entry(static_cast<hcamp_exposure>(exposure));
+    if (coarse_)
+      coarse_->entry(static_cast<hcamp_exposure>(exposure));
+  }
+}
+
 void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::size_t grid_offset,
                     std::byte* spill) {
   // The most blocks in one launch. A larger domain is launched in pieces.

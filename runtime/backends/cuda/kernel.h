@@ -28,6 +28,7 @@ public:
   kernel& operator=(const kernel&) = delete;
   ~kernel() override { gpu_.forget(location_); }
 
+  void load_all_versions() override;
   /// `spill` is device memory for an argument block too large to be a parameter.
   void launch(stream_handle stream, std::span<std::byte> arguments, std::size_t grid_offset,
               std::byte* spill);
