@@ -24,7 +24,7 @@ using view_list = boost::container::small_vector<captured_view, 8>;
 using argument_block = boost::container::small_vector<std::byte, 1024>;
 
 template <class Value> void write(argument_block& block, std::size_t offset, const Value& value) {
-  std::memcpy(&block[offset], static_cast<const void*>(&value), sizeof value);
+  std::memcpy(&block[offset], static_cast<const void*>(&value), sizeof(Value));
 }
 
 } // namespace hcamp::detail

@@ -172,7 +172,8 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
 
   view_list views = find_views(info);
   argument_block block = make_arguments(info, *grid, views);
-  const hcamp_kernel& version = choose_version(kernel, *grid, block, views);
+  const hcamp_kernel& version =
+      needs_fallback(kernel, *grid, block, views) ? *kernel.fallback : kernel;
   block.resize(version.argument_bytes);
   if ((version.flags & HCAMP_KERNEL_IN_WAVEFRONTS) != 0) {
     grid = in_wavefronts(*grid, kernel);

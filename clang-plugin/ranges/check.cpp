@@ -37,7 +37,7 @@ void test_from(safety first_tested, kernel_module& kernel, kernel_interface& int
   llvm::ValueMap<const llvm::Value*, bool, stays_with_key> is_original;
   for (const llvm::Instruction& instruction : llvm::instructions(*kernel.body))
     is_original[&instruction] = true;
-  add_range_tests(*kernel.body, interface, std::move(tested));
+  add_range_tests(*kernel.body, interface, tested);
   drop_echoes(*kernel.body);
   run_passes(*kernel.module, optimises ? "function(simplifycfg,early-cse<memssa>,instcombine,"
                                          "loop-mssa(licm),adce,simplifycfg)"

@@ -218,7 +218,7 @@ private:
 } // namespace
 
 void add_range_tests(llvm::Function& body, kernel_interface& interface,
-                     std::vector<access> accesses) {
+                     llvm::ArrayRef<access> accesses) {
   tester tests(body, interface);
   for (llvm::ArrayRef rest(accesses); !rest.empty();) {
     const auto own = rest.take_while(

@@ -11,6 +11,6 @@ namespace hcamp::compiler::ranges {
 
 /// Also has the kernel report these failures, and those that its textures found.
 void add_range_tests(llvm::Function& body, kernel_interface& interface,
-                     std::vector<access> accesses);
+                     llvm::ArrayRef<access> accesses);
 
 } // namespace hcamp::compiler::ranges

@@ -10,10 +10,10 @@ bool has_range_checks(const hcamp_kernel& kernel) { return kernel.format > 1; }
 
 } // namespace
 
-const hcamp_kernel& choose_version(const hcamp_kernel& kernel, const hcamp_grid& grid,
-                                   const argument_block& block, view_list& views) {
+bool needs_fallback(const hcamp_kernel& kernel, const hcamp_grid& grid, const argument_block& block,
+                    view_list& views) {
   if (!has_range_checks(kernel) || kernel.proof == nullptr)
-    return kernel;
+    return false;
   boost::container::small_vector<view_reach, 8> reaches;
   for (const captured_view& captured : views) {
     const auto first = static_cast<std::int64_t>(captured.view->offset);
@@ -25,7 +25,7 @@ const hcamp_kernel& choose_version(const hcamp_kernel& kernel, const hcamp_grid&
   for (std::size_t number = 0; number < views.size(); ++number)
     if (reaches[number].is_exceeded)
       views[number].part = views[number].data->whole();
-  return holds ? kernel : *kernel.fallback;
+  return !holds;
 }
 
 std::byte* bind_range_flag(const hcamp_kernel& version, hcamp_device& device,

@@ -6,10 +6,10 @@
 
 namespace hcamp::detail {
 
-/// The kernel itself or its fallback. A section that it reaches beyond grows to its whole buffer.
+/// Runs the kernel's proof. A section that the kernel reaches beyond grows to its whole buffer.
 /// The argument block needs all but its addresses.
-const hcamp_kernel& choose_version(const hcamp_kernel& kernel, const hcamp_grid& grid,
-                                   const argument_block& block, view_list& views);
+bool needs_fallback(const hcamp_kernel& kernel, const hcamp_grid& grid, const argument_block& block,
+                    view_list& views);
 
 /// Gives the stand-in for empty buffers, if the kernel needs one.
 std::byte* bind_range_flag(const hcamp_kernel& version, hcamp_device& device,
