@@ -6,6 +6,7 @@ lowering_sources = files(
   'lowering/argument_block.cpp',
   'lowering/atomic_orders.cpp',
   'lowering/barriers.cpp',
+  'lowering/block_pieces.cpp',
   'lowering/control_flow.cpp',
   'lowering/division.cpp',
   'lowering/flatten.cpp',

@@ -32,7 +32,7 @@ public:
   }
 
   opencl_device(side runtime, stopwatch& watch)
-      : runtime(runtime), shared(session_of(runtime)), watch(watch) {}
+      : runtime(runtime), shared(connection_to(runtime)), watch(watch) {}
 
   bool is_pocl() const { return runtime == side::pocl; }
 
@@ -72,8 +72,8 @@ public:
   }
 
 private:
-  struct session {
-    explicit session(side runtime) : context(find(runtime).value()), queue(context) {
+  struct connection {
+    explicit connection(side runtime) : context(find(runtime).value()), queue(context) {
       static constexpr char source[] = {
 #embed "kernels.cl"
           , 0};
@@ -90,14 +90,14 @@ private:
     std::map<std::string, cl::Kernel> kernels;
   };
 
-  static session& session_of(side runtime) {
+  static connection& connection_to(side runtime) {
     // Never destroyed, since a runtime may end first.
-    static auto& sessions = *new std::map<side, session>;
-    return sessions.try_emplace(runtime, runtime).first->second;
+    static auto& connections = *new std::map<side, connection>;
+    return connections.try_emplace(runtime, runtime).first->second;
   }
 
   side runtime;
-  session& shared;
+  connection& shared;
   stopwatch& watch;
 };
 

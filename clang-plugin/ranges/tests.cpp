@@ -1,5 +1,6 @@
 #include "ranges/tests.h"
 
+#include "lowering/block_pieces.h"
 #include "lowering/primitives.h"
 #include "ranges/bounds.h"
 #include "ranges/echoes.h"
@@ -106,36 +107,14 @@ private:
     const auto* const length = llvm::dyn_cast<llvm::ConstantInt>(block.getLength());
     if (length != nullptr)
       piece = llvm::commonAlignment(piece, length->getZExtValue());
-    if (length != nullptr && length->getZExtValue() <= most_pieces * piece.value())
-      test_pieces(block, is_tested, length->getZExtValue(), piece);
-    else
+    if (length == nullptr || length->getZExtValue() > most_pieces * piece.value()) {
       clip(block, is_tested);
-    block.eraseFromParent();
-  }
-
-  void test_pieces(llvm::MemIntrinsic& block, std::array<bool, 2> is_tested, std::uint64_t bytes,
-                   llvm::Align piece) {
-    llvm::IRBuilder<> builder(&block);
-    llvm::Type* const type = builder.getIntNTy(8 * piece.value());
-    const auto address = [&](unsigned operand, std::uint64_t offset) {
-      return builder.CreateConstGEP1_64(builder.getInt8Ty(), block.getOperand(operand), offset);
-    };
-    llvm::SmallVector<Value*> values;
-    for (std::uint64_t offset = 0; offset < bytes; offset += piece.value())
-      if (llvm::isa<llvm::MemTransferInst>(block))
-        values.push_back(builder.CreateAlignedLoad(type, address(1, offset), piece));
-      else
-        values.push_back(builder.CreateMul(
-            builder.CreateZExt(block.getOperand(1), type),
-            builder.getInt(llvm::APInt::getSplat(type->getIntegerBitWidth(), {8, 1}))));
-    llvm::SmallVector<Value*> stores;
-    for (const auto& [number, value] : llvm::enumerate(values))
-      stores.push_back(
-          builder.CreateAlignedStore(value, address(0, number * piece.value()), piece));
-    for (const unsigned operand : {1, 0})
-      if (is_tested[operand])
-        for (Value* move : operand == 1 ? values : stores)
-          test_single(accesses_of(*llvm::cast<Instruction>(move)).front());
+      block.eraseFromParent();
+      return;
+    }
+    for (Instruction* move : split_into_pieces(block, piece.value()))
+      if (is_tested[llvm::isa<llvm::LoadInst>(move) ? 1 : 0])
+        test_single(accesses_of(*move).front());
   }
 
   void clip(llvm::MemIntrinsic& block, std::array<bool, 2> is_tested) {

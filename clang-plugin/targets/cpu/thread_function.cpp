@@ -1,5 +1,6 @@
 #include "targets/cpu/thread_function.h"
 
+#include "lowering/block_pieces.h"
 #include "lowering/primitives.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -54,30 +55,8 @@ void expand_block_operation(llvm::MemIntrinsic& operation) {
     return;
   const std::uint64_t bytes = length->getZExtValue();
   const std::uint64_t unit = natural_unit(operation, bytes);
-  if (bytes / unit > most_pieces)
-    return;
-
-  llvm::IRBuilder<> builder(&operation);
-  llvm::Type* const piece = builder.getIntNTy(unit * 8);
-  const auto address = [&](llvm::Value* base, std::uint64_t offset) {
-    return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset);
-  };
-  llvm::SmallVector<llvm::Value*> values;
-  for (std::uint64_t offset = 0; offset < bytes; offset += unit) {
-    if (auto* const copy = llvm::dyn_cast<llvm::MemTransferInst>(&operation))
-      values.push_back(builder.CreateAlignedLoad(
-          piece, address(copy->getRawSource(), offset),
-          llvm::commonAlignment(copy->getSourceAlign().valueOrOne(), offset)));
-    else
-      values.push_back(builder.CreateMul(
-          builder.CreateZExt(llvm::cast<llvm::MemSetInst>(operation).getValue(), piece),
-          builder.getInt(llvm::APInt::getSplat(unit * 8, {8, 1}))));
-  }
-  for (const auto& [position, value] : llvm::enumerate(values))
-    builder.CreateAlignedStore(
-        value, address(operation.getRawDest(), position * unit),
-        llvm::commonAlignment(operation.getDestAlign().valueOrOne(), position * unit));
-  operation.eraseFromParent();
+  if (bytes / unit <= most_pieces)
+    split_into_pieces(operation, unit);
 }
 
 } // namespace
