@@ -4,7 +4,8 @@
 
 #include "buffer.h"
 
-#include <cstring>
+#include <algorithm>
+#include <span>
 
 namespace hcamp::detail {
 
@@ -24,7 +25,7 @@ using view_list = boost::container::small_vector<captured_view, 8>;
 using argument_block = boost::container::small_vector<std::byte, 1024>;
 
 template <class Value> void write(argument_block& block, std::size_t offset, const Value& value) {
-  std::memcpy(&block[offset], static_cast<const void*>(&value), sizeof(Value));
+  std::ranges::copy(std::as_bytes(std::span<const Value, 1>(&value, 1)), &block[offset]);
 }
 
 } // namespace hcamp::detail
