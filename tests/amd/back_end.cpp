@@ -19,7 +19,7 @@
 // RUN:   1100,1036,906; do on gfx${order//,/,gfx} census | FileCheck $source --check-prefix=SOME; done
 // SOME:      default: Fake Radeon (gfx906)
 // SOME-NEXT: hsa:{{[012]}} works
-// SOME-NEXT: back_end.cpp:{{[0-9]+}} on accelerator "hsa:{{[012]}}": the device is [[A:gfx1036|gfx1100]],
+// SOME-NEXT: scenario.h:{{[0-9]+}} on accelerator "hsa:{{[012]}}": the device is [[A:gfx1036|gfx1100]],
 // SOME-SAME: has code only for gfx803, gfx906. Rebuild it with --offload-arch=[[A]], or choose
 // SOME-NEXT: the device is [[B:gfx1036|gfx1100]], {{.*}} --offload-arch=[[B]],
 // SOME-NEXT: 3 GPUs
@@ -35,10 +35,6 @@
 // RUN: on gfx1036,gfx906+apu,gfx803 listing | grep -x 'cpu hsa:2 hsa:1 simd hsa:0 '
 // RUN: on gfx90c+old,gfx1030+old listing | grep -x 'cpu simd hsa:1 hsa:0 '
 //
-// RUN: on gfx906+no-scratch,gfx906 no_scratch no_scratch_for_lent_queue
-// RUN: on gfx906,gfx906 memory_fault; on gfx906,gfx906 trap; on gfx906,gfx906 failed_copy
-// RUN: on gfx906+no-atomics+silent,gfx906 no_atomics
-//
 // Whichever call fails or is missing, the program gets a message or runs elsewhere.
 // RUN: for name in $(sed -n 's/^  HCAMP_BIND(\(.*\));/hsa_\1/p' \
 // RUN:   ${source%/*}/../../runtime/backends/hsa/driver.h); do
@@ -46,7 +42,7 @@
 // RUN: FileCheck $source --check-prefix=FAILURES < failures
 // FAILURES: 0 GPUs
 // FAILURES: cannot map memory on accelerator "hsa:0": HSA_STATUS_ERROR_OUT_OF_RESOURCES
-// FAILURES: cannot load the kernel at {{.*}}back_end.cpp:
+// FAILURES: cannot load the kernel at {{.*}}scenario.h:
 // FAILURES: cannot create a queue
 // FAILURES: cannot create a signal
 // RUN: mkdir old; sed s/hsa_amd_pointer_info/hsa_amd_pointer_inf0/g fakes/libhsa-runtime64.so.1 \
@@ -55,17 +51,15 @@
 // RUN:   grep 'lacks hsa_amd_pointer_info. Install a newer one'
 // clang-format on
 #include "fake_rocr/control.h"
+#include "scenario.h"
 
 #include <hc.hpp>
 #include <hc_am.hpp>
-
-#include "../compiler/expect.h"
 
 #include <hsa/hsa_ext_amd.h>
 
 #include <atomic>
 #include <fstream>
-#include <map>
 #include <numeric>
 #include <thread>
 
@@ -76,58 +70,10 @@ void hcamp_ticks_enable() {}
 
 namespace {
 
-using hc::accelerator;
-using hc::array_view;
-using hc::index;
-
 std::vector<int> counting(int size) {
   std::vector<int> numbers(size);
   std::iota(numbers.begin(), numbers.end(), 0);
   return numbers;
-}
-
-template <class Action> std::string message_of(Action action) {
-  try {
-    action();
-    return "";
-  } catch (const hc::runtime_exception& failure) {
-    return failure.what();
-  }
-}
-
-bool mentions(const std::string& message, const std::string& words) {
-  const bool is_there = message.find(words) != std::string::npos;
-  if (!is_there)
-    std::fprintf(stderr, "'%s' is not in '%s'\n", words.c_str(), message.c_str());
-  return is_there;
-}
-
-/// Each step maps x to 3x + 1, so that no two can be swapped with a copy unnoticed.
-unsigned after_steps(unsigned value, int steps) {
-  while (steps-- > 0)
-    value = 3 * value + 1;
-  return value;
-}
-
-hc::completion_future step(const hc::accelerator_view& view, const array_view<unsigned>& data) {
-  return hc::parallel_for_each(view, data.get_extent(),
-                               [=](index<1> i) [[hc]] { data[i] = 3 * data[i] + 1; });
-}
-
-constexpr int pointer_step_line = __LINE__ + 3;
-hc::completion_future step(const hc::accelerator_view& view, unsigned* data, long offset = 0) {
-  const hc::extent<1> domain(4);
-  return hc::parallel_for_each(view, domain, [=](index<1> i) [[hc]] {
-    unsigned& number = data[offset + i[0]];
-    number = 3 * number + 1;
-  });
-}
-
-bool works(const accelerator& gpu) {
-  std::vector<unsigned> numbers(300, 5);
-  const array_view<unsigned> data(300, numbers);
-  step(gpu.get_default_view(), data).wait();
-  return data[0] == 16 && data[299] == 16;
 }
 
 void relocating_arrays() {
@@ -501,135 +447,13 @@ void why_not() {
   std::puts(message_of([] { accelerator(); }).c_str());
 }
 
-/// `harm` must lose hsa:0, for good, and leave hsa:1 working.
-template <class Harm> void expect_loss(Harm harm, std::initializer_list<std::string> words) {
-  const accelerator gpu(L"hsa:0");
-  unsigned* const memory = hc::am_alloc(16, gpu, 0);
-  std::string message;
-  try {
-    harm(gpu.get_default_view(), memory);
-  } catch (const hc::accelerator_view_removed& failure) {
-    message = failure.what();
-  }
-  for (const std::string& each : words)
-    EXPECT(mentions(message, each), true);
-  EXPECT(message_of([&] { works(gpu); }) == message, true);
-  EXPECT(works(accelerator(L"hsa:1")), true);
-}
-
-/// The kernel to blame is neither the first nor the last.
-void memory_fault() {
-  expect_loss(
-      [](const hc::accelerator_view& view, unsigned* memory) {
-        hc::array<unsigned> innocent(4, view);
-        step(view, innocent);
-        step(view, memory, 1024);
-        step(view, innocent).wait();
-      },
-      {"a memory fault at the address 0x", "cpp:" + std::to_string(pointer_step_line) + ". "});
-}
-
-void trap() {
-  expect_loss(
-      [](const hc::accelerator_view& view, unsigned* memory) {
-        fake_rocr_fail_once("kernel");
-        step(view, memory).wait();
-      },
-      {"HSA_STATUS_ERROR_EXCEPTION", "cpp:" + std::to_string(pointer_step_line) + ". "});
-}
-
-void failed_copy() {
-  expect_loss(
-      [](const hc::accelerator_view& view, unsigned* memory) {
-        fake_rocr_fail_once("copy");
-        view.copy_async(memory, memory + 1, 4);
-        step(view, memory).wait();
-      },
-      {"a copy has failed"});
-}
-
-constexpr int locals_line = __LINE__ + 2;
-void use_locals(const hc::accelerator_view& view, unsigned* data) {
-  hc::parallel_for_each(view, hc::extent<1>(4), [=](index<1> i) [[hc]] {
-    volatile unsigned locals[500];
-    locals[data[0] % 500] = 0;
-    data[i[0]] = locals[data[0] % 500];
-  });
-}
-
-/// Only that launch fails. The work behind it fills the ring, and goes through a copy.
-void no_scratch() {
-  const accelerator gpu(L"hsa:0");
-  const hc::accelerator_view view = gpu.create_view();
-  unsigned* const pinned = hc::am_alloc(16, gpu, amHostPinned);
-  unsigned* const memory = hc::am_alloc(16, gpu, 0);
-  view.set_cu_mask({true, true});
-  for (const int steps : {1, 200}) {
-    std::fill_n(pinned, 4, 1);
-    view.copy_async(pinned, memory, 16);
-    step(view, memory);
-    use_locals(view, memory);
-    for (int i = 0; i < steps; ++i)
-      step(view, memory);
-    view.copy_async(memory, pinned, 16);
-    std::string message;
-    try {
-      view.wait();
-    } catch (const hc::out_of_memory& failure) {
-      message = failure.what();
-    }
-    EXPECT(mentions(message, "cpp:" + std::to_string(locals_line) +
-                                 " on accelerator \"hsa:0\": there is no room for its local "
-                                 "variables, which take 20"),
-           true);
-    EXPECT(pinned[3], after_steps(1, 1 + steps));
-  }
-  view.wait();
-  EXPECT(fake_rocr_count("hsa_amd_queue_cu_set_mask"), 3);
-  EXPECT(works(gpu), true);
-}
-
-void no_scratch_for_lent_queue() {
-  expect_loss(
-      [](const hc::accelerator_view& view, unsigned* memory) {
-        view.get_hsa_queue();
-        use_locals(view, memory);
-        view.wait();
-      },
-      {"no room for the local variables", "Make them smaller"});
-}
-
-void no_atomics() {
-  expect_loss([](const hc::accelerator_view& view, unsigned* memory) { step(view, memory).wait(); },
-              {"has no PCIe atomics", "hc-info"});
-}
-
 } // namespace
 
 int main(int argc, char** argv) {
-#define SCENARIO(name) {#name, name}
-  const std::map<std::string, void (*)()> scenarios = {SCENARIO(relocating_arrays),
-                                                       SCENARIO(short_after_long),
-                                                       SCENARIO(shapes),
-                                                       SCENARIO(copies),
-                                                       SCENARIO(ordering),
-                                                       SCENARIO(raw_memory),
-                                                       SCENARIO(kinds_of_memory),
-                                                       SCENARIO(aliases),
-                                                       SCENARIO(listing),
-                                                       SCENARIO(no_scratch),
-                                                       SCENARIO(no_scratch_for_lent_queue),
-                                                       SCENARIO(peers),
-                                                       SCENARIO(ticks),
-                                                       SCENARIO(interop),
-                                                       SCENARIO(work_at_exit),
-                                                       SCENARIO(census),
-                                                       SCENARIO(why_not),
-                                                       SCENARIO(memory_fault),
-                                                       SCENARIO(trap),
-                                                       SCENARIO(failed_copy),
-                                                       SCENARIO(no_atomics)};
-  for (int i = 1; i < argc; ++i)
-    scenarios.at(argv[i])();
-  return failures;
+  return run_scenarios(argc, argv,
+                       {SCENARIO(relocating_arrays), SCENARIO(short_after_long), SCENARIO(shapes),
+                        SCENARIO(copies), SCENARIO(ordering), SCENARIO(raw_memory),
+                        SCENARIO(kinds_of_memory), SCENARIO(aliases), SCENARIO(listing),
+                        SCENARIO(peers), SCENARIO(ticks), SCENARIO(interop), SCENARIO(work_at_exit),
+                        SCENARIO(census), SCENARIO(why_not)});
 }

@@ -28,7 +28,7 @@ broken_clients = executable(
   build_by_default: false,
 )
 
-foreach name : ['back_end.cpp', 'code_objects.cpp', 'hc_info.test', 'strictness.cl']
+foreach name : ['back_end.cpp', 'code_objects.cpp', 'faults.cpp', 'hc_info.test', 'strictness.cl']
   test(
     fs.stem(name),
     run_lines,
