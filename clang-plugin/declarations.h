@@ -2,7 +2,7 @@
 /// Questions about declarations, in the dialect's terms.
 #pragma once
 
-#include "annotations.h"
+#include "ir/annotations.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTLambda.h>

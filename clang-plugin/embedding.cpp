@@ -1,6 +1,6 @@
 #include "embedding.h"
 
-#include "targets/cpu/lockstep.h"
+#include "targets/cpu/finish/lockstep.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>

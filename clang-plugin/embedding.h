@@ -2,8 +2,8 @@
 /// Adds the compiled kernels, their descriptors and their registration to the host's module.
 #pragma once
 
+#include "ir/kernel.h"
 #include "linking/portable_code.h"
-#include "lowering/kernel.h"
 
 namespace llvm {
 class PassBuilder;

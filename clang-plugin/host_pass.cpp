@@ -9,7 +9,7 @@
 #include "linking/file_tag.h"
 #include "linking/offered_functions.h"
 #include "message_log.h"
-#include "pipeline.h"
+#include "pipeline/pipeline.h"
 #include "remark_relay.h"
 #include "special_members.h"
 #include "syntax/token_hook.h"

@@ -2,7 +2,7 @@
 /// Clang's ordinary compilation of a file, with the kernels' code added to its output.
 #pragma once
 
-#include "options.h"
+#include "ir/options.h"
 
 #include <memory>
 

@@ -3,9 +3,9 @@
 /// they do not reach.
 #pragma once
 
+#include "ir/options.h"
 #include "launch_site.h"
 #include "linking/offered_functions.h"
-#include "options.h"
 #include "overloads.h"
 
 #include <clang/AST/GlobalDecl.h>

@@ -4,9 +4,9 @@
 #pragma once
 
 #include "checks/object_layout.h"
+#include "ir/options.h"
 #include "launch_site.h"
 #include "linking/host_variables.h"
-#include "options.h"
 
 namespace clang {
 class CompilerInstance;

@@ -3,30 +3,12 @@ lowering_sources = files(
   'embedding.cpp',
   'linking/joined_code.cpp',
   'linking/portable_code.cpp',
-  'lowering/argument_block.cpp',
-  'lowering/atomic_orders.cpp',
-  'lowering/barriers.cpp',
-  'lowering/block_pieces.cpp',
-  'lowering/control_flow.cpp',
-  'lowering/division.cpp',
-  'lowering/flatten.cpp',
-  'lowering/hidden_arguments.cpp',
-  'lowering/isolation.cpp',
-  'lowering/launch_shape.cpp',
-  'lowering/llvm_passes.cpp',
-  'lowering/lockstep_fences.cpp',
-  'lowering/math_functions.cpp',
-  'lowering/remarks.cpp',
-  'lowering/polling.cpp',
-  'lowering/shape.cpp',
-  'lowering/shape_analysis.cpp',
-  'lowering/shared_accesses.cpp',
-  'lowering/thread_stops.cpp',
-  'lowering/tile_memory.cpp',
-  'lowering/tile_segment.cpp',
-  'lowering/wavefronts.cpp',
-  'pipeline.cpp',
 )
+
+subdir('analysis')
+subdir('ir')
+subdir('lowering')
+subdir('pipeline')
 
 front_end_sources = files(
   'diagnostics.cpp',
@@ -50,7 +32,7 @@ subdir('unmarked')
 
 lowering_interface = [include_directories('.'), runtime_interface]
 subdir('targets/cpu')
-subdir('checker')
+subdir('targets/checked')
 subdir('ordering')
 subdir('ranges')
 subdir('targets/nvptx')

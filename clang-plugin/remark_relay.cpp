@@ -1,6 +1,6 @@
 #include "remark_relay.h"
 
-#include "lowering/remarks.h"
+#include "ir/remarks.h"
 
 #include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Basic/SourceManager.h>

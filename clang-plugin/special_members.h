@@ -5,7 +5,7 @@
 /// restriction, that would give the implicit member one side although both are served.
 #pragma once
 
-#include "options.h"
+#include "ir/options.h"
 
 namespace clang {
 class Sema;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "checks/object_layout.h"
+#include "ir/options.h"
 #include "launch_site.h"
-#include "options.h"
 
 #include <set>
 

@@ -2,7 +2,7 @@
 /// Walks a kernel object's type, through closures, bases, members and arrays.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 #include <clang/AST/DeclCXX.h>
 

@@ -6,9 +6,9 @@
 /// kernel.
 #pragma once
 
+#include "ir/options.h"
 #include "launch_site.h"
 #include "linking/host_variables.h"
-#include "options.h"
 
 namespace clang {
 class CodeGenerator;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/survey.h"
-#include "options.h"
+#include "ir/options.h"
 
 namespace hcamp::compiler {
 

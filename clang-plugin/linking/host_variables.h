@@ -5,7 +5,7 @@
 /// variable is ever found by its symbol, and those of shared libraries need nothing more.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 #include <llvm/ADT/MapVector.h>
 

@@ -1,8 +1,8 @@
 #include "linking/joined_code.h"
 
 #include "embedding.h"
-#include "lowering/llvm_passes.h"
-#include "lowering/primitives.h"
+#include "ir/llvm_passes.h"
+#include "ir/primitives.h"
 #include "lowering/tile_memory.h"
 
 #include <llvm/Demangle/Demangle.h>

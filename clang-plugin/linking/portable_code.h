@@ -3,7 +3,7 @@
 /// and the functions that it offers to theirs.
 #pragma once
 
-#include "pipeline.h"
+#include "pipeline/pipeline.h"
 
 #include <llvm/Support/Error.h>
 

@@ -1,7 +1,7 @@
 #include "lowering/argument_block.h"
 
+#include "ir/primitives.h"
 #include "lowering/flatten.h"
-#include "lowering/primitives.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>

@@ -6,7 +6,7 @@
 /// an array points to that array's copy in the block. Loads from the block are invariant.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler {
 

@@ -1,8 +1,8 @@
 #include "lowering/atomic_orders.h"
 
+#include "analysis/shared_accesses.h"
 #include "lowering/argument_block.h"
 #include "lowering/flatten.h"
-#include "lowering/shared_accesses.h"
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <llvm/IR/Constants.h>

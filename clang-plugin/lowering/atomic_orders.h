@@ -8,7 +8,7 @@
 /// it.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 #include <hcamp/exposure.h>
 

@@ -2,7 +2,7 @@
 /// Finds whether the threads of a tile may part ways around its barriers.
 #pragma once
 
-#include "lowering/shape_analysis.h"
+#include "analysis/shape_analysis.h"
 
 namespace hcamp::compiler {
 

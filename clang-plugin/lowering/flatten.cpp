@@ -1,14 +1,13 @@
 #include "lowering/flatten.h"
 
+#include "ir/llvm_passes.h"
+#include "ir/primitives.h"
 #include "lowering/division.h"
-#include "lowering/llvm_passes.h"
 #include "lowering/math_functions.h"
-#include "lowering/primitives.h"
 
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace hcamp::compiler {
 namespace {
@@ -54,19 +53,7 @@ void bound_indices(llvm::Module& module, const kernel_interface& kernel) {
   }
 }
 
-kernel_module extract(const llvm::Module& module, const llvm::Function& body) {
-  llvm::ValueToValueMapTy twins;
-  kernel_module kernel;
-  kernel.module = llvm::CloneModule(module, twins, [&](const llvm::GlobalValue* global) {
-    return global == &body || !llvm::isa<llvm::Function>(global);
-  });
-  kernel.body = llvm::cast<llvm::Function>(twins[&body]);
-  return kernel;
-}
-
 } // namespace
-
-kernel_module kernel_module::clone() const { return extract(*module, *body); }
 
 void keep_only(llvm::Module& module, llvm::ArrayRef<std::string> roots) {
   for (const char* list : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
@@ -104,7 +91,7 @@ flatten_kernels(llvm::Module& module, llvm::ArrayRef<kernel_interface> kernels, 
                          : "always-inline,globaldce,function(sroa,lower-constant-intrinsics)");
   std::vector<kernel_module> flat;
   for (const kernel_interface& kernel : kernels) {
-    flat.push_back(extract(module, *module.getFunction(kernel.entry_symbol)));
+    flat.push_back(kernel_module::copy_of(*module.getFunction(kernel.entry_symbol)));
     flat.back().body->removeFnAttr(llvm::Attribute::AlwaysInline);
     bound_indices(*flat.back().module, kernel);
   }

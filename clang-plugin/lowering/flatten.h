@@ -7,7 +7,7 @@
 /// redundancies stay, because a phi in their place would hide a value's shape.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler {
 

@@ -1,6 +1,6 @@
 #include "lowering/hidden_arguments.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/IR/ReplaceConstant.h>
 

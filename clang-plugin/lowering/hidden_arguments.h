@@ -5,7 +5,7 @@
 /// Ensures: each is reached through a pointer at the end of the argument block, which grows.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler {
 

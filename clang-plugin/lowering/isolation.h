@@ -2,7 +2,7 @@
 /// Keeps a failure of one of LLVM's back ends from ending the compiler.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 #include <llvm/Support/Error.h>
 

@@ -1,6 +1,6 @@
 #include "lowering/launch_shape.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 namespace hcamp::compiler {
 

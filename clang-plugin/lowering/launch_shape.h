@@ -4,7 +4,7 @@
 /// Expects: a kernel that reads its argument block.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 #include <llvm/IR/IRBuilder.h>
 

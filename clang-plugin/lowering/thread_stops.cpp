@@ -1,6 +1,6 @@
 #include "lowering/thread_stops.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <hcamp/kernel_log.h>
 

@@ -3,7 +3,7 @@
 /// reason in the launch's log and returns, which barriers tolerate on every target.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler {
 

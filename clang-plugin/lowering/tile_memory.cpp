@@ -1,6 +1,6 @@
 #include "lowering/tile_memory.h"
 
-#include "annotations.h"
+#include "ir/annotations.h"
 
 #include <hcamp/kernel_abi.h>
 

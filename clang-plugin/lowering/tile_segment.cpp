@@ -1,7 +1,7 @@
 #include "lowering/tile_segment.h"
 
-#include "lowering/alignment.h"
-#include "lowering/primitives.h"
+#include "analysis/alignment.h"
+#include "ir/primitives.h"
 #include "lowering/tile_memory.h"
 
 #include <llvm/Analysis/ValueTracking.h>

@@ -6,7 +6,7 @@
 /// they have moved to the start of the dynamic tile memory.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler {
 

@@ -1,7 +1,7 @@
 #include "lowering/wavefronts.h"
 
+#include "ir/primitives.h"
 #include "lowering/launch_shape.h"
-#include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
 #include "ordering/pauses.h"
 
@@ -142,8 +142,7 @@ void arrange_in_wavefronts(kernel_module& kernel, kernel_interface& interface) {
     tile_by_wavefronts(kernel, interface);
 }
 
-void lower_wavefronts(kernel_module& kernel, kernel_interface& interface) {
-  arrange_in_wavefronts(kernel, interface);
+void lower_wavefronts(kernel_module& kernel, const kernel_interface& interface) {
   if (!interface.exchanges_in_wavefronts)
     return;
   const auto reads = primitive::calls_of(*kernel.module, primitive::read_lane);

@@ -3,7 +3,7 @@
 /// together are plain barriers, which cost far less than keeping track of who waits where.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::ordering {
 

@@ -1,11 +1,11 @@
 #include "ordering/lane_order.h"
 
+#include "ir/llvm_passes.h"
 #include "lowering/argument_block.h"
 #include "lowering/atomic_orders.h"
 #include "lowering/flatten.h"
 #include "lowering/hidden_arguments.h"
 #include "lowering/launch_shape.h"
-#include "lowering/llvm_passes.h"
 #include "lowering/thread_stops.h"
 #include "lowering/tile_segment.h"
 #include "ordering/common_steps.h"

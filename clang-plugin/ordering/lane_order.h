@@ -6,8 +6,8 @@
 /// twin shows a need, the kernel is compiled as if this pass did not exist.
 #pragma once
 
-#include "lowering/kernel.h"
-#include "options.h"
+#include "ir/kernel.h"
+#include "ir/options.h"
 
 #include <llvm/IR/DebugLoc.h>
 

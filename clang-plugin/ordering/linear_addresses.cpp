@@ -1,6 +1,6 @@
 #include "ordering/linear_addresses.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/PatternMatch.h>

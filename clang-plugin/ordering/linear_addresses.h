@@ -3,7 +3,7 @@
 /// addresses that are a constant apart and linear in the thread's position.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 #include "ordering/located_accesses.h"
 
 namespace hcamp::compiler::ordering {

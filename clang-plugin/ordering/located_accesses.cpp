@@ -1,6 +1,6 @@
 #include "ordering/located_accesses.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 #include "lowering/tile_memory.h"
 
 #include <llvm/ADT/SetVector.h>

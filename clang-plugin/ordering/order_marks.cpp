@@ -1,8 +1,8 @@
 #include "ordering/order_marks.h"
 
-#include "lowering/control_flow.h"
-#include "lowering/llvm_passes.h"
-#include "lowering/primitives.h"
+#include "analysis/control_flow.h"
+#include "ir/llvm_passes.h"
+#include "ir/primitives.h"
 #include "ordering/located_accesses.h"
 
 #include <llvm/ADT/SetVector.h>

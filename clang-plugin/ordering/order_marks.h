@@ -3,7 +3,7 @@
 /// Marks keep them in place, and keep the points at which threads meet again after a branch.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::ordering {
 

@@ -1,6 +1,6 @@
 #include "ordering/pauses.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 

@@ -6,8 +6,8 @@
 /// pause, in control_flow's order, at which any of them waits is always released first.
 #pragma once
 
+#include "ir/kernel.h"
 #include "lowering/barriers.h"
-#include "lowering/kernel.h"
 
 #include <llvm/IR/IRBuilder.h>
 

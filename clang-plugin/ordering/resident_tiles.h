@@ -2,7 +2,7 @@
 /// Lets a CPU kernel's tiles wait for each other, through <hcamp/resident_tiles.h>.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::ordering {
 

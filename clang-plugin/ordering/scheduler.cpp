@@ -1,9 +1,9 @@
 #include "ordering/scheduler.h"
 
+#include "ir/llvm_passes.h"
+#include "ir/primitives.h"
 #include "lowering/barriers.h"
 #include "lowering/launch_shape.h"
-#include "lowering/llvm_passes.h"
-#include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
 #include "ordering/pauses.h"
 

@@ -7,7 +7,7 @@
 /// lanes pass later waits and urgent steps, where a GPU's lanes would block each other for good.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::ordering {
 

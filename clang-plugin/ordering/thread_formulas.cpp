@@ -1,6 +1,6 @@
 #include "ordering/thread_formulas.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>

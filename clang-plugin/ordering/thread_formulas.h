@@ -5,7 +5,7 @@
 /// real thread fits the formulas. One assumption is made: a counter that a loop tests never wraps.
 #pragma once
 
-#include "lowering/control_flow.h"
+#include "analysis/control_flow.h"
 
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/Instructions.h>

@@ -5,8 +5,8 @@
 /// effort is limited by a count and not by time, so the answers are the same on every machine.
 #pragma once
 
-#include "lowering/kernel.h"
-#include "lowering/shape_analysis.h"
+#include "analysis/shape_analysis.h"
+#include "ir/kernel.h"
 #include "ordering/located_accesses.h"
 #include "ordering/thread_formulas.h"
 

@@ -1,6 +1,6 @@
 #include "ranges/bounds.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/Analysis/Utils/Local.h>
 

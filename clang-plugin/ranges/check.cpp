@@ -1,7 +1,7 @@
 #include "ranges/check.h"
 
-#include "lowering/llvm_passes.h"
-#include "lowering/primitives.h"
+#include "ir/llvm_passes.h"
+#include "ir/primitives.h"
 #include "ranges/echoes.h"
 #include "ranges/loop_tests.h"
 #include "ranges/marks.h"

@@ -6,7 +6,7 @@
 /// fallback that tests them all, for launches at which the proof fails.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::ranges {
 

@@ -1,7 +1,7 @@
 #include "ranges/loop_tests.h"
 
-#include "lowering/llvm_passes.h"
-#include "lowering/loop_analysis.h"
+#include "analysis/loop_analysis.h"
+#include "ir/llvm_passes.h"
 #include "ranges/bounds.h"
 #include "ranges/plan.h"
 

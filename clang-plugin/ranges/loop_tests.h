@@ -5,7 +5,7 @@
 /// Expects: a kernel whose accesses are marked with their safety.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::ranges {
 

@@ -1,6 +1,6 @@
 #include "ranges/origins.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 #include "lowering/tile_memory.h"
 
 #include <llvm/ADT/PostOrderIterator.h>

@@ -1,6 +1,6 @@
 #include "ranges/plan.h"
 
-#include "lowering/remarks.h"
+#include "ir/remarks.h"
 #include "ranges/echoes.h"
 #include "ranges/value_ranges.h"
 

@@ -1,6 +1,6 @@
 #include "ranges/reports.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 #include "ranges/marks.h"
 
 #include <llvm/ADT/MapVector.h>

@@ -2,7 +2,7 @@
 /// Tells the runtime that a range test has failed, by setting the kernel's flag.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 #include <llvm/IR/Instructions.h>
 

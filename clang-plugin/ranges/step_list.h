@@ -2,7 +2,7 @@
 /// Collects the steps of a proof, and foresees which of them a launch will find bounded.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 #include <prover.h>
 

@@ -1,7 +1,7 @@
 #include "ranges/tests.h"
 
+#include "ir/primitives.h"
 #include "lowering/block_pieces.h"
-#include "lowering/primitives.h"
 #include "ranges/bounds.h"
 #include "ranges/echoes.h"
 #include "ranges/reports.h"

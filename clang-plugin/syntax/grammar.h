@@ -3,7 +3,7 @@
 /// grammar has none (specification 2.1). Attributes such as `[[hc]]` may stand anywhere.
 #pragma once
 
-#include "options.h"
+#include "ir/options.h"
 #include "syntax/specifiers.h"
 
 namespace hcamp::compiler {

@@ -1,7 +1,7 @@
 #include "syntax/restrictions.h"
 
-#include "annotations.h"
 #include "diagnostics.h"
+#include "ir/annotations.h"
 #include "syntax/grammar.h"
 #include "syntax/inheritance.h"
 #include "syntax/placement.h"

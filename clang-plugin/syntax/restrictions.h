@@ -3,7 +3,7 @@
 /// attributes that Clang's parser takes, each moved to where that parser expects it.
 #pragma once
 
-#include "options.h"
+#include "ir/options.h"
 #include "syntax/tokens.h"
 
 namespace hcamp::compiler {

@@ -1,7 +1,7 @@
 /// \file
 /// The attribute that `tile_static` is rewritten to.
 
-#include "annotations.h"
+#include "ir/annotations.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/Sema/ParsedAttr.h>

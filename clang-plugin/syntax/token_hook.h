@@ -2,7 +2,7 @@
 /// Puts the dialect's syntax between Clang's preprocessor and its parser.
 #pragma once
 
-#include "options.h"
+#include "ir/options.h"
 
 namespace clang {
 class CompilerInstance;

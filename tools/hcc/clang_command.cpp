@@ -64,6 +64,8 @@ void add_plugin(const command_line& line, const std::string& path, const std::st
   for (const auto& [applies, setting] : settings)
     if (applies)
       arguments.push_back("-fplugin-arg-hcamp-" + setting);
+  for (const std::string& option : line.pass_options)
+    arguments.insert(arguments.end(), {"-mllvm", option});
   for (const std::string& setting : line.amd_settings)
     arguments.push_back("-fplugin-arg-hcamp-" + setting);
 }

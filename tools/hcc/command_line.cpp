@@ -33,6 +33,8 @@ bool take_own_option(llvm::StringRef text, command_line& line, dialect_flags& di
     line.checks_ranges = text == "-frange-checks";
   else if (text == "-fcoarsen" || text == "-fno-coarsen")
     line.coarsens = text == "-fcoarsen";
+  else if (text.starts_with("--print-after=") || text.starts_with("--skip-pass="))
+    line.pass_options.push_back("-hcamp-" + text.drop_front(2).str());
   else if (text == "--msvc-compat")
     line.is_msvc_compatible = true;
   else if (text == "--check-kernels")

@@ -33,6 +33,7 @@ struct command_line {
   std::string linker = "ld";              ///< A name or a path.
   std::optional<std::string> linker_path; ///< From `--ld-path`, which wins over `-fuse-ld`.
   std::vector<std::string> tool_folders;  ///< From `-B`.
+  std::vector<std::string> pass_options;  ///< For `-mllvm`.
   std::vector<std::string> amd_settings;  ///< For the plugin.
   std::vector<std::string> input_files;
   std::vector<std::string> for_clang;

@@ -28,6 +28,8 @@ Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA and
   -O0                Leave kernels unoptimised and scalar. They are optimised otherwise.
   -fno-range-checks  Let an index out of range reach any memory.
   -fno-coarsen       Use one GPU thread for each thread of a kernel.
+  --print-after=PASS Print kernels' IR after a pass of clang-plugin/ir/passes.def.
+  --skip-pass=PASS   Leave out an optional pass.
   -march=CPU         Build one vector version of each kernel, not SSE2, AVX2 and AVX-512.
   --cuda-path=DIR    The CUDA toolkit whose libdevice gives math functions on NVIDIA GPUs.
   --offload-arch=GFX An AMD GPU to build for, such as gfx90a, or none. Also --amdgpu-target.

@@ -5,8 +5,8 @@
 
 #include "checks/survey.h"
 #include "declarations.h"
+#include "ir/options.h"
 #include "launch_site.h"
-#include "options.h"
 
 namespace clang {
 class Sema;

@@ -2,7 +2,7 @@
 /// Reports violations of the rules in rules.def.
 #pragma once
 
-#include "options.h"
+#include "ir/options.h"
 
 #include <clang/Basic/Diagnostic.h>
 

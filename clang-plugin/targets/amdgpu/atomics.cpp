@@ -1,7 +1,7 @@
 #include "targets/amdgpu/atomics.h"
 
+#include "analysis/shared_accesses.h"
 #include "lowering/atomic_orders.h"
-#include "lowering/shared_accesses.h"
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <llvm/CodeGen/AtomicExpandUtils.h>

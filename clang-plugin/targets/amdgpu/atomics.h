@@ -2,7 +2,7 @@
 /// Tells AMD's back end who must see an atomic access, and keeps it to what can reach them.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::amdgpu {
 

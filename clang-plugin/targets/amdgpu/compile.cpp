@@ -1,8 +1,8 @@
 #include "targets/amdgpu/compile.h"
 
+#include "ir/llvm_passes.h"
+#include "ir/passes.h"
 #include "lowering/isolation.h"
-#include "lowering/llvm_passes.h"
-#include "lowering/wavefronts.h"
 #include "targets/amdgpu/atomics.h"
 #include "targets/amdgpu/clocks.h"
 #include "targets/amdgpu/code_object.h"
@@ -51,8 +51,10 @@ llvm::Error retarget(kernel_module& kernel, const kernel_interface& interface, c
     return failure;
   lower_atomics(*kernel.body, interface);
   choose_clocks(*kernel.module, gpu);
-  assign_address_spaces(kernel);
-  make_entry(kernel, interface);
+  run(pass::amdgpu_entry, *kernel.module, [&] {
+    assign_address_spaces(kernel);
+    make_entry(kernel, interface);
+  });
   if (interface.exchanges_in_wavefronts && gpu.defaults_to_32_lanes())
     kernel.body->addFnAttr("target-features", "+wavefrontsize64");
   return llvm::Error::success();
@@ -102,27 +104,34 @@ llvm::Expected<std::string> emit_object(llvm::ArrayRef<candidate> candidates, co
   });
 }
 
-} // namespace
+class amdgpu_target final : public target {
+public:
+  explicit amdgpu_target(const options& settings) : settings_(settings) {}
 
-void compiler::add(const kernel_module& kernel, kernel_interface interface) {
-  if (settings_.amd_processors.empty())
-    return;
-  kernel_module copy = kernel.clone();
-  llvm::StripDebugInfo(*copy.module);
-  for (llvm::NamedMDNode& node : llvm::make_early_inc_range(copy.module->named_metadata()))
-    node.eraseFromParent();
-  arrange_in_wavefronts(copy, interface);
-  added_.emplace_back(std::move(copy), std::move(interface));
-}
+  void compile(const lowered_kernel& kernel, compiled_kernel& /*result*/) override {
+    if (settings_.amd_processors.empty())
+      return;
+    kernel_module copy = kernel.code.clone();
+    llvm::StripDebugInfo(*copy.module);
+    for (llvm::NamedMDNode& node : llvm::make_early_inc_range(copy.module->named_metadata()))
+      node.eraseFromParent();
+    added_.emplace_back(std::move(copy), kernel.interface);
+  }
 
-void compiler::finish(llvm::MutableArrayRef<compiled_kernel> kernels) const {
-  if (!added_.empty())
+  void finish(llvm::MutableArrayRef<compiled_kernel> kernels) override {
     for (const std::string& name : settings_.amd_processors)
       compile_for(processor(name), kernels);
-}
+  }
 
-void compiler::compile_for(const processor& gpu,
-                           llvm::MutableArrayRef<compiled_kernel> kernels) const {
+private:
+  void compile_for(const processor& gpu, llvm::MutableArrayRef<compiled_kernel> kernels) const;
+
+  const options& settings_;
+  std::vector<std::pair<kernel_module, kernel_interface>> added_;
+};
+
+void amdgpu_target::compile_for(const processor& gpu,
+                                llvm::MutableArrayRef<compiled_kernel> kernels) const {
   // Without features, the code runs under either setting of xnack and sramecc.
   const auto machine = make_target_machine("amdgcn-amd-amdhsa", gpu.name, "");
   std::vector<candidate> candidates;
@@ -163,6 +172,12 @@ void compiler::compile_for(const processor& gpu,
       std::make_shared<const std::string>(link_code_object(*object, settings_.lld));
   for (const candidate& each : candidates)
     each.result->code_object = code_object;
+}
+
+} // namespace
+
+std::unique_ptr<target> make_target(const options& settings) {
+  return std::make_unique<amdgpu_target>(settings);
 }
 
 } // namespace hcamp::compiler::amdgpu

@@ -1,6 +1,6 @@
 #include "targets/amdgpu/entry.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/Support/AMDGPUAddrSpace.h>

@@ -5,7 +5,7 @@
 /// guard, since the hardware cuts short the groups at the end of a grid.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::amdgpu {
 

@@ -1,7 +1,7 @@
 #include "targets/amdgpu/lanes.h"
 
+#include "ir/primitives.h"
 #include "lowering/launch_shape.h"
-#include "lowering/primitives.h"
 #include "lowering/tile_memory.h"
 #include "lowering/wavefronts.h"
 #include "ordering/pauses.h"

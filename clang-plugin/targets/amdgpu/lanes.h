@@ -4,7 +4,7 @@
 /// Expects: a tiled kernel that will run with 64 lanes a wavefront.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 #include "targets/amdgpu/processor.h"
 
 namespace hcamp::compiler::amdgpu {

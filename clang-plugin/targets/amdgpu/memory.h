@@ -2,7 +2,7 @@
 /// Tells AMD's back end where each piece of memory is.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 #include <llvm/Support/Error.h>
 

@@ -1,7 +1,7 @@
 #include "targets/amdgpu/ocml.h"
 
+#include "ir/primitives.h"
 #include "lowering/math_functions.h"
-#include "lowering/primitives.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>

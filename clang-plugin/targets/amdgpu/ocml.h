@@ -3,7 +3,7 @@
 /// the math part of ROCm's device libraries.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 #include "targets/amdgpu/processor.h"
 
 namespace hcamp::compiler::amdgpu {

@@ -1,36 +1,39 @@
 #include "targets/cpu/compile.h"
 
+#include "ir/llvm_passes.h"
+#include "ir/passes.h"
+#include "ir/primitives.h"
+#include "ir/remarks.h"
 #include "lowering/division.h"
-#include "lowering/llvm_passes.h"
-#include "lowering/primitives.h"
-#include "lowering/remarks.h"
+#include "lowering/wavefronts.h"
 #include "ordering/pauses.h"
 #include "ordering/resident_tiles.h"
 #include "ordering/scheduler.h"
-#include "targets/cpu/blended_stores.h"
-#include "targets/cpu/captured_values.h"
-#include "targets/cpu/chosen_addresses.h"
-#include "targets/cpu/deferred_atomics.h"
-#include "targets/cpu/hoisted_loads.h"
-#include "targets/cpu/index_pattern.h"
-#include "targets/cpu/large_locals.h"
-#include "targets/cpu/lone_threads.h"
-#include "targets/cpu/mask_promotion.h"
-#include "targets/cpu/mask_splitting.h"
-#include "targets/cpu/prefetching.h"
-#include "targets/cpu/record_loops.h"
-#include "targets/cpu/scalar_choice.h"
-#include "targets/cpu/scalar_math.h"
-#include "targets/cpu/scratch_objects.h"
-#include "targets/cpu/short_loops.h"
-#include "targets/cpu/sign_tests.h"
-#include "targets/cpu/steering.h"
-#include "targets/cpu/thread_function.h"
-#include "targets/cpu/thread_loops.h"
-#include "targets/cpu/tile_fills.h"
-#include "targets/cpu/turn_taking.h"
-#include "targets/cpu/whole_loads.h"
-#include "targets/cpu/window_loops.h"
+#include "targets/cpu/atomics/deferred_atomics.h"
+#include "targets/cpu/emit/thread_loops.h"
+#include "targets/cpu/finish/blended_stores.h"
+#include "targets/cpu/finish/hoisted_loads.h"
+#include "targets/cpu/finish/mask_promotion.h"
+#include "targets/cpu/finish/mask_splitting.h"
+#include "targets/cpu/finish/scratch_objects.h"
+#include "targets/cpu/finish/whole_loads.h"
+#include "targets/cpu/memory/index_pattern.h"
+#include "targets/cpu/memory/prefetching.h"
+#include "targets/cpu/memory/record_loops.h"
+#include "targets/cpu/memory/turn_taking.h"
+#include "targets/cpu/plan/scalar_choice.h"
+#include "targets/cpu/prepare/captured_values.h"
+#include "targets/cpu/prepare/chosen_addresses.h"
+#include "targets/cpu/prepare/fence_steps.h"
+#include "targets/cpu/prepare/short_loops.h"
+#include "targets/cpu/prepare/sign_tests.h"
+#include "targets/cpu/prepare/tile_fills.h"
+#include "targets/cpu/prepare/window_loops.h"
+#include "targets/cpu/regions/lone_threads.h"
+#include "targets/cpu/regions/steering.h"
+#include "targets/cpu/thread/large_locals.h"
+#include "targets/cpu/thread/thread_function.h"
+#include "targets/cpu/widen/scalar_math.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -100,10 +103,15 @@ image compile_version(const llvm::Module& split, region_set regions, const scrat
   result.code = llvm::CloneModule(split, twins);
   for (llvm::Function*& region : regions.regions)
     region = llvm::cast<llvm::Function>(twins[region]);
-  const std::vector<row_code> rows = make_row_code(regions.regions, interface, processor, reports);
+  llvm::Module& module = *result.code;
+  std::vector<row_code> rows;
+  run(pass::widen, module,
+      [&] { rows = make_row_code(regions.regions, interface, processor, reports); });
   for (const row_code& code : rows)
     result.lanes = std::max(result.lanes, code.takes_turns ? threads_in_turns : code.lanes);
-  llvm::Function* const entry = build_entry(regions, rows, interface, processor);
+  llvm::Function* entry = nullptr;
+  run(pass::thread_loops, module,
+      [&] { entry = build_entry(regions, rows, interface, processor); });
   for (llvm::Function& function : *result.code) {
     if (function.isDeclaration())
       continue;
@@ -127,43 +135,64 @@ image compile_version(const llvm::Module& split, region_set regions, const scrat
     defer_marked_atomics(*entry);
   if (optimises)
     with_scratch_as_locals(*entry, scratch, [&] {
-      run_passes(*result.code, optimisation(repeats_choices(rows)), processor.machine.get());
-      return_hoisted_loads(*entry, processor);
+      run(pass::optimise, module, [&] {
+        run_passes(module, optimisation(repeats_choices(rows)), processor.machine.get());
+      });
+      run(pass::hoisted_loads, module, [&] { return_hoisted_loads(*entry, processor); });
     });
   if (processor.target == HCAMP_TARGET_SCALAR)
     return result;
-  unmask_scratch_loads(*entry, scratch.bytes());
+  run(pass::whole_loads, module, [&] { unmask_scratch_loads(*entry, scratch.bytes()); });
   if (processor.has_mask_registers) {
-    split_masks(*entry, processor.register_lanes);
+    run(pass::mask_splitting, module, [&] { split_masks(*entry, processor.register_lanes); });
   } else {
-    blend_scratch_stores(*entry, scratch.bytes());
-    promote_masks(*entry, processor.register_lanes);
+    run(pass::blended_stores, module, [&] { blend_scratch_stores(*entry, scratch.bytes()); });
+    run(pass::mask_promotion, module, [&] { promote_masks(*entry, processor.register_lanes); });
   }
   run_passes(*result.code, "function(adce)");
   return result;
 }
 
-} // namespace
-
-compiler::compiler(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features,
-                   bool optimises)
-    : optimises_(optimises) {
-  versions_.emplace_back(HCAMP_TARGET_SCALAR, triple, baseline, "");
-  if (!optimises)
-    return;
-  // The program's host code needs the same processor, so this version can run wherever that can.
-  versions_.emplace_back(HCAMP_TARGET_X86_64_V1, triple, processor,
-                         processor == baseline ? "" : features);
-  if (processor == baseline) {
-    versions_.emplace_back(HCAMP_TARGET_X86_64_V3, triple, "x86-64-v3", "");
-    versions_.emplace_back(HCAMP_TARGET_X86_64_V4, triple, "x86-64-v4", "");
+class cpu_target final : public target {
+public:
+  cpu_target(llvm::StringRef triple, const host_settings& host, bool optimises)
+      : optimises_(optimises) {
+    versions_.emplace_back(HCAMP_TARGET_SCALAR, triple, baseline, "");
+    if (!optimises)
+      return;
+    // The program's host code needs the same processor, so this version can run wherever that can.
+    versions_.emplace_back(HCAMP_TARGET_X86_64_V1, triple, host.processor,
+                           host.processor == baseline ? "" : host.features);
+    if (host.processor == baseline) {
+      versions_.emplace_back(HCAMP_TARGET_X86_64_V3, triple, "x86-64-v3", "");
+      versions_.emplace_back(HCAMP_TARGET_X86_64_V4, triple, "x86-64-v4", "");
+    }
   }
-}
 
-std::vector<image> compiler::compile(kernel_module kernel,
-                                     const kernel_interface& interface) const {
+  void compile(const lowered_kernel& kernel, compiled_kernel& result) override {
+    std::ranges::move(make_images(kernel.code.clone(), kernel.interface),
+                      std::back_inserter(result.images));
+  }
+
+private:
+  std::vector<image> make_images(kernel_module kernel, const kernel_interface& interface) const;
+
+  bool optimises_;
+  std::vector<instruction_set> versions_;
+};
+
+std::vector<image> cpu_target::make_images(kernel_module kernel,
+                                           const kernel_interface& interface) const {
   llvm::Module& module = *kernel.module;
   module.setModuleIdentifier(kernel.body->getName());
+  const auto tune = [&](pass which, llvm::function_ref<void()> work) {
+    if (optimises_)
+      run(which, module, work);
+  };
+  run(pass::wavefronts, module, [&] {
+    lower_wavefronts(kernel, interface);
+    step_at_fences(kernel, interface);
+  });
   if (!interface.is_fallback)
     report_pauses(*kernel.body);
   // Regions run in the order that steps need, but only a scheduler lets a wait end.
@@ -174,42 +203,43 @@ std::vector<image> compiler::compile(kernel_module kernel,
   const unsigned group_threads = interface.rank > 1 ? lane_group::most_threads : most_lanes;
   scratch_layout scratch(has_barriers ? interface.most_tile_threads() : group_threads);
 
-  if (optimises_ && interface.has_fixed_tile() && has_barriers)
-    fill_tiles_by_rows(kernel, interface);
-  if (optimises_ && interface.is_tiled())
-    unroll_short_loops(kernel);
-  make_thread_function(kernel);
+  if (interface.has_fixed_tile() && has_barriers)
+    tune(pass::tile_fills, [&] { fill_tiles_by_rows(kernel, interface); });
+  if (interface.is_tiled())
+    tune(pass::short_loops, [&] { unroll_short_loops(kernel); });
+  run(pass::thread_function, module, [&] { make_thread_function(kernel); });
   const bool has_slots_to_spare =
       has_barriers && interface.is_tiled() && !interface.has_fixed_tile();
   const std::uint64_t thread_scratch_bytes =
       has_slots_to_spare ? place_large_locals(*kernel.body, interface) : 0;
-  place_in_scratch(kernel, scratch);
-  mark_deferrable_atomics(*kernel.body);
-  if (optimises_)
-    unite_captured_values(kernel);
+  run(pass::scratch_memory, module, [&] { place_in_scratch(kernel, scratch); });
+  run(pass::deferred_atomics, module, [&] { mark_deferrable_atomics(*kernel.body); });
+  tune(pass::captured_values, [&] { unite_captured_values(kernel); });
   normalise_control_flow(module);
-  if (optimises_)
-    split_chosen_addresses(*kernel.body);
+  tune(pass::chosen_addresses, [&] { split_chosen_addresses(*kernel.body); });
   const bool is_mostly_scalar = is_mostly_atomics(*kernel.body);
   if (optimises_ && has_barriers && has_wide_rows(interface))
     prefetch_across_barriers(*kernel.body);
-  if (optimises_)
-    separate_steering(*kernel.body);
-  const region_set regions = split_at_barriers(kernel, scratch);
+  tune(pass::steering, [&] { separate_steering(*kernel.body); });
+  region_set regions;
+  run(pass::barrier_split, module, [&] { regions = split_at_barriers(kernel, scratch); });
+  const auto tune_regions = [&](pass which, void (&work)(llvm::Function&)) {
+    tune(which, [&] {
+      for (llvm::Function* region : regions.regions)
+        work(*region);
+    });
+  };
   place_dynamic_tile_memory(module, scratch);
-  if (optimises_ && interface.is_tiled())
-    for (llvm::Function* region : regions.regions)
-      specialise_lone_threads(*region);
+  if (interface.is_tiled())
+    tune_regions(pass::lone_threads, specialise_lone_threads);
   run_passes(module, "function(early-cse<memssa>,adce,simplifycfg)");
   normalise_control_flow(module);
-  if (optimises_) {
-    unroll_record_loops(module);
-    for (llvm::Function* region : regions.regions) {
-      split_sign_tests(*region);
-      compare_offsets(*region);
+  tune(pass::record_loops, [&] { unroll_record_loops(module); });
+  tune_regions(pass::sign_tests, split_sign_tests);
+  tune_regions(pass::window_loops, compare_offsets);
+  if (optimises_)
+    for (llvm::Function* region : regions.regions)
       localise_patterned_addresses(*region);
-    }
-  }
 
   std::vector<image> images;
   for (const instruction_set& processor : versions_) {
@@ -229,6 +259,13 @@ std::vector<image> compiler::compile(kernel_module kernel,
       break;
   }
   return images;
+}
+
+} // namespace
+
+std::unique_ptr<target> make_target(llvm::StringRef triple, const options& settings,
+                                    const host_settings& host) {
+  return std::make_unique<cpu_target>(triple, host, settings.optimises);
 }
 
 } // namespace hcamp::compiler::cpu

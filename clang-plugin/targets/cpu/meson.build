@@ -1,62 +1,19 @@
+cpu_sources = files('compile.cpp')
+subdir('atomics')
+subdir('borders')
+subdir('emit')
+subdir('finish')
+subdir('isa')
+subdir('memory')
+subdir('plan')
+subdir('prepare')
+subdir('regions')
+subdir('thread')
+subdir('widen')
+
 cpu_target = static_library(
   'hcamp-cpu-target',
-  'barrier_split.cpp',
-  'blended_stores.cpp',
-  'block_schedule.cpp',
-  'captured_values.cpp',
-  'chosen_addresses.cpp',
-  'column_access.cpp',
-  'compile.cpp',
-  'deferred_atomics.cpp',
-  'guards.cpp',
-  'hoisted_loads.cpp',
-  'index_pattern.cpp',
-  'index_range.cpp',
-  'inline_math.cpp',
-  'instruction_set.cpp',
-  'interior.cpp',
-  'large_locals.cpp',
-  'lockstep.cpp',
-  'lone_threads.cpp',
-  'mask_promotion.cpp',
-  'mask_splitting.cpp',
-  'overlap_checks.cpp',
-  'patterned_access.cpp',
-  'precomputation.cpp',
-  'predication.cpp',
-  'prefetching.cpp',
-  'record_accesses.cpp',
-  'record_loops.cpp',
-  'row_bounds.cpp',
-  'row_code.cpp',
-  'row_walks.cpp',
-  'scalar_choice.cpp',
-  'scalar_math.cpp',
-  'scattered_access.cpp',
-  'scratch_memory.cpp',
-  'scratch_objects.cpp',
-  'serial_blocks.cpp',
-  'short_loops.cpp',
-  'sign_tests.cpp',
-  'slot_sharing.cpp',
-  'steering.cpp',
-  'streaming.cpp',
-  'tested_loads.cpp',
-  'thread_function.cpp',
-  'thread_loops.cpp',
-  'tile_fill_analysis.cpp',
-  'tile_fills.cpp',
-  'transposition.cpp',
-  'turn_taking.cpp',
-  'vector_math.cpp',
-  'vector_width.cpp',
-  'whole_loads.cpp',
-  'wide_builder.cpp',
-  'widen.cpp',
-  'widen_atomic.cpp',
-  'widen_instruction.cpp',
-  'widen_memory.cpp',
-  'window_loops.cpp',
+  cpu_sources,
   include_directories: lowering_interface,
   dependencies: llvm,
   gnu_symbol_visibility: 'inlineshidden',

@@ -1,8 +1,10 @@
 #include "targets/nvptx/compile.h"
 
+#include "ir/llvm_passes.h"
+#include "ir/passes.h"
 #include "lowering/isolation.h"
-#include "lowering/llvm_passes.h"
 #include "lowering/tile_memory.h"
+#include "lowering/wavefronts.h"
 #include "ordering/scheduler.h"
 #include "targets/nvptx/coarsening/cost_model.h"
 #include "targets/nvptx/entry.h"
@@ -29,22 +31,34 @@ void require_definitions(llvm::StringRef ptx) {
     fail_for_lack_of(declaration.rsplit(' ').second);
 }
 
-} // namespace
+class nvptx_target final : public target {
+public:
+  // The driver compiles this for whichever GPU it finds, from Pascal on.
+  explicit nvptx_target(const options& settings)
+      : settings_(settings),
+        machine_(make_target_machine("nvptx64-nvidia-cuda", "sm_60", "+ptx63")) {}
 
-// The driver compiles this for whichever GPU it finds, from Pascal on.
-compiler::compiler(const options& settings)
-    : settings_(settings), machine_(make_target_machine("nvptx64-nvidia-cuda", "sm_60", "+ptx63")) {
-}
+  void compile(const lowered_kernel& kernel, compiled_kernel& result) override {
+    std::ranges::move(make_images(kernel.code.clone(), result.interface),
+                      std::back_inserter(result.images));
+  }
 
-compiler::~compiler() = default;
+private:
+  std::vector<image> make_images(kernel_module kernel, kernel_interface& interface);
+  image emit(kernel_module kernel, const kernel_interface& interface, const coarsening& plan);
 
-std::vector<image> compiler::compile(kernel_module kernel, kernel_interface& interface) {
+  const options& settings_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+std::vector<image> nvptx_target::make_images(kernel_module kernel, kernel_interface& interface) {
   std::vector<image> images(1);
   images.front().target = HCAMP_TARGET_PTX;
   if (!settings_.emits_ptx) {
     images.front().absence = "it was built for the CPU alone. Rebuild it without -cpu";
     return images;
   }
+  lower_wavefronts(kernel, interface);
   if (interface.exchanges_in_wavefronts)
     ordering::schedule_pauses(kernel, interface);
   if (tile_bytes_of(*kernel.module) > most_static_shared_bytes) {
@@ -57,7 +71,9 @@ std::vector<image> compiler::compile(kernel_module kernel, kernel_interface& int
     kernel_module coarse = kernel.clone();
     normalise_control_flow(*coarse.module);
     interface.has_uneven_work = has_uneven_work(axis_analysis(*coarse.body, 0));
-    if (const coarsening plan = coarsen(coarse, interface); plan.factor > 1)
+    coarsening plan;
+    run(pass::coarsen, *coarse.module, [&] { plan = coarsen(coarse, interface); });
+    if (plan.factor > 1)
       images.push_back(emit(std::move(coarse), interface, plan));
   }
   images.front() = emit(std::move(kernel), interface, {});
@@ -66,8 +82,8 @@ std::vector<image> compiler::compile(kernel_module kernel, kernel_interface& int
   return images;
 }
 
-image compiler::emit(kernel_module kernel, const kernel_interface& interface,
-                     const coarsening& plan) {
+image nvptx_target::emit(kernel_module kernel, const kernel_interface& interface,
+                         const coarsening& plan) {
   image result;
   result.target = HCAMP_TARGET_PTX;
   if (plan.factor > 1)
@@ -78,8 +94,10 @@ image compiler::emit(kernel_module kernel, const kernel_interface& interface,
   llvm::Module& module = *kernel.module;
   module.setTargetTriple(machine_->getTargetTriple().str());
   module.setDataLayout(machine_->createDataLayout());
-  make_entry(kernel, interface, plan);
-  assign_address_spaces(kernel);
+  run(pass::nvptx_entry, module, [&] {
+    make_entry(kernel, interface, plan);
+    assign_address_spaces(kernel);
+  });
   lower_local_atomics(*kernel.body);
   if (llvm::Error failure = link_math(kernel, settings_.libdevice)) {
     result.absence = llvm::toString(std::move(failure));
@@ -101,6 +119,12 @@ image compiler::emit(kernel_module kernel, const kernel_interface& interface,
   else
     result.absence = explain_failure("NVPTX", interface, ptx.takeError());
   return result;
+}
+
+} // namespace
+
+std::unique_ptr<target> make_target(const options& settings) {
+  return std::make_unique<nvptx_target>(settings);
 }
 
 } // namespace hcamp::compiler::nvptx

@@ -1,6 +1,6 @@
 #include "targets/nvptx/entry.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/ConstantRange.h>

@@ -3,7 +3,7 @@
 /// NVIDIA's libdevice for the rest.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 #include <llvm/Support/Error.h>
 

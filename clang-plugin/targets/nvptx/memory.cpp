@@ -1,6 +1,6 @@
 #include "targets/nvptx/memory.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 #include "lowering/tile_memory.h"
 
 #include <llvm/IR/IRBuilder.h>

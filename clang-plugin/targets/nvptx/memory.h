@@ -2,7 +2,7 @@
 /// Tells NVIDIA's back end where each piece of memory is.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::nvptx {
 

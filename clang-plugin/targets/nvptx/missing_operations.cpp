@@ -1,8 +1,8 @@
 #include "targets/nvptx/missing_operations.h"
 
-#include "lowering/alignment.h"
-#include "lowering/llvm_passes.h"
-#include "lowering/primitives.h"
+#include "analysis/alignment.h"
+#include "ir/llvm_passes.h"
+#include "ir/primitives.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -2,7 +2,7 @@
 /// Spells out what LLVM's NVPTX back end cannot select, or would call a library for.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::nvptx {
 

@@ -1,6 +1,6 @@
 #include "targets/nvptx/coarsening/axis_analysis.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/InstIterator.h>

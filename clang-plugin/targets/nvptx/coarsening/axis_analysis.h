@@ -2,7 +2,7 @@
 /// How the threads along one axis of a kernel differ, and where they go separate ways.
 #pragma once
 
-#include "lowering/shape_analysis.h"
+#include "analysis/shape_analysis.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Instructions.h>

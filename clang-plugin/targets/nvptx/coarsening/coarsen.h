@@ -2,7 +2,7 @@
 /// Coarsening: one hardware thread runs several of a kernel's threads.
 #pragma once
 
-#include "lowering/kernel.h"
+#include "ir/kernel.h"
 
 namespace hcamp::compiler::nvptx {
 

@@ -1,6 +1,6 @@
 #include "targets/nvptx/coarsening/interleave.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>

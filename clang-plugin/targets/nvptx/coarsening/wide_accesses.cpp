@@ -1,6 +1,6 @@
 #include "targets/nvptx/coarsening/wide_accesses.h"
 
-#include "lowering/primitives.h"
+#include "ir/primitives.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,0 +1,6 @@
+lowering_sources += files(
+  'kernel.cpp',
+  'llvm_passes.cpp',
+  'passes.cpp',
+  'remarks.cpp',
+)

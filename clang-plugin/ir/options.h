@@ -1,0 +1,33 @@
+/// \file
+/// What hcc tells the plugin beyond Clang's own options.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace hcamp::compiler {
+
+/// A field that compile_kernels reads must also travel to the link: see linking/portable_code.cpp.
+struct options {
+  bool is_amp = false;        ///< C++ AMP's restrictions apply; otherwise the dialect is hc.
+  bool is_permissive = false; ///< A view captured by reference is only a warning.
+  bool optimises = true;
+  bool checks_kernels = false; ///< Kernels get checked code for the CPU, and no other.
+  bool checks_ranges = true;
+  bool emits_ptx = true;
+  bool coarsens = true;  ///< A GPU's thread may run several of a kernel's.
+  std::string libdevice; ///< Empty if no CUDA toolkit was found.
+  /// Such as "gfx90a". If there are any, the two paths below are set.
+  std::vector<std::string> amd_processors;
+  std::string ocml;
+  std::string lld;
+};
+
+/// What the user asked of Clang for the host code.
+struct host_settings {
+  std::string processor;
+  std::string features;
+  bool keeps_lines = false;
+};
+
+} // namespace hcamp::compiler

@@ -1,0 +1,16 @@
+lowering_sources += files(
+  'argument_block.cpp',
+  'atomic_orders.cpp',
+  'barriers.cpp',
+  'block_pieces.cpp',
+  'division.cpp',
+  'flatten.cpp',
+  'hidden_arguments.cpp',
+  'isolation.cpp',
+  'launch_shape.cpp',
+  'math_functions.cpp',
+  'thread_stops.cpp',
+  'tile_memory.cpp',
+  'tile_segment.cpp',
+  'wavefronts.cpp',
+)

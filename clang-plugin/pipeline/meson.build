@@ -1,0 +1,3 @@
+lowering_sources += files(
+  'pipeline.cpp',
+)

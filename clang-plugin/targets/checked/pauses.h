@@ -1,0 +1,15 @@
+/// \file
+/// Puts a numbered pause in place of each barrier, step and wait.
+#pragma once
+
+#include "targets/checked/code_description.h"
+#include "targets/checked/source_map.h"
+
+namespace hcamp::compiler::checker {
+
+/// `void (i32 pause)`: the thread waits here. See hcamp_check_thread::pause.
+constexpr llvm::StringLiteral pause_primitive = "hcamp.pause";
+
+void add_pauses(kernel_module& kernel, const source_map& source, code_description& description);
+
+} // namespace hcamp::compiler::checker

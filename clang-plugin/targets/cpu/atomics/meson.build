@@ -1,0 +1,3 @@
+cpu_sources += files(
+  'deferred_atomics.cpp',
+)

@@ -1,0 +1,4 @@
+cpu_sources += files(
+  'index_range.cpp',
+  'interior.cpp',
+)

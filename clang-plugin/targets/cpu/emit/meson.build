@@ -1,0 +1,4 @@
+cpu_sources += files(
+  'row_code.cpp',
+  'thread_loops.cpp',
+)

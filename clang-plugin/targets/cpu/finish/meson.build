@@ -1,0 +1,9 @@
+cpu_sources += files(
+  'blended_stores.cpp',
+  'hoisted_loads.cpp',
+  'lockstep.cpp',
+  'mask_promotion.cpp',
+  'mask_splitting.cpp',
+  'scratch_objects.cpp',
+  'whole_loads.cpp',
+)

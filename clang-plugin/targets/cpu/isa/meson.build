@@ -1,0 +1,3 @@
+cpu_sources += files(
+  'instruction_set.cpp',
+)

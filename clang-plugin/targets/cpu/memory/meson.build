@@ -1,0 +1,9 @@
+cpu_sources += files(
+  'index_pattern.cpp',
+  'overlap_checks.cpp',
+  'prefetching.cpp',
+  'record_accesses.cpp',
+  'record_loops.cpp',
+  'streaming.cpp',
+  'turn_taking.cpp',
+)

@@ -1,0 +1,5 @@
+cpu_sources += files(
+  'row_walks.cpp',
+  'scalar_choice.cpp',
+  'vector_width.cpp',
+)

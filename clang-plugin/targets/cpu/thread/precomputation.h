@@ -1,0 +1,35 @@
+/// \file
+/// Values of a region that follow from its parameters, and so can be computed before it runs, or
+/// for another thread.
+#pragma once
+
+#include "targets/cpu/thread/thread_function.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <bitset>
+
+namespace hcamp::compiler::cpu {
+
+using parameter_set = std::bitset<thread_parameter_count>;
+
+/// The parameters that the value follows from. Nothing if it needs more.
+std::optional<parameter_set> inputs_of(const llvm::Value& value);
+
+/// Repeats the computation of such a value, in a way that cannot trap. `copies` starts with the
+/// parameters to be replaced.
+llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder,
+                       llvm::DenseMap<llvm::Value*, llvm::Value*>& copies);
+
+/// Whether the value is the same for a whole row, and can be computed before the row runs.
+bool is_known_in_advance(const llvm::Value& value);
+
+using value_source = llvm::function_ref<llvm::Value*(llvm::Value*)>;
+
+/// Makes a function with the region's parameters, which gives the 32-bit number that `compute`
+/// builds. That is handed a way to recompute the region's values there.
+llvm::Function*
+make_evaluator(llvm::Function& region,
+               llvm::function_ref<llvm::Value*(llvm::IRBuilder<>&, value_source)> compute);
+
+} // namespace hcamp::compiler::cpu

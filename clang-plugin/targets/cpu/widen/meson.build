@@ -1,0 +1,18 @@
+cpu_sources += files(
+  'block_schedule.cpp',
+  'column_access.cpp',
+  'guards.cpp',
+  'inline_math.cpp',
+  'patterned_access.cpp',
+  'predication.cpp',
+  'scalar_math.cpp',
+  'scattered_access.cpp',
+  'serial_blocks.cpp',
+  'transposition.cpp',
+  'vector_math.cpp',
+  'wide_builder.cpp',
+  'widen.cpp',
+  'widen_atomic.cpp',
+  'widen_instruction.cpp',
+  'widen_memory.cpp',
+)

@@ -1,0 +1,32 @@
+/// \file
+/// Widens a region across thread_x, and maybe thread_y: one call of the result runs several
+/// neighbouring threads.
+///
+/// Expects: a normalised region.
+/// Ensures: every lane computes what its thread would. Uniform branches stay branches and
+/// divergent ones become masks, in loops too. The position and slot are those of lane 0.
+#pragma once
+
+#include "analysis/shape_analysis.h"
+#include "targets/cpu/widen/wide_builder.h"
+
+namespace hcamp::compiler::cpu {
+
+/// How a region's values differ between neighbours along x. If the lanes span several rows, a
+/// value that depends on y alone has a stride of 0.
+shape_analysis analyse_lanes(const llvm::Function& region, const control_flow& flow,
+                             bool spans_rows = false);
+
+struct widening {
+  lane_group group;
+  /// Only the first active_lanes lanes of the one row run, and there must be at least one.
+  bool is_partial = false;
+  /// Instructions of the region whose shapes are known to hold for all lanes. See interior.h.
+  shape_map known = shape_map();
+  bool reports = false; ///< Gives a remark on each slow operation.
+};
+
+llvm::Function* widen(llvm::Function& region, const widening& request,
+                      const instruction_set& processor);
+
+} // namespace hcamp::compiler::cpu
