@@ -1,7 +1,18 @@
 lowering_sources += files(
   'control_flow.cpp',
   'polling.cpp',
+  'roots.cpp',
   'shape.cpp',
   'shape_analysis.cpp',
   'shared_accesses.cpp',
+)
+
+range_analysis_sources = files(
+  'facts.cpp',
+  'kernel_ranges.cpp',
+  'loop_ranges.cpp',
+  'origins.cpp',
+  'step_list.cpp',
+  'tested_ranges.cpp',
+  'value_ranges.cpp',
 )

@@ -1,6 +1,6 @@
 #include "analysis/shared_accesses.h"
 
-#include "ir/annotations.h"
+#include "analysis/roots.h"
 #include "ir/primitives.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -19,23 +19,9 @@ bool calls_primitive(const llvm::Value& value, llvm::StringRef name) {
   return call != nullptr && call->getCalledOperand()->getName() == name;
 }
 
-/// Where the argument block holds the value, if it is loaded from there.
-std::optional<std::int64_t> place_in_block(const llvm::Value* value) {
-  const auto* const load = llvm::dyn_cast<llvm::LoadInst>(value);
-  std::int64_t offset = 0;
-  if (load == nullptr || llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset,
-                                                                load->getDataLayout()) !=
-                             load->getFunction()->getArg(0))
-    return std::nullopt;
-  return offset;
-}
-
 memory_set memory_of_origin(const llvm::Value* origin, const llvm::Function& body,
                             const kernel_interface& interface) {
-  const auto* const global = llvm::dyn_cast<llvm::GlobalVariable>(origin);
-  if ((global != nullptr && global->hasAttribute(annotation::tile_static)) ||
-      calls_primitive(*origin, primitive::dynamic_tile_memory) ||
-      calls_primitive(*origin, primitive::tile_memory))
+  if (is_tile_memory(origin))
     return memory::tile;
   if (llvm::isa<llvm::AllocaInst, llvm::Constant>(origin) || origin == body.getArg(0))
     return 0;
@@ -192,10 +178,8 @@ void link_in_order(shared_access& first, shared_access& second, progress state) 
 
 memory_set memory_at(const llvm::Value* address, const llvm::Function& body,
                      const kernel_interface& interface) {
-  llvm::SmallVector<const llvm::Value*> origins;
-  llvm::getUnderlyingObjects(address, origins, nullptr, /*MaxLookup=*/0);
   memory_set found = 0;
-  for (const llvm::Value* origin : origins)
+  for (const llvm::Value* origin : roots_of(address))
     found |= memory_of_origin(origin, body, interface);
   return found;
 }

@@ -2,7 +2,7 @@
 /// Computes, inside a kernel, whether an address lies within the memory that it was derived from.
 #pragma once
 
-#include "ranges/origins.h"
+#include "analysis/origins.h"
 
 #include <llvm/IR/IRBuilder.h>
 

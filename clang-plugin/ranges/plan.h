@@ -5,12 +5,10 @@
 /// Expects: a flat kernel that reads its argument block.
 #pragma once
 
+#include "analysis/kernel_ranges.h"
 #include "ranges/accesses.h"
-#include "ranges/step_list.h"
 
 namespace hcamp::compiler::ranges {
-
-enum class safety : std::uint8_t { certain, proven_at_launch, tested };
 
 /// Marks each access with its safety, in a way that copies of the kernel keep. Gives what a launch
 /// must prove. Unless `trusts_launch` is set, that is nothing.

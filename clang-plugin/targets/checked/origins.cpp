@@ -1,7 +1,5 @@
 #include "targets/checked/origins.h"
 
-#include "ir/annotations.h"
-
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Operator.h>
 
@@ -47,32 +45,15 @@ element_path::element_path(llvm::Value* address) {
 llvm::SmallSetVector<llvm::Value*, 4> roots_of(llvm::Value* address) {
   llvm::SmallSetVector<llvm::Value*, 4> roots;
   llvm::SmallPtrSet<llvm::Value*, 8> seen;
-  for (llvm::SmallVector<llvm::Value*> pending = {address}; !pending.empty();) {
-    llvm::Value* const value = without_offsets(pending.pop_back_val());
-    if (!seen.insert(value).second)
-      continue;
-    if (auto* const phi = llvm::dyn_cast<llvm::PHINode>(value))
-      llvm::append_range(pending, phi->incoming_values());
-    else if (auto* const select = llvm::dyn_cast<llvm::SelectInst>(value))
-      pending.append({select->getTrueValue(), select->getFalseValue()});
-    else
-      roots.insert(value);
-  }
+  for (llvm::SmallVector<llvm::Value*> pending = {address}; !pending.empty();)
+    for (const llvm::Value* found : compiler::roots_of(pending.pop_back_val())) {
+      auto* const root = const_cast<llvm::Value*>(found);
+      if (const std::optional<marker> element = marker::of(root, element_marker); !element)
+        roots.insert(root);
+      else if (seen.insert(root).second)
+        pending.push_back(element->address());
+    }
   return roots;
-}
-
-bool is_tile_memory(const llvm::Value* root) {
-  if (const auto* const variable = llvm::dyn_cast<llvm::GlobalVariable>(root))
-    return variable->hasAttribute(annotation::tile_static);
-  const auto* const call = llvm::dyn_cast<llvm::CallInst>(root);
-  return call != nullptr && call->getCalledFunction()->getName().ends_with("tile_memory");
-}
-
-std::uint64_t variable_bytes(const llvm::Value& root, const llvm::DataLayout& layout) {
-  if (const auto* const local = llvm::dyn_cast<llvm::AllocaInst>(&root))
-    return local->getAllocationSize(layout)->getFixedValue();
-  const auto* const global = llvm::dyn_cast<llvm::GlobalVariable>(&root);
-  return global != nullptr ? layout.getTypeAllocSize(global->getValueType()).getFixedValue() : 0;
 }
 
 origin_builder::origin origin_builder::origin_of(llvm::Value* address) {

@@ -4,6 +4,7 @@
 /// Expects: a flat kernel with markers, whose pointers are in registers.
 #pragma once
 
+#include "analysis/roots.h"
 #include "targets/checked/markers.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -18,14 +19,8 @@ struct element_path {
   llvm::PHINode* choice = nullptr; ///< If the path ends in one, as for `flag ? a[i] : b[i]`.
 };
 
-/// The variables, and the pointers from elsewhere, of which the address is one plus an offset.
+/// As in analysis/roots.h, and through markers.
 llvm::SmallSetVector<llvm::Value*, 4> roots_of(llvm::Value* address);
-
-/// Whether the root is a tile_static variable or the start of the tile's memory.
-bool is_tile_memory(const llvm::Value* root);
-
-/// The size of a local, tile_static or constant variable, and 0 for any other root.
-std::uint64_t variable_bytes(const llvm::Value& root, const llvm::DataLayout& layout);
 
 /// Computes at run time which root an address has.
 class origin_builder {

@@ -56,7 +56,4 @@ private:
   std::vector<memory_set> contents_;
 };
 
-/// What the address is computed from by offsets alone.
-const llvm::Value* without_offsets(const llvm::Value* address);
-
 } // namespace hcamp::compiler::ranges

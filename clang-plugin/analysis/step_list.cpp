@@ -1,4 +1,4 @@
-#include "ranges/step_list.h"
+#include "analysis/step_list.h"
 
 #include <llvm/ADT/SetVector.h>
 

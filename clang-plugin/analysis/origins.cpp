@@ -1,10 +1,9 @@
-#include "ranges/origins.h"
+#include "analysis/origins.h"
 
+#include "analysis/roots.h"
 #include "ir/primitives.h"
-#include "lowering/tile_memory.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -21,12 +20,6 @@ bool include(memory_set& whole, const memory_set& part) {
 }
 
 } // namespace
-
-const llvm::Value* without_offsets(const llvm::Value* address) {
-  while (const auto* const step = llvm::dyn_cast<llvm::GEPOperator>(address))
-    address = step->getPointerOperand();
-  return address;
-}
 
 origins::origins(llvm::Function& body, const kernel_interface& interface) {
   find_starts(body, interface);
@@ -66,10 +59,9 @@ void origins::find_starts(llvm::Function& body, const kernel_interface& interfac
   };
   llvm::Argument& block = *body.getArg(0);
   add_variable(block, interface.argument_bytes);
-  const auto shared = tile_variables(*body.getParent());
   for (llvm::GlobalVariable& global : body.getParent()->globals())
-    if (global.hasInitializer() || llvm::is_contained(shared, &global))
-      add_variable(global, layout.getTypeAllocSize(global.getValueType()));
+    if (global.hasInitializer() || is_tile_memory(&global))
+      add_variable(global, variable_bytes(global, layout));
 
   const unsigned segment =
       add({.form = memory::kind::tile_segment,
@@ -86,16 +78,13 @@ void origins::find_starts(llvm::Function& body, const kernel_interface& interfac
                                       .element_bytes = entry.element_bytes});
 
   for (llvm::Instruction& instruction : llvm::instructions(body)) {
-    std::int64_t offset = 0;
     if (auto* const local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
         local != nullptr && local->getAllocationSize(layout))
-      add_variable(*local, local->getAllocationSize(layout)->getFixedValue());
-    else if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
-             load != nullptr && may_be_address(load->getType()) &&
-             llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout) ==
-                 &block &&
-             (views.contains(offset) || load->getType()->isPointerTy()))
-      starts_[load] = views.contains(offset) ? views[offset] : unchecked;
+      add_variable(*local, variable_bytes(*local, layout));
+    else if (const std::optional<std::int64_t> place = place_in_block(&instruction);
+             place && may_be_address(instruction.getType()) &&
+             (views.contains(*place) || instruction.getType()->isPointerTy()))
+      starts_[&instruction] = views.contains(*place) ? views[*place] : unchecked;
   }
 }
 

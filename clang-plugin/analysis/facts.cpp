@@ -1,4 +1,4 @@
-#include "ranges/facts.h"
+#include "analysis/facts.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/PatternMatch.h>

@@ -2,7 +2,7 @@
 /// The comparisons of integers that are known to hold at a place in a kernel.
 #pragma once
 
-#include "ranges/step_list.h"
+#include "analysis/step_list.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>

@@ -3,7 +3,7 @@
 ///
 /// It guesses a range from the start and the loop's tests. The guess holds if an iteration that
 /// starts within it also ends within it, which a step of the proof checks.
-#include "ranges/value_ranges.h"
+#include "analysis/value_ranges.h"
 
 #include <llvm/IR/PatternMatch.h>
 

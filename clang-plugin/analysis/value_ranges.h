@@ -7,8 +7,8 @@
 /// Expects: a flat kernel that reads its argument block, and does not change meanwhile.
 #pragma once
 
-#include "ranges/facts.h"
-#include "ranges/origins.h"
+#include "analysis/facts.h"
+#include "analysis/origins.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Operator.h>
@@ -17,7 +17,8 @@ namespace hcamp::compiler::ranges {
 
 class value_ranges {
 public:
-  value_ranges(llvm::Function& body, const origins& pointers, step_list& steps);
+  value_ranges(llvm::Function& body, const origins& pointers, step_list& steps,
+               std::optional<unsigned> first_position);
 
   step of_integer(llvm::Value* value, const llvm::BasicBlock* place);
   /// Its distance from the start of the memory, where it was derived from that.
@@ -63,6 +64,7 @@ private:
   llvm::Function& body_;
   const origins& origins_;
   step_list& steps_;
+  std::optional<unsigned> first_position_; ///< As kernel_ranges takes it.
   llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;
   fact_tree facts_;

@@ -1,8 +1,8 @@
-#include "ranges/value_ranges.h"
+#include "analysis/value_ranges.h"
 
+#include "analysis/roots.h"
 #include "ir/primitives.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -45,9 +45,10 @@ std::optional<hcamp_range_operation> operation_of(const Instruction& instruction
 
 } // namespace
 
-value_ranges::value_ranges(llvm::Function& body, const origins& pointers, step_list& steps)
-    : body_(body), origins_(pointers), steps_(steps), dominators_(body), loops_(dominators_),
-      facts_(dominators_) {}
+value_ranges::value_ranges(llvm::Function& body, const origins& pointers, step_list& steps,
+                           std::optional<unsigned> first_position)
+    : body_(body), origins_(pointers), steps_(steps), first_position_(first_position),
+      dominators_(body), loops_(dominators_), facts_(dominators_) {}
 
 step value_ranges::of_integer(llvm::Value* value, const llvm::BasicBlock* place) {
   return of(value, facts_.in(place));
@@ -93,16 +94,18 @@ step value_ranges::of_result(llvm::Value* value, const fact* known) {
     return of_choice(*choice, choice->getCondition(), known, [&](bool is_true, const fact* then) {
       return of(choice->getOperand(is_true ? 1 : 2), then);
     });
+  if (const auto* const parameter = llvm::dyn_cast<llvm::Argument>(value);
+      parameter != nullptr && first_position_)
+    if (const unsigned number = parameter->getArgNo() - *first_position_; number < 2 * HCAMP_AXES)
+      return steps_.position(number < HCAMP_AXES ? HCAMP_RANGE_THREAD : HCAMP_RANGE_TILE,
+                             number % HCAMP_AXES);
   auto* const instruction = llvm::dyn_cast<Instruction>(value);
   if (instruction == nullptr || value->getType()->isPointerTy())
     return steps_.any(bits);
-  if (auto* const load = llvm::dyn_cast<llvm::LoadInst>(value)) {
-    std::int64_t offset = 0;
-    const bool is_captured =
-        llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset,
-                                               load->getDataLayout()) == body_.getArg(0) &&
-        offset >= 0 &&
-        static_cast<std::uint64_t>(offset) + bits / 8 <= body_.getArg(0)->getDereferenceableBytes();
+  if (llvm::isa<llvm::LoadInst>(value)) {
+    const std::int64_t offset = place_in_block(value).value_or(-1);
+    const bool is_captured = offset >= 0 && static_cast<std::uint64_t>(offset) + bits / 8 <=
+                                                body_.getArg(0)->getDereferenceableBytes();
     return is_captured && bits >= 8 && llvm::isPowerOf2_32(bits) ? steps_.argument(offset, bits)
                                                                  : steps_.any(bits);
   }

@@ -1,6 +1,6 @@
 /// \file
 /// The part of value_ranges that narrows a value by the tests that a thread has passed.
-#include "ranges/value_ranges.h"
+#include "analysis/value_ranges.h"
 
 #include <llvm/IR/PatternMatch.h>
 
