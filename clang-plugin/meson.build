@@ -1,34 +1,13 @@
 # Code that needs LLVM alone is a library of its own, so that the IR tests can run single passes.
-lowering_sources = files(
-  'embedding.cpp',
-  'linking/joined_code.cpp',
-  'linking/portable_code.cpp',
-)
+lowering_sources = []
 
 subdir('analysis')
 subdir('ir')
 subdir('lowering')
 subdir('pipeline')
-
-front_end_sources = files(
-  'diagnostics.cpp',
-  'host_pass.cpp',
-  'kernel_codegen.cpp',
-  'kernel_pass.cpp',
-  'launch_site.cpp',
-  'message_log.cpp',
-  'overloads.cpp',
-  'plugin.cpp',
-  'remark_relay.cpp',
-  'special_members.cpp',
-  'written_tiles.cpp',
-)
-subdir('checks')
-subdir('msvc')
-subdir('syntax')
+subdir('frontend')
+subdir('link')
 subdir('targets/amdgpu')
-subdir('linking')
-subdir('unmarked')
 
 lowering_interface = [include_directories('.'), runtime_interface]
 subdir('targets/cpu')

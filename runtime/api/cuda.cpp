@@ -1,7 +1,7 @@
 #include "api/status.h"
 #include "backends/cuda/queue.h"
-#include "device.h"
-#include "queue.h"
+#include "devices/device.h"
+#include "devices/queue.h"
 
 #include <hcamp/cuda.h>
 

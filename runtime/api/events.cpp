@@ -1,7 +1,7 @@
 #include "api/status.h"
-#include "callbacks.h"
-#include "device.h"
-#include "ticks.h"
+#include "devices/callbacks.h"
+#include "devices/device.h"
+#include "devices/ticks.h"
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 #include "api/status.h"
 #include "backends/hsa_access.h"
-#include "device_list.h"
-#include "pointer_table.h"
+#include "devices/device_list.h"
+#include "raw_memory/pointer_table.h"
 
 using namespace hcamp::detail;
 

@@ -1,8 +1,8 @@
 #include "api/status.h"
-#include "kernel_registry.h"
-#include "launch.h"
-#include "log_text.h"
-#include "variables.h"
+#include "devices/log_text.h"
+#include "launch/kernel_registry.h"
+#include "launch/launch.h"
+#include "launch/variables.h"
 
 #include <hcamp/variables.h>
 

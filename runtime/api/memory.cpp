@@ -1,7 +1,7 @@
 #include "api/status.h"
-#include "buffer.h"
-#include "copy.h"
-#include "device_list.h"
+#include "coherence/buffer.h"
+#include "coherence/copy.h"
+#include "devices/device_list.h"
 
 using namespace hcamp::detail;
 

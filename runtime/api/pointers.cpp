@@ -1,6 +1,6 @@
 #include "api/status.h"
-#include "raw_copy.h"
-#include "raw_memory.h"
+#include "raw_memory/raw_copy.h"
+#include "raw_memory/raw_memory.h"
 
 #include <algorithm>
 #include <cstdio>

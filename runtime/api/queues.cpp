@@ -1,5 +1,5 @@
 #include "api/status.h"
-#include "device_list.h"
+#include "devices/device_list.h"
 
 using namespace hcamp::detail;
 

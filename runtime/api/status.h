@@ -2,11 +2,11 @@
 /// Where exceptions become status codes.
 #pragma once
 
-#include "error.h"
-#include "float_mode.h"
-#include "fork.h"
-#include "interruption.h"
-#include "queue.h"
+#include "devices/queue.h"
+#include "process/fork.h"
+#include "process/interruption.h"
+#include "support/error.h"
+#include "support/float_mode.h"
 #include "trace/purpose.h"
 
 #include <optional>

@@ -3,8 +3,8 @@
 /// if the host memory behind them had changed.
 #pragma once
 
-#include "buffer.h"
 #include "checker/memory_map.h"
+#include "coherence/buffer.h"
 
 namespace hcamp::detail::checker {
 

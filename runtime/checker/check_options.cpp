@@ -1,7 +1,7 @@
 #include "checker/check_options.h"
 
-#include "error.h"
-#include "settings.h"
+#include "support/error.h"
+#include "support/settings.h"
 
 namespace hcamp::detail::checker {
 

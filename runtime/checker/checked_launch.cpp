@@ -2,7 +2,7 @@
 
 #include "checker/access_checks.h"
 #include "checker/buffer_watch.h"
-#include "error.h"
+#include "support/error.h"
 
 #include <cstring>
 

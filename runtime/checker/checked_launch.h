@@ -2,7 +2,7 @@
 /// The kernel checker, as the rest of the runtime sees it.
 #pragma once
 
-#include "buffer.h"
+#include "coherence/buffer.h"
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "checker/data_names.h"
 
-#include "error.h"
+#include "support/error.h"
 
 namespace hcamp::detail::checker {
 namespace {

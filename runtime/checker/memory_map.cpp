@@ -1,7 +1,7 @@
 #include "checker/memory_map.h"
 
-#include "buffer.h"
-#include "checker/freed_blocks.h"
+#include "coherence/buffer.h"
+#include "raw_memory/freed_blocks.h"
 
 #include <dlfcn.h>
 #include <sys/mman.h>

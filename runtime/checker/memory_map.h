@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checker/shadow.h"
-#include "device.h"
+#include "devices/device.h"
 
 #include <span>
 #include <unordered_map>

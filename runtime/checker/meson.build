@@ -5,7 +5,6 @@ runtime_checker = static_library(
   'check_options.cpp',
   'checked_launch.cpp',
   'data_names.cpp',
-  'freed_blocks.cpp',
   'memory_map.cpp',
   'reports.cpp',
   'shadow.cpp',

@@ -1,6 +1,6 @@
 #include "checker/reports.h"
 
-#include "error.h"
+#include "support/error.h"
 
 #include <cstdio>
 

@@ -1,6 +1,6 @@
 #include "checker/shadow.h"
 
-#include "error.h"
+#include "support/error.h"
 
 #include <bit>
 #include <cstring>

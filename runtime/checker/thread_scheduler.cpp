@@ -1,6 +1,6 @@
 #include "checker/thread_scheduler.h"
 
-#include "error.h"
+#include "support/error.h"
 
 #include <boost/align/aligned_alloc.hpp>
 

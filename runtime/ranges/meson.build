@@ -1,4 +1,4 @@
-runtime_sources += files('binding.cpp', 'flags.cpp', 'launch_proof.cpp')
+runtime_sources += files('launch_proof.cpp')
 
 # The compiler proves what it can with the code that a launch uses for the rest.
 range_prover_library = static_library(

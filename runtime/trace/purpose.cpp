@@ -1,6 +1,6 @@
 #include "trace/purpose.h"
 
-#include "error.h"
+#include "support/error.h"
 
 namespace hcamp::detail::trace {
 

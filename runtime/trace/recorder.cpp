@@ -1,7 +1,7 @@
 #include "trace/recorder.h"
 
-#include "error.h"
-#include "settings.h"
+#include "support/error.h"
+#include "support/settings.h"
 #include "trace/chrome_file.h"
 #include "trace/summary.h"
 #include "trace/waste.h"

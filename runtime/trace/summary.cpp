@@ -1,6 +1,6 @@
 #include "trace/summary.h"
 
-#include "error.h"
+#include "support/error.h"
 
 #include <algorithm>
 #include <iomanip>

@@ -1,6 +1,6 @@
 #include "trace/waste.h"
 
-#include "error.h"
+#include "support/error.h"
 #include "trace/purpose.h"
 
 #include <map>

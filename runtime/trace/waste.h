@@ -2,7 +2,7 @@
 /// Finds the copies that a small change to the program would save.
 #pragma once
 
-#include "region.h"
+#include "regions/region.h"
 
 #include <string>
 

@@ -5,7 +5,7 @@
 //
 // Every rule in the table has a case here and a row in the manual.
 // RUN: root=$(dirname "$(realpath $source)")/../..
-// RUN: rules=$(sed -n 's/^RULE(\([a-z_]*\),.*/amp-\1/p' "$root/clang-plugin/checks/amp/rules.def")
+// RUN: rules=$(sed -n 's/^RULE(\([a-z_]*\),.*/amp-\1/p' "$root/clang-plugin/frontend/rules/amp/rules.def")
 // RUN: test "$(wc -w <<<"$rules")" -gt 30
 // RUN: for rule in ${rules//_/-}; do
 // RUN:   grep -q "expected-error.*\[$rule\]" $source

@@ -1,6 +1,6 @@
 /// \file
 /// The record of which bytes are up to date, against a plain list of flags.
-#include "byte_map.h"
+#include "regions/byte_map.h"
 #include "support/boost_test.h"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 /// What the host's floating-point mode, signals, pinning and quotas do to kernels and threads.
 #include "runtime/runtime_test.h"
 
-#include "cpu_quota.h"
+#include "support/cpu_quota.h"
 
 #include <cfenv>
 #include <filesystem>

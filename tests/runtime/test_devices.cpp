@@ -1,7 +1,7 @@
 #include "runtime/test_devices.h"
 
 #include "backends/cpu/devices.h"
-#include "error.h"
+#include "support/error.h"
 
 #include <atomic>
 #include <cstdio>

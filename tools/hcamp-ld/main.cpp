@@ -6,7 +6,7 @@
 /// compiled from it join the final link.
 
 #include "hcc/linker_variable.h"
-#include "linking/joined_code.h"
+#include "link/joined_code.h"
 
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/FileSystem.h>

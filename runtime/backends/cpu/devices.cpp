@@ -2,9 +2,9 @@
 
 #include "backends/cpu/kernel_job.h"
 #include "backends/cpu/queue.h"
-#include "cores.h"
-#include "error.h"
-#include "host_memory.h"
+#include "support/cores.h"
+#include "support/error.h"
+#include "support/host_memory.h"
 
 #include <algorithm>
 #include <cstdlib>

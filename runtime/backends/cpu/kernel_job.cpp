@@ -1,8 +1,8 @@
 #include "backends/cpu/kernel_job.h"
 
 #include "backends/cpu/scratch.h"
-#include "cores.h"
-#include "error.h"
+#include "support/cores.h"
+#include "support/error.h"
 
 #include <algorithm>
 #include <chrono>

@@ -1,8 +1,8 @@
 #include "backends/cpu/track.h"
 
-#include "cores.h"
-#include "error.h"
-#include "float_mode.h"
+#include "support/cores.h"
+#include "support/error.h"
+#include "support/float_mode.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,10 +1,10 @@
 #include "backends/cpu/worker_pool.h"
 
 #include "backends/cpu/waiting_room.h"
-#include "error.h"
-#include "fork.h"
-#include "interruption.h"
-#include "threads.h"
+#include "process/fork.h"
+#include "process/interruption.h"
+#include "support/error.h"
+#include "support/threads.h"
 
 #include <algorithm>
 #include <limits>

@@ -1,7 +1,7 @@
 #include "backends/cuda/context.h"
 
-#include "error.h"
-#include "threads.h"
+#include "support/error.h"
+#include "support/threads.h"
 
 namespace hcamp::detail::cuda {
 namespace {

@@ -4,8 +4,8 @@
 #include "backends/cuda/kernel.h"
 #include "backends/cuda/memory_pool.h"
 #include "backends/cuda/queue.h"
-#include "error.h"
-#include "settings.h"
+#include "support/error.h"
+#include "support/settings.h"
 
 #include <algorithm>
 #include <set>

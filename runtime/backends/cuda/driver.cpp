@@ -1,6 +1,6 @@
 #include "backends/cuda/driver.h"
 
-#include "error.h"
+#include "support/error.h"
 
 #include <dlfcn.h>
 

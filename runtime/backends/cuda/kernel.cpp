@@ -4,7 +4,7 @@
 #include "backends/cuda/address.h"
 #include "backends/cuda/block_shape.h"
 #include "backends/cuda/exposure.h"
-#include "error.h"
+#include "support/error.h"
 
 #include <algorithm>
 #include <cstring>

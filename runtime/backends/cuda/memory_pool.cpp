@@ -1,6 +1,6 @@
 #include "backends/cuda/memory_pool.h"
 
-#include "error.h"
+#include "support/error.h"
 
 #include <algorithm>
 #include <bit>

@@ -3,7 +3,6 @@ runtime_sources += files(
   'context.cpp',
   'device.cpp',
   'driver.cpp',
-  '../../api/cuda.cpp',
   'exposure.cpp',
   'kernel.cpp',
   'memory_pool.cpp',

@@ -1,7 +1,7 @@
 #include "backends/cuda/module.h"
 
 #include "backends/cuda/exposure.h"
-#include "error.h"
+#include "support/error.h"
 
 #include <array>
 #include <bit>

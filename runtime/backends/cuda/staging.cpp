@@ -1,6 +1,6 @@
 #include "backends/cuda/staging.h"
 
-#include "backends/pieces.h"
+#include "backends/staging/pieces.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "backends/hsa/context.h"
 
-#include "error.h"
+#include "support/error.h"
 
 namespace hcamp::detail::hsa {
 

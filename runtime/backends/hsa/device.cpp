@@ -3,7 +3,7 @@
 #include "backends/hsa/kernel.h"
 #include "backends/hsa/queue.h"
 #include "backends/hsa_access.h"
-#include "error.h"
+#include "support/error.h"
 
 #include <cstdlib>
 #include <cstring>

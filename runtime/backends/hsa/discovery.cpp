@@ -1,7 +1,7 @@
 #include "backends/hsa/discovery.h"
 
 #include "backends/hsa/device.h"
-#include "error.h"
+#include "support/error.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "backends/hsa/driver.h"
 
-#include "error.h"
-#include "settings.h"
+#include "support/error.h"
+#include "support/settings.h"
 
 #include <dlfcn.h>
 

@@ -1,7 +1,7 @@
 #include "backends/hsa/kernel.h"
 
 #include "backends/captured_addresses.h"
-#include "error.h"
+#include "support/error.h"
 
 #include <boost/align/align_up.hpp>
 

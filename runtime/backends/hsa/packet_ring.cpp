@@ -1,6 +1,6 @@
 #include "backends/hsa/packet_ring.h"
 
-#include "error.h"
+#include "support/error.h"
 
 #include <algorithm>
 #include <cstring>

@@ -2,7 +2,7 @@
 
 #include "backends/hsa/kernel.h"
 #include "backends/hsa/stopwatch.h"
-#include "backends/pieces.h"
+#include "backends/staging/pieces.h"
 
 #include <cstdio>
 

@@ -9,7 +9,7 @@
 #include "backends/hsa/argument_pool.h"
 #include "backends/hsa/packet_ring.h"
 #include "backends/hsa/staging.h"
-#include "error.h"
+#include "support/error.h"
 
 namespace hcamp::detail::hsa {
 

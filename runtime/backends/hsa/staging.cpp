@@ -1,6 +1,6 @@
 #include "backends/hsa/staging.h"
 
-#include "backends/pieces.h"
+#include "backends/staging/pieces.h"
 
 namespace hcamp::detail::hsa {
 

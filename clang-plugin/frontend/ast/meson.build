@@ -1,0 +1,7 @@
+front_end_sources += files(
+  'evaluated_code.cpp',
+  'launch_site.cpp',
+  'object_layout.cpp',
+  'survey.cpp',
+  'written_tiles.cpp',
+)

@@ -1,0 +1,195 @@
+#include "frontend/host_pass.h"
+
+#include "frontend/kernel_pass.h"
+#include "frontend/linkage/offered_functions.h"
+#include "frontend/messages/diagnostics.h"
+#include "frontend/messages/message_log.h"
+#include "frontend/messages/remark_relay.h"
+#include "frontend/msvc/advice.h"
+#include "frontend/overloading/special_members.h"
+#include "frontend/rules/amp/check.h"
+#include "frontend/rules/captures.h"
+#include "frontend/rules/tile_static.h"
+#include "frontend/token_hook.h"
+#include "frontend/unmarked/host_calls.h"
+#include "link/embedding.h"
+#include "link/file_tag.h"
+#include "pipeline/pipeline.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Attr.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace hcamp::compiler {
+namespace {
+
+bool emits_code(clang::frontend::ActionKind action) {
+  using namespace clang::frontend;
+  return action == EmitObj || action == EmitAssembly || action == EmitBC || action == EmitLLVM;
+}
+
+class host_consumer final : public clang::ASTConsumer {
+public:
+  host_consumer(clang::CompilerInstance& compiler, options settings)
+      : compiler_(compiler), settings_(std::move(settings)),
+        log_(message_log::install_in(compiler.getPreprocessor(), visual_cpp_advice)) {
+    install_dialect_syntax(compiler, settings_);
+  }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group)
+      offers_.collect(*declaration);
+    return true;
+  }
+
+  void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
+    settle_special_members(compiler_.getSema(), *declaration, settings_);
+    const std::optional<launch_site> site = launch_site::of(*declaration);
+    if (!site)
+      return;
+    host_kernel& kernel = kernels_.emplace_back(host_kernel{*site, {}, {}});
+    if (file_tag_.empty())
+      file_tag_ = linking::file_tag(compiler_.getSourceManager());
+    kernel.interface.descriptor_symbol =
+        "hcamp.descriptor." + file_tag_ + "." + std::to_string(kernels_.size());
+    site->descriptor_function().addAttr(clang::AsmLabelAttr::CreateImplicit(
+        compiler_.getASTContext(), kernel.interface.descriptor_symbol, /*IsLiteralLabel=*/false));
+  }
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    const clang::DiagnosticsEngine& diagnostics = compiler_.getDiagnostics();
+    if (!finish_dialect_syntax(compiler_) || diagnostics.hasFatalErrorOccurred())
+      return;
+    const survey code(context);
+    check(code);
+    // The kernel pass applies most of C++ AMP's rules, so it runs even for a file that has failed.
+    const bool has_failed = diagnostics.hasErrorOccurred();
+    const bool has_kernel_code = !kernels_.empty() || !offers_.declarations().empty();
+    const bool needs_kernel_pass =
+        (has_kernel_code && !has_failed) || (settings_.is_amp && has_amp_code(code));
+
+    if (!has_failed)
+      for (host_kernel& kernel : kernels_)
+        describe(kernel, context);
+    llvm::LLVMContext kernel_context;
+    linking::host_variables variables(compiler_);
+    std::unique_ptr<llvm::Module> module =
+        needs_kernel_pass
+            ? run_kernel_pass(compiler_, kernels_, variables, settings_, kernel_context)
+            : nullptr;
+    if (settings_.is_amp && needs_kernel_pass)
+      log_.drop_errors_that_rules_repeat();
+    if (!diagnostics.hasErrorOccurred() && emits_code(compiler_.getFrontendOpts().ProgramAction))
+      compile_and_embed(std::move(module), variables.accelerator_variables());
+  }
+
+private:
+  void check(const survey& code) {
+    if (settings_.is_amp) {
+      std::vector<launch_site> sites;
+      llvm::append_range(sites, llvm::map_range(kernels_, std::mem_fn(&host_kernel::site)));
+      check_amp_rules(side::cpu, compiler_.getSema(), code, std::move(sites), settings_, log_);
+    } else if (!compiler_.getDiagnostics().hasErrorOccurred()) {
+      std::vector<clang::FunctionDecl*> kernel_side = offers_.declarations();
+      for (const host_kernel& kernel : kernels_)
+        kernel_side.push_back(&kernel.site.entry());
+      compiler_.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+          std::bind_front(drop_from_host, check_host_calls(code, kernel_side)));
+    }
+    check_tile_static_variables(code, settings_);
+    capture_complaints given;
+    for (host_kernel& kernel : kernels_) {
+      if (!kernel.site.has_sound_object())
+        continue;
+      kernel.layout = lay_out(kernel.site.object_type(), code.context);
+      check_captures(kernel.site, kernel.layout, settings_, code.context, given);
+    }
+  }
+
+  static void describe(host_kernel& kernel, const clang::ASTContext& context) {
+    const clang::SourceManager& sources = context.getSourceManager();
+    const clang::PresumedLoc place =
+        sources.getPresumedLoc(sources.getFileLoc(kernel.site.location()));
+    kernel.interface.location = place.getFilename() + (":" + std::to_string(place.getLine()));
+    kernel.interface.rank = kernel.site.rank();
+    kernel.interface.tile = kernel.site.tile();
+    kernel.interface.object_alignment = static_cast<std::uint32_t>(
+        context.getTypeAlignInChars(kernel.site.object_type()).getQuantity());
+    describe_arguments(kernel.layout, context, kernel.interface);
+  }
+
+  void compile_and_embed(std::unique_ptr<llvm::Module> code, std::vector<variable> variables) {
+    std::vector<kernel_interface> interfaces;
+    llvm::append_range(interfaces, llvm::map_range(kernels_, std::mem_fn(&host_kernel::interface)));
+    clang::CodeGenOptions& generation = compiler_.getCodeGenOpts();
+    const clang::TargetOptions& target = compiler_.getTarget().getTargetOpts();
+    const bool gives_remarks = code != nullptr && relay_remarks(code->getContext(), compiler_);
+    const host_settings host{.processor = target.CPU,
+                             .features = llvm::join(target.Features, ","),
+                             .keeps_lines =
+                                 gives_remarks ||
+                                 generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly};
+    embedded_code::contents contents{.accelerator_variables = std::move(variables)};
+    if (code != nullptr) {
+      code->setSourceFileName(compiler_.getFrontendOpts().Inputs.front().getFile());
+      contents.portable = linking::pack(*code, interfaces, settings_, host);
+    }
+    if (!interfaces.empty())
+      contents.kernels = compile_kernels(std::move(code), std::move(interfaces), settings_, host);
+    warn_of_missing_images(contents.kernels);
+
+    // Clang sets up its back end, runs these callbacks and then builds its IR pipeline. Raising
+    // the level until then gives kernels a real register allocator in an unoptimised build,
+    // while host functions stay `optnone`.
+    const unsigned host_level = generation.OptimizationLevel;
+    if (settings_.optimises && host_level == 0 && !contents.kernels.empty())
+      generation.OptimizationLevel = 2;
+    generation.PassBuilderCallbacks.emplace_back(
+        [&generation, host_level, embedded = std::make_shared<embedded_code>(std::move(contents))](
+            llvm::PassBuilder& passes) {
+          generation.OptimizationLevel = host_level;
+          embedded->add_to(passes);
+        });
+  }
+
+  /// Once for each reason, which is usually the same for the whole file.
+  void warn_of_missing_images(llvm::ArrayRef<compiled_kernel> kernels) {
+    llvm::StringSet<> given;
+    for (const compiled_kernel& compiled : kernels)
+      for (const image& code : compiled.images)
+        if (!code.absence.empty() && settings_.emits_ptx &&
+            !compiler_.getDiagnosticOpts().IgnoreWarnings && given.insert(code.absence).second)
+          report(compiler_.getDiagnostics(), clang::DiagnosticIDs::Warning,
+                 site_of(compiled).location(),
+                 "this kernel will not run on %1: %0, or pass -cpu to build for the "
+                 "CPU alone")
+              << code.absence << code.gpus();
+  }
+
+  const launch_site& site_of(const compiled_kernel& compiled) const {
+    return llvm::find_if(kernels_,
+                         [&](const host_kernel& kernel) {
+                           return kernel.interface.descriptor_symbol ==
+                                  compiled.interface.descriptor_symbol;
+                         })
+        ->site;
+  }
+
+  clang::CompilerInstance& compiler_;
+  options settings_;
+  message_log& log_;
+  std::vector<host_kernel> kernels_;
+  linking::offered_functions offers_;
+  std::string file_tag_;
+};
+
+} // namespace
+
+std::unique_ptr<clang::ASTConsumer> make_host_pass(clang::CompilerInstance& compiler,
+                                                   options settings) {
+  return std::make_unique<host_consumer>(compiler, std::move(settings));
+}
+
+} // namespace hcamp::compiler

@@ -1,0 +1,1 @@
+front_end_sources += files('host_variables.cpp', 'offered_functions.cpp')

@@ -1,0 +1,18 @@
+front_end_sources = files(
+  'host_pass.cpp',
+  'kernel_codegen.cpp',
+  'kernel_pass.cpp',
+  'msvc_action.cpp',
+  'plugin.cpp',
+  'preprocessing.cpp',
+  'token_hook.cpp',
+)
+
+subdir('ast')
+subdir('linkage')
+subdir('messages')
+subdir('msvc')
+subdir('overloading')
+subdir('rules')
+subdir('syntax')
+subdir('unmarked')

@@ -1,0 +1,1 @@
+front_end_sources += files('diagnostics.cpp', 'message_log.cpp', 'remark_relay.cpp')

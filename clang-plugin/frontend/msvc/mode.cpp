@@ -1,0 +1,150 @@
+#include "frontend/msvc/mode.h"
+
+#include "frontend/msvc/includes.h"
+#include "frontend/msvc/linux_code.h"
+#include "frontend/msvc/long_type.h"
+#include "frontend/msvc/rewrites.h"
+
+#include <clang/Lex/Pragma.h>
+#include <clang/Lex/Preprocessor.h>
+
+namespace hcamp::compiler {
+namespace msvc {
+namespace {
+
+/// Gives macros one meaning in a program's own code, and another or none in Linux's libraries.
+class macro_switch final : public clang::PPCallbacks {
+public:
+  explicit macro_switch(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+
+  /// The macro's present meaning is the program's.
+  void add(clang::IdentifierInfo& name) { others_.emplace_back(&name, nullptr); }
+
+  void FileChanged(clang::SourceLocation place, FileChangeReason /*reason*/,
+                   clang::SrcMgr::CharacteristicKind /*kind*/,
+                   clang::FileID /*previous*/) override {
+    move_to(place);
+  }
+
+  void move_to(clang::SourceLocation place) {
+    const bool is_library = is_in_linux_library(place, preprocessor_.getSourceManager());
+    if (std::exchange(is_in_library_, is_library) == is_library)
+      return;
+    for (auto& [name, other] : others_) {
+      clang::MacroInfo* const next = std::exchange(other, preprocessor_.getMacroInfo(name));
+      if (next != nullptr)
+        preprocessor_.appendDefMacroDirective(name, next, place);
+      else if (other != nullptr)
+        preprocessor_.appendMacroDirective(name, new (preprocessor_.getPreprocessorAllocator())
+                                                     clang::UndefMacroDirective(place));
+    }
+  }
+
+private:
+  clang::Preprocessor& preprocessor_;
+  std::vector<std::pair<clang::IdentifierInfo*, clang::MacroInfo*>> others_;
+  bool is_in_library_ = false;
+};
+
+class mode_pragma final : public clang::PragmaHandler {
+public:
+  mode_pragma() : PragmaHandler("hcamp") {}
+
+  void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer introducer,
+                    clang::Token& /*first*/) override {
+    clang::Token word;
+    preprocessor.LexUnexpandedToken(word);
+    if (!is_name(word, "msvc_compat"))
+      return;
+    auto macros = std::make_unique<macro_switch>(preprocessor);
+    for (preprocessor.LexUnexpandedToken(word); word.is(clang::tok::identifier);
+         preprocessor.LexUnexpandedToken(word))
+      macros->add(*word.getIdentifierInfo());
+    macros->move_to(introducer.Loc);
+    preprocessor.addPPCallbacks(std::move(macros));
+    preprocessor.addPPCallbacks(make_include_reader(preprocessor));
+  }
+};
+
+const clang::PragmaHandlerRegistry::Add<mode_pragma> pragma_registration("hcamp", "--msvc-compat");
+
+} // namespace
+
+token_editor::token_editor(token_list& list, clang::Preprocessor& preprocessor)
+    : tokens(list), preprocessor(preprocessor) {
+  const clang::SourceManager& sources = preprocessor.getSourceManager();
+  for (std::size_t at = 2; at + 1 < tokens.size(); ++at)
+    if (!is_in_linux_library(tokens[at].getLocation(), sources))
+      users.push_back(at);
+}
+
+void token_editor::insert(std::size_t at, llvm::StringRef code) {
+  // Clang keeps the copy for as long as the tokens point into it.
+  clang::Token token = make_token(clang::tok::string_literal, {});
+  preprocessor.CreateString(code, token);
+  const char* const text = token.getLiteralData();
+  clang::Lexer lexer(token.getLocation(), preprocessor.getLangOpts(), text, text,
+                     text + code.size());
+  for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof); lexer.LexFromRawLexer(token)) {
+    if (token.is(clang::tok::raw_identifier))
+      preprocessor.LookUpIdentifierInfo(token);
+    // The parser tells the tokens that it has looked ahead at by their locations.
+    const clang::SourceLocation place = tokens[at].getLocation();
+    token.setLocation(preprocessor.getSourceManager().createExpansionLoc(token.getLocation(), place,
+                                                                         place, token.getLength()));
+    insertions_[at].push_back(token);
+  }
+}
+
+void token_editor::rename(std::size_t at, llvm::StringRef name) {
+  compiler::rename(tokens[at], name, preprocessor);
+}
+
+void token_editor::apply_insertions() {
+  token_list result;
+  auto copied = tokens.begin();
+  for (const auto& [at, added] : insertions_) {
+    result.insert(result.end(), copied, tokens.begin() + at);
+    llvm::append_range(result, added);
+    copied = tokens.begin() + at;
+  }
+  result.insert(result.end(), copied, tokens.end());
+  // An `unknown` token with no length marks one that is to go.
+  std::erase_if(result, [](const clang::Token& token) {
+    return token.is(clang::tok::unknown) && token.getLength() == 0;
+  });
+  tokens = std::move(result);
+}
+
+void token_editor::remove(std::size_t at) {
+  tokens[at] = make_token(clang::tok::unknown, tokens[at].getLocation());
+  tokens[at].setLength(0);
+}
+
+} // namespace msvc
+
+bool is_msvc_compatible(const clang::Preprocessor& preprocessor) {
+  // The prelude has this name, which the output of -E keeps although it loses the pragma.
+  const clang::IdentifierTable& names = preprocessor.getIdentifierTable();
+  return preprocessor.getLangOpts().MSVCCompat && names.find("__msvc_rand") != names.end();
+}
+
+void rewrite_visual_cpp(token_list& tokens, clang::Preprocessor& preprocessor) {
+  if (!is_msvc_compatible(preprocessor))
+    return;
+  msvc::narrow_longs(tokens, preprocessor);
+  msvc::token_editor file(tokens, preprocessor);
+  msvc::rewrite_library_names(file);
+  if (preprocessor.getLangOpts().CPlusPlus) {
+    msvc::rewrite_entry_point(file);
+    msvc::rewrite_exceptions(file);
+    msvc::rewrite_library_calls(file);
+    msvc::rewrite_statements(file);
+    msvc::rewrite_temporaries(file);
+  } else {
+    msvc::rewrite_c_argument_lists(file);
+  }
+  file.apply_insertions();
+}
+
+} // namespace hcamp::compiler

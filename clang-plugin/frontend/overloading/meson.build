@@ -1,0 +1,1 @@
+front_end_sources += files('overloads.cpp', 'special_members.cpp')

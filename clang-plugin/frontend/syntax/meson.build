@@ -1,0 +1,10 @@
+front_end_sources += files(
+  'grammar.cpp',
+  'inheritance.cpp',
+  'libc_index.cpp',
+  'nested_swizzles.cpp',
+  'placement.cpp',
+  'restrictions.cpp',
+  'scopes.cpp',
+  'tile_static_attribute.cpp',
+)

@@ -1,0 +1,204 @@
+#include "frontend/token_hook.h"
+
+#include "frontend/ast/declarations.h"
+#include "frontend/msvc/mode.h"
+#include "frontend/syntax/libc_index.h"
+#include "frontend/syntax/nested_swizzles.h"
+#include "frontend/syntax/restrictions.h"
+#include "frontend/syntax/short_vector_name.h"
+#include "frontend/syntax/trailing_types.h"
+#include "frontend/unmarked/lending.h"
+
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Sema/Sema.h>
+
+namespace hcamp::compiler {
+namespace {
+
+/// What `#pragma clang optimize` and `#pragma clang section` set. They act as soon as they are
+/// lexed, so they must be replayed when the parser reaches their place.
+class eager_pragmas {
+public:
+  explicit eager_pragmas(clang::Sema& sema) : optimize_off_(sema.OptimizeOffPragmaLocation) {
+    for (const auto member : members)
+      sections_.push_back(sema.*member);
+  }
+
+  bool is_in_force(const clang::Sema& sema) const {
+    return optimize_off_ == sema.OptimizeOffPragmaLocation &&
+           llvm::all_of(llvm::zip(members, sections_), [&](const auto& pair) {
+             const auto& [member, saved] = pair;
+             return (sema.*member).Valid == saved.Valid &&
+                    (sema.*member).PragmaLocation == saved.PragmaLocation;
+           });
+  }
+
+  void apply(clang::Sema& sema) const {
+    sema.OptimizeOffPragmaLocation = optimize_off_;
+    for (const auto& [member, saved] : llvm::zip(members, sections_))
+      sema.*member = saved;
+  }
+
+private:
+  static constexpr std::array members = {
+      &clang::Sema::PragmaClangBSSSection, &clang::Sema::PragmaClangDataSection,
+      &clang::Sema::PragmaClangRodataSection, &clang::Sema::PragmaClangRelroSection,
+      &clang::Sema::PragmaClangTextSection};
+
+  clang::SourceLocation optimize_off_;
+  std::vector<clang::Sema::PragmaClangSection> sections_;
+};
+
+/// The kernel pass would take `_mm_getcsr` and its kin, which headers declare for the host, for
+/// restrict(amp) functions.
+void forget_library_builtins(clang::Preprocessor& preprocessor) {
+  for (const clang::Builtin::Info& builtin : preprocessor.getTargetInfo().getTargetBuiltins())
+    if (!builtin.Name.starts_with("__builtin"))
+      preprocessor.getIdentifierInfo(builtin.Name)->clearBuiltinID();
+}
+
+/// Clang would take a static lambda without captures for a variable of the host's.
+void open_to_kernels(const clang::IdentifierInfo& name, clang::Sema& sema) {
+  const auto found = sema.IdResolver.begin(&name);
+  auto* const variable =
+      found != sema.IdResolver.end() ? llvm::dyn_cast<clang::VarDecl>(*found) : nullptr;
+  if (variable != nullptr && variable->hasGlobalStorage() && is_stateless(*variable) &&
+      !variable->hasAttr<clang::CUDADeviceAttr>())
+    variable->addAttr(clang::CUDADeviceAttr::CreateImplicit(sema.Context));
+}
+
+class token_watcher {
+public:
+  token_watcher(clang::CompilerInstance& compiler, const options& settings)
+      : compiler_(&compiler), settings_(&settings) {}
+
+  void operator()(const clang::Token& token) {
+    if (!has_started_) {
+      has_started_ = true;
+      // The watcher is handed the parser's own token, so the first one can be replaced too.
+      rewrite_file(const_cast<clang::Token&>(token));
+    } else if (!is_lexing_) {
+      if (const auto due = pragmas_.find(token.getLocation()); due != pragmas_.end())
+        due->second.apply(compiler_->getSema());
+      if (settings_->is_amp && token.isOneOf(clang::tok::kw_constexpr, clang::tok::kw_consteval))
+        compiler_->getLangOpts().CUDAHostDeviceConstexpr = serves_both_sides(token);
+      trailing_types_.follow_parser(token, compiler_->getSema().CUDA());
+      if (settings_->is_amp && compiler_->getLangOpts().CUDAIsDevice &&
+          token.is(clang::tok::identifier))
+        open_to_kernels(*token.getIdentifierInfo(), compiler_->getSema());
+      if (lender_ != nullptr)
+        lender_->follow_parser(token);
+    }
+  }
+
+private:
+  /// Whether the constexpr function that starts here counts as restrict(cpu, amp), if unmarked.
+  bool serves_both_sides(const clang::Token& keyword) const {
+    // It would hide a virtual function, and not override it.
+    const auto* const scope = llvm::dyn_cast<clang::CXXRecordDecl>(compiler_->getSema().CurContext);
+    if (compiler_->getLangOpts().CPlusPlus20 && scope != nullptr && scope->hasDefinition() &&
+        scope->isPolymorphic())
+      return false;
+    // These overloads would win over those of fast_math and precise_math.
+    const clang::SourceManager& sources = compiler_->getSourceManager();
+    const llvm::StringRef file =
+        sources.getFilename(sources.getExpansionLoc(keyword.getLocation()));
+    return !file.ends_with("/cmath") && !file.ends_with("/std_abs.h");
+  }
+  token_list lex_file(const clang::Token& first) {
+    clang::Sema& sema = compiler_->getSema();
+    const eager_pragmas at_start(sema);
+    eager_pragmas latest = at_start;
+    is_lexing_ = true;
+    token_list tokens = {first};
+    while (tokens.back().isNot(clang::tok::eof)) {
+      compiler_->getPreprocessor().Lex(tokens.emplace_back());
+      if (!latest.is_in_force(sema)) {
+        latest = eager_pragmas(sema);
+        pragmas_.try_emplace(tokens.back().getLocation(), latest);
+      }
+    }
+    is_lexing_ = false;
+    at_start.apply(sema);
+    return tokens;
+  }
+
+  void rewrite_file(clang::Token& first) {
+    clang::Preprocessor& preprocessor = compiler_->getPreprocessor();
+    clang::LangOptions& language = compiler_->getLangOpts();
+    // With the host/device rules on, the lexer would take `<<<` for one token.
+    language.CUDA = false;
+    if (first.is(clang::tok::eof))
+      return;
+    tokens_ = lex_file(first);
+    rewrite_visual_cpp(tokens_, preprocessor);
+    if (language.CPlusPlus && rewrite_restrictions(tokens_, preprocessor, *settings_)) {
+      hide_libc_index(tokens_, preprocessor);
+      rename_short_vector(tokens_, preprocessor);
+      join_nested_swizzles(tokens_, preprocessor);
+      trailing_types_.find_in(tokens_);
+      if (language.CUDAIsDevice)
+        forget_library_builtins(preprocessor);
+      language.CUDA = true;
+      // Lets hc's kernels call unannotated functions; our own checks then judge each call. C++
+      // AMP's must not even see them, or one would win over a restrict(amp) overload that fits less
+      // well.
+      language.HIPStdPar = !settings_->is_amp;
+      // A restrict(cpu, amp) function then never prefers the other pass's overload.
+      language.GPUExcludeWrongSideOverloads = true;
+      language.CUDAHostDeviceConstexpr = settings_->is_amp;
+      // hc may define them, though no kernel can call one.
+      language.CUDAAllowVariadicFunctions = !settings_->is_amp;
+      if (!settings_->is_amp)
+        lender_ = &function_lender::install_in(compiler_->getSema());
+    }
+    first = tokens_.front();
+    preprocessor.EnterTokenStream(llvm::ArrayRef(tokens_).drop_front(),
+                                  /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+  }
+
+  clang::CompilerInstance* compiler_;
+  const options* settings_;
+  trailing_types trailing_types_;
+  function_lender* lender_ = nullptr;
+  bool has_started_ = false;
+  bool is_lexing_ = false;
+  token_list tokens_;
+  llvm::DenseMap<clang::SourceLocation, eager_pragmas> pragmas_; ///< By the token that follows.
+};
+
+/// Keeps "when compiling for host" out of Clang's count of errors.
+class mode_reset final : public clang::PPCallbacks {
+public:
+  explicit mode_reset(clang::LangOptions& language) : language_(language) {}
+
+  void EndOfMainFile() override { language_.CUDA = false; }
+
+private:
+  clang::LangOptions& language_;
+};
+
+} // namespace
+
+void install_dialect_syntax(clang::CompilerInstance& compiler, const options& settings) {
+  // Clang's code generator sets up its host/device support only if this is on from the start.
+  compiler.getLangOpts().CUDA = true;
+  compiler.getDiagnostics().setSeverityForGroup(clang::diag::Flavor::WarningOrError, "cuda-compat",
+                                                clang::diag::Severity::Ignored);
+  compiler.getPreprocessor().setTokenWatcher(token_watcher(compiler, settings));
+  compiler.getPreprocessor().addPPCallbacks(std::make_unique<mode_reset>(compiler.getLangOpts()));
+}
+
+void install_visual_c_syntax(clang::CompilerInstance& compiler) {
+  static const options none;
+  compiler.getPreprocessor().setTokenWatcher(token_watcher(compiler, none));
+}
+
+bool finish_dialect_syntax(clang::CompilerInstance& compiler) {
+  // The parser removes its pragma handlers by the options that it added them by.
+  compiler.getLangOpts().CUDA = true;
+  return compiler.getLangOpts().GPUExcludeWrongSideOverloads;
+}
+
+} // namespace hcamp::compiler

@@ -1,0 +1,128 @@
+#include "coherence/replicas.h"
+
+#include "devices/device_list.h"
+
+#include <boost/align/align_up.hpp>
+
+#include <algorithm>
+
+namespace hcamp::detail {
+namespace {
+
+hcamp_device& allocator_of(memory_space space) {
+  return space != nullptr ? *space : devices().host();
+}
+
+void release(const replica& copy) noexcept {
+  if (copy.allocation != nullptr)
+    allocator_of(copy.space).deallocate(copy.allocation);
+}
+
+/// A type's alignment divides its size. Gives 1 if any allocation has as much.
+std::size_t alignment_to_arrange(std::size_t element_bytes) {
+  const std::size_t strictest = element_bytes & -element_bytes;
+  return strictest > HCAMP_BLOCK_ALIGNMENT ? strictest : 1;
+}
+
+} // namespace
+
+void shipment::move() const {
+  transfer_list transfers;
+  for (const byte_range run : bytes)
+    append_run(transfers, {.from = from->data + run.lower(),
+                           .to = to->data + run.lower(),
+                           .row_bytes = boost::icl::length(run),
+                           .from_device = from->space != nullptr,
+                           .to_device = to->space != nullptr});
+  (to->space != nullptr ? to->space : from->space)->copy({transfers.data(), transfers.size()});
+}
+
+replica_set::replica_set(std::size_t bytes, std::size_t element_bytes, char*& host_address)
+    : bytes_(bytes), alignment_(alignment_to_arrange(element_bytes)), host_address_(host_address) {}
+
+replica_set::~replica_set() { std::ranges::for_each(all_, release); }
+
+void replica_set::adopt(memory_space space, std::byte* memory) {
+  replica& given = space == nullptr ? all_.front() : all_.emplace_back(all_.front());
+  given.space = space;
+  given.data = memory;
+  given.valid.add(region(byte_range(0, bytes_)));
+  host_address_ = reinterpret_cast<char*>(all_.front().data);
+}
+
+replica& replica_set::in(memory_space space) {
+  auto found = std::ranges::find(all_, space, &replica::space);
+  if (found == all_.end())
+    found = all_.insert(all_.end(), replica{space, nullptr, nullptr, byte_map(bytes_)});
+  if (found->data == nullptr) {
+    found->allocation = allocator_of(space).allocate(bytes_ + alignment_ - 1);
+    found->data = static_cast<std::byte*>(
+        boost::alignment::align_up(static_cast<void*>(found->allocation), alignment_));
+    if (space == nullptr)
+      host_address_ = reinterpret_cast<char*>(found->data);
+  }
+  return *found;
+}
+
+memory_space replica_set::nearest(const region& part, memory_space destination) const {
+  memory_space holder = nullptr;
+  for (const replica& copy : all_) {
+    if (copy.space == destination && copy.valid.touches(part))
+      return destination;
+    if (destination == nullptr && copy.valid.contains(part))
+      holder = copy.space;
+  }
+  return holder;
+}
+
+std::vector<shipment> replica_set::plan(const region& part, memory_space space) {
+  replica& target = in(space);
+  const auto holds_some = [&](const replica& copy) {
+    return &copy != &target && copy.valid.touches(part);
+  };
+  if (target.valid.contains(part) || std::ranges::none_of(all_, holds_some))
+    return {};
+
+  std::vector<shipment> steps;
+  byte_set wanted;
+  part.add_to(wanted);
+  byte_set missing = target.valid.outside(wanted);
+  byte_set beyond_host = all_.front().valid.outside(missing);
+  for (const replica& copy : all_)
+    if (byte_set bytes = copy.valid.inside(beyond_host); !bytes.empty()) {
+      beyond_host -= bytes;
+      steps.push_back({&copy, &in(nullptr), std::move(bytes)});
+    }
+  // What is still beyond the host's reach is up to date nowhere.
+  if (missing -= beyond_host; space != nullptr && !missing.empty())
+    steps.push_back({&all_.front(), &target, std::move(missing)});
+  return steps;
+}
+
+void replica_set::note_write(const region& part, memory_space space) {
+  for (replica& copy : all_) {
+    if (copy.space == space)
+      copy.valid.add(part);
+    else
+      copy.valid.remove(part);
+  }
+}
+
+void replica_set::discard(const region& part) {
+  for (replica& copy : all_)
+    copy.valid.remove(part);
+}
+
+void replica_set::evacuate(hcamp_device& device) {
+  const auto leaving = std::ranges::find(all_, &device, &replica::space);
+  if (leaving == all_.end())
+    return;
+  const shipment rest{&*leaving, &in(nullptr), all_.front().valid.outside(leaving->valid.runs())};
+  if (!rest.bytes.empty())
+    rest.move();
+  rest.note_arrival();
+  release(*leaving);
+  all_.erase(leaving);
+}
+
+} // namespace hcamp::detail

@@ -1,0 +1,37 @@
+/// \file
+/// The work in flight that uses one buffer.
+#pragma once
+
+#include "devices/queue.h"
+#include "regions/region.h"
+
+namespace hcamp::detail {
+
+/// Keeps the latest work of each queue, so its size does not grow with the number of launches.
+class use_list {
+public:
+  void record(byte_range bytes, const milestone& done, hcamp_access access);
+
+  /// Waits for the work that `access` conflicts with, unless it is on `except`. Throws if work
+  /// that was to write any of the bytes has failed.
+  void wait_for_conflicts(byte_range bytes, hcamp_access access, const hcamp_queue* except);
+  /// The work that touches the bytes in any way.
+  std::vector<milestone> users_of(byte_range bytes) const;
+  /// Whether work that writes any of the bytes is under way, or has failed.
+  bool is_being_written(byte_range bytes) const;
+  /// Waits for all work, whether or not it succeeds.
+  void quiesce() const noexcept;
+
+private:
+  /// The ranges are hulls, so they may claim too much.
+  struct use {
+    milestone last_use{};
+    byte_range used{};
+    milestone last_write{};
+    byte_range written{};
+  };
+
+  boost::container::small_vector<use, 2> uses_;
+};
+
+} // namespace hcamp::detail

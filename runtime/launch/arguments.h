@@ -1,0 +1,31 @@
+/// \file
+/// What a launch hands to its kernel.
+#pragma once
+
+#include "coherence/buffer.h"
+
+#include <algorithm>
+#include <span>
+
+namespace hcamp::detail {
+
+struct captured_view {
+  const hcamp_capture* capture;
+  const hcamp_view* view;
+  buffer* data;
+  region part;
+  memory_space space = nullptr; ///< Where the kernel finds the data.
+
+  hcamp_access access() const {
+    return (capture->flags & HCAMP_CAPTURE_WRITTEN) != 0 ? HCAMP_ACCESS_WRITE : HCAMP_ACCESS_READ;
+  }
+};
+
+using view_list = boost::container::small_vector<captured_view, 8>;
+using argument_block = boost::container::small_vector<std::byte, 1024>;
+
+template <class Value> void write(argument_block& block, std::size_t offset, const Value& value) {
+  std::ranges::copy(std::as_bytes(std::span<const Value, 1>(&value, 1)), &block[offset]);
+}
+
+} // namespace hcamp::detail

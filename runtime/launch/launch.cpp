@@ -1,0 +1,233 @@
+#include "launch/launch.h"
+
+#include "checker/checked_launch.h"
+#include "coherence/source_memory.h"
+#include "devices/device_list.h"
+#include "launch/arguments.h"
+#include "launch/domain.h"
+#include "launch/kernel_registry.h"
+#include "launch/placement.h"
+#include "launch/range_binding.h"
+#include "launch/variables.h"
+#include "raw_memory/pointer_table.h"
+#include "raw_memory/raw_memory.h"
+#include "support/error.h"
+#include "trace/purpose.h"
+
+#include <cstring>
+
+namespace hcamp::detail {
+namespace {
+
+std::span<const hcamp_capture> captures_of(const hcamp_kernel& kernel) {
+  return {kernel.captures, kernel.capture_count};
+}
+
+std::span<const hcamp_variable> variables_of(const hcamp_kernel& kernel) {
+  return {kernel.variables, kernel.variable_count};
+}
+
+bool has_log(const hcamp_kernel& kernel) { return kernel.log_offset != 0; }
+
+const std::byte* address_of(const hcamp_launch_info& info, const hcamp_capture& capture) {
+  return static_cast<const std::byte*>(info.object) + capture.offset;
+}
+
+const std::byte* pointer_in(const hcamp_launch_info& info, const hcamp_capture& capture) {
+  const std::byte* pointer = nullptr;
+  std::memcpy(static_cast<void*>(&pointer), address_of(info, capture), sizeof pointer);
+  return pointer;
+}
+
+view_list find_views(const hcamp_launch_info& info) {
+  view_list views;
+  for (const hcamp_capture& capture : captures_of(*info.kernel)) {
+    if (capture.kind == HCAMP_CAPTURE_POINTER)
+      continue;
+    const auto* const view = reinterpret_cast<const hcamp_view*>(
+        capture.kind == HCAMP_CAPTURE_VIEW ? address_of(info, capture) : pointer_in(info, capture));
+    if (view->buffer == nullptr)
+      throw error(HCAMP_INVALID_ARGUMENT, "cannot launch the kernel at ", info.kernel->location,
+                  ": '", capture.name, "' holds no data, because it was moved from.");
+    const auto* const extent = reinterpret_cast<const std::int32_t*>(view + 1);
+    views.push_back({&capture, view, &buffer::of(view->buffer),
+                     region({view->buffer, view->offset, capture.element_bytes, extent,
+                             extent + capture.rank, capture.rank})});
+  }
+  return views;
+}
+
+/// C++ AMP's launch gives no future, so it must seem synchronous, and no view guards raw memory.
+bool needs_hidden_wait(const hcamp_launch_info& info) {
+  return info.dialect == HCAMP_DIALECT_AMP &&
+         std::ranges::any_of(captures_of(*info.kernel), [](const hcamp_capture& capture) {
+           return capture.kind == HCAMP_CAPTURE_POINTER;
+         });
+}
+
+void check_pointers(const hcamp_launch_info& info, hcamp_device& device) {
+  const auto check = [&](const std::byte* pointer, const char* name) {
+    if (const std::string reason = why_unreachable(pointer, device); !reason.empty())
+      throw error(HCAMP_INVALID_ARGUMENT, "cannot launch the kernel at ", info.kernel->location,
+                  " on accelerator \"", device.info().path, "\": '", name, "' ", reason);
+  };
+  for (const hcamp_capture& capture : captures_of(*info.kernel))
+    if (capture.kind == HCAMP_CAPTURE_POINTER)
+      check(pointer_in(info, capture), capture.name);
+  for (const hcamp_variable& variable : variables_of(*info.kernel))
+    if ((variable.flags & HCAMP_VARIABLE_FOLLOWED) != 0 && is_shared_with_host(variable))
+      check(*static_cast<const std::byte* const*>(*variable.address), variable.name);
+}
+
+bool polls_pinned_memory(const hcamp_launch_info& info) {
+  return (info.kernel->flags & HCAMP_KERNEL_POLLS) != 0 &&
+         std::ranges::any_of(captures_of(*info.kernel), [&](const hcamp_capture& capture) {
+           const std::optional<raw_block> block =
+               capture.kind == HCAMP_CAPTURE_POINTER
+                   ? pointer_table::instance().find(pointer_in(info, capture))
+                   : std::nullopt;
+           return block && block->is_pinned();
+         });
+}
+
+/// The threads in row-major order, with a tile for each wavefront.
+hcamp_grid in_wavefronts(const hcamp_grid& grid, const hcamp_kernel& kernel) {
+  hcamp_grid flat{{1, 1, 1}, {HCAMP_WAVEFRONT_THREADS, 1, 1}, {0, 0, 0}, 0};
+  for (const std::int32_t length : grid.extent)
+    if (__builtin_mul_overflow(flat.extent[0], length, &flat.extent[0]))
+      throw error(HCAMP_INVALID_DOMAIN, "cannot launch the kernel at ", kernel.location,
+                  ": it uses wavefront functions, so it can have at most 2147483647 threads "
+                  "unless it is tiled. Tile it, or launch it in several pieces.");
+  return flat;
+}
+
+/// All but the addresses.
+argument_block make_arguments(const hcamp_launch_info& info, const hcamp_grid& grid,
+                              const view_list& views) {
+  const hcamp_kernel& kernel = *info.kernel;
+  argument_block block(kernel.argument_bytes, std::byte{0});
+  std::memcpy(block.data(), info.object, kernel.object_bytes);
+  write(block, kernel.grid_offset, grid);
+  std::memcpy(&block[kernel.grid_offset + sizeof grid], info.extent,
+              info.rank * sizeof *info.extent);
+  for (const captured_view& captured : views)
+    std::memcpy(&block[captured.capture->view_offset + sizeof(hcamp_view)], captured.view + 1,
+                2 * sizeof(std::int32_t) * captured.capture->rank);
+  return block;
+}
+
+void bind(const hcamp_kernel& kernel, const captured_view& captured, hcamp_queue& queue,
+          std::byte* stand_in, argument_block& block) {
+  const trace::purpose cause("kernel's use of a stale view", &kernel, captured.capture);
+  std::byte* const base =
+      captured.data->prepare(captured.part, captured.space, &queue, captured.access());
+  write(block, captured.capture->view_offset, bound_view(captured, base, stand_in));
+}
+
+std::shared_ptr<verdict> make_verdict(hcamp_queue& queue, const view_list& views) {
+  auto made = std::make_shared<verdict>(&queue, queue.device().is_shared_default(queue));
+  for (const captured_view& captured : views)
+    if (captured.access() == HCAMP_ACCESS_WRITE)
+      made->add_written(captured.view->buffer);
+  return made;
+}
+
+milestone submit(const hcamp_kernel& kernel, bool is_fallback, backend::kernel& code,
+                 const hcamp_grid& grid, const view_list& views, argument_block& block,
+                 hcamp_queue& queue) {
+  try {
+    code.reserve(grid);
+  } catch (const error&) {
+    milestone skipped = queue.mark();
+    skipped.judgement = make_verdict(queue, views);
+    skipped.judgement->fail(std::current_exception());
+    return skipped;
+  }
+  std::shared_ptr<verdict> judgement = has_log(kernel) ? make_verdict(queue, views) : nullptr;
+  kernel_logs::lease log;
+  if (has_log(kernel)) {
+    log = queue.logs().open();
+    write(block, kernel.log_offset, log.get());
+  }
+  const std::string traced =
+      is_fallback && trace::is_on() ? concat(kernel.location, " with every index tested") : "";
+  milestone done = queue.launch(code, {block.data(), block.size()}, kernel.grid_offset,
+                                traced.empty() ? kernel.location : traced.c_str(),
+                                backend::may_wait_for_host(kernel));
+  done.judgement = std::move(judgement);
+  if (log)
+    queue.logs().track(std::move(log), done, kernel);
+  return done;
+}
+
+} // namespace
+
+std::optional<milestone> launch(const hcamp_launch_info& info) {
+  const hcamp_kernel& kernel = *info.kernel;
+  require_known_format(kernel);
+  const trace::purpose cause("launch", &kernel);
+  std::optional<hcamp_grid> grid = checked_grid(info);
+  if (!grid)
+    return std::nullopt;
+
+  view_list views = find_views(info);
+  argument_block block = make_arguments(info, *grid, views);
+  const hcamp_kernel& version =
+      needs_fallback(kernel, *grid, block, views) ? *kernel.fallback : kernel;
+  block.resize(version.argument_bytes);
+  if ((version.flags & HCAMP_KERNEL_IN_WAVEFRONTS) != 0) {
+    grid = in_wavefronts(*grid, kernel);
+    write(block, kernel.grid_offset, *grid);
+  }
+
+  const queue_ref requested = choose_queue(info, views);
+  const queue_ref queue = requested->working_queue();
+  hcamp_device& device = queue->device();
+  if (device.info().runs_kernels == 0)
+    throw error(HCAMP_UNSUPPORTED, "cannot launch the kernel at ", kernel.location,
+                " on accelerator \"", device.info().path,
+                "\", which only holds memory. Launch it, and make its arrays, on another "
+                "accelerator, such as \"simd\" for the CPU.");
+  backend::kernel& code = loaded_kernel(version, device);
+  check_pointers(info, device);
+  // A driver loads code only once the GPU is idle, and this kernel may be waiting for the host.
+  if (device.is_gpu() && polls_pinned_memory(info))
+    load_all_kernels(device);
+
+  // Nobody could wait for a launch that went to a stand-in queue.
+  const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;
+  const bool must_finish = borrows || needs_hidden_wait(info) || queue != requested;
+  for (captured_view& captured : views)
+    captured.space = device.memory();
+  const bool works_in_sources =
+      device.memory() == nullptr && !checker::is_checked(kernel) &&
+      choose_host_spaces(views, device, [&] {
+        return must_finish || std::ranges::any_of(variables_of(kernel), is_shared_with_host) ||
+               (!backend::may_wait_for_host(kernel) && !queue->may_wait_for_host());
+      });
+
+  std::optional<checker::checked_launch> checks;
+  if (checker::is_checked(kernel)) {
+    checks.emplace(info, device, block.data());
+    for (const captured_view& captured : views)
+      checks->add_view(*captured.capture, *captured.view, captured.part, captured.access());
+  }
+  std::byte* const stand_in = bind_range_flag(version, device, block);
+  for (const captured_view& captured : views)
+    bind(kernel, captured, *queue, stand_in, block);
+  variable_binding variables(variables_of(kernel), *queue, block.data());
+  milestone done = submit(kernel, &version != &kernel, code, *grid, views, block, *queue);
+  for (const captured_view& captured : views)
+    captured.data->record(captured.part, captured.space, done, captured.access());
+  variables.finish(done);
+  if (checks)
+    checks->finish(done);
+
+  if (must_finish)
+    done.wait();
+  else if (works_in_sources)
+    done.outcome();
+  return done;
+}
+
+} // namespace hcamp::detail

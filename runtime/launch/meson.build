@@ -1,0 +1,7 @@
+runtime_sources += files(
+  'domain.cpp',
+  'kernel_registry.cpp',
+  'launch.cpp',
+  'range_binding.cpp',
+  'variables.cpp',
+)

@@ -1,0 +1,54 @@
+#include "launch/range_binding.h"
+
+#include "devices/range_flags.h"
+#include "ranges/launch_proof.h"
+
+namespace hcamp::detail {
+namespace {
+
+bool has_range_checks(const hcamp_kernel& kernel) { return kernel.format > 1; }
+
+} // namespace
+
+bool needs_fallback(const hcamp_kernel& kernel, const hcamp_grid& grid, const argument_block& block,
+                    view_list& views) {
+  if (!has_range_checks(kernel) || kernel.proof == nullptr)
+    return false;
+  boost::container::small_vector<view_reach, 8> reaches;
+  for (const captured_view& captured : views) {
+    const auto first = static_cast<std::int64_t>(captured.view->offset);
+    const auto own = static_cast<std::int64_t>(boost::icl::length(captured.part.hull()));
+    const auto all = static_cast<std::int64_t>(captured.data->whole().run_bytes());
+    reaches.push_back({captured.capture->view_offset, {0, own - 1}, {-first, all - first - 1}});
+  }
+  const bool holds = holds_for_launch(kernel, grid, block.data(), {reaches.data(), reaches.size()});
+  for (std::size_t number = 0; number < views.size(); ++number)
+    if (reaches[number].is_exceeded)
+      views[number].part = views[number].data->whole();
+  return !holds;
+}
+
+std::byte* bind_range_flag(const hcamp_kernel& version, hcamp_device& device,
+                           argument_block& block) {
+  if (!has_range_checks(version) || version.range_flag_offset == 0)
+    return nullptr;
+  const range_memory memory = range_memory_for(version.location, device);
+  write(block, version.range_flag_offset, memory.flag);
+  return memory.stand_in;
+}
+
+hcamp_bound_view bound_view(const captured_view& captured, std::byte* base, std::byte* stand_in) {
+  // Away from its home, only the launch's own part of a buffer is up to date.
+  const byte_range usable =
+      (captured.space == captured.data->home() ? captured.data->whole() : captured.part).hull();
+  const std::uint64_t first = captured.view->offset;
+  const bool is_within = usable.lower() <= first && first <= usable.upper();
+  const hcamp_bound_view bound{base + first, 0, is_within ? first - usable.lower() : 0,
+                               is_within ? usable.upper() - first : 0};
+  if (stand_in != nullptr &&
+      std::max(bound.bytes_before, bound.bytes_after) < captured.capture->element_bytes)
+    return {stand_in, 0, 0, 0};
+  return bound;
+}
+
+} // namespace hcamp::detail

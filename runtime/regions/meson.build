@@ -1,0 +1,1 @@
+runtime_sources += files('byte_map.cpp', 'region.cpp')
