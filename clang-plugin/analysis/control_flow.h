@@ -22,6 +22,8 @@ public:
   unsigned position(const llvm::BasicBlock* block) const { return positions_.lookup(block); }
   llvm::Loop* loop_of(const llvm::BasicBlock* block) const { return loops_.getLoopFor(block); }
   const llvm::LoopInfo& loops() const { return loops_; }
+  llvm::LoopInfo& loops() { return loops_; }
+  llvm::DominatorTree& dominators() { return dominators_; }
 
   /// The nearest dominator that runs once each time that the block could. Null for the entry,
   /// and the preheader for a loop's header.

@@ -12,29 +12,42 @@
 namespace hcamp::compiler {
 
 /// For a function whose control flow does not change meanwhile.
-class loop_analysis {
+class scalar_analysis {
 public:
-  explicit loop_analysis(llvm::Function& function)
-      : dominators_(function), loops_(dominators_), library_(no_library_), assumptions_(function),
-        evolution_(function, library_, assumptions_, dominators_, loops_),
-        basic_aliases_(function.getDataLayout(), function, library_, assumptions_, &dominators_),
+  scalar_analysis(llvm::Function& function, llvm::DominatorTree& dominators, llvm::LoopInfo& loops)
+      : library_(no_library_), assumptions_(function),
+        evolution_(function, library_, assumptions_, dominators, loops),
+        basic_aliases_(function.getDataLayout(), function, library_, assumptions_, &dominators),
         aliases_(library_) {
     aliases_.addAAResult(basic_aliases_);
   }
 
-  const llvm::LoopInfo& loops() const { return loops_; }
   llvm::ScalarEvolution& evolution() { return evolution_; }
   llvm::AAResults& aliases() { return aliases_; }
 
 private:
-  llvm::DominatorTree dominators_;
-  llvm::LoopInfo loops_;
   llvm::TargetLibraryInfoImpl no_library_;
   llvm::TargetLibraryInfo library_;
   llvm::AssumptionCache assumptions_;
   llvm::ScalarEvolution evolution_;
   llvm::BasicAAResult basic_aliases_;
   llvm::AAResults aliases_;
+};
+
+/// The same, with loops of its own, for a function that need not be normalised.
+class loop_analysis {
+public:
+  explicit loop_analysis(llvm::Function& function)
+      : dominators_(function), loops_(dominators_), scalars_(function, dominators_, loops_) {}
+
+  const llvm::LoopInfo& loops() const { return loops_; }
+  llvm::ScalarEvolution& evolution() { return scalars_.evolution(); }
+  llvm::AAResults& aliases() { return scalars_.aliases(); }
+
+private:
+  llvm::DominatorTree dominators_;
+  llvm::LoopInfo loops_;
+  scalar_analysis scalars_;
 };
 
 } // namespace hcamp::compiler

@@ -1,4 +1,5 @@
 lowering_sources += files(
+  'accesses.cpp',
   'control_flow.cpp',
   'polling.cpp',
   'roots.cpp',

@@ -38,12 +38,14 @@ llvm::StringRef name_of(pass which) { return all_passes[static_cast<unsigned>(wh
 
 bool is_enabled(pass which) { return !llvm::is_contained(skipped_passes, which); }
 
+bool is_printed(pass which) { return llvm::is_contained(printed_passes, which); }
+
 void run(pass which, const llvm::Module& module, llvm::function_ref<void()> work) {
   if (is_enabled(which)) {
     const llvm::TimeTraceScope timing("hcamp " + name_of(which).str());
     work();
   }
-  if (llvm::is_contained(printed_passes, which))
+  if (is_printed(which))
     llvm::errs() << "; after " << name_of(which) << '\n' << module;
 }
 

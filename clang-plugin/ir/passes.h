@@ -24,6 +24,8 @@ llvm::StringRef name_of(pass which);
 /// For a planner, which must not count on a pass that the user skips.
 bool is_enabled(pass which);
 
+bool is_printed(pass which);
+
 /// Does the pass's work on the module, unless it is skipped. It shows in `-ftime-trace`.
 void run(pass which, const llvm::Module& module, llvm::function_ref<void()> work);
 

@@ -45,7 +45,7 @@ compilations = [
   'no_gathers',
   'remarks',
   'row_walks',
-  'scalar_choice',
+  'scalar_regions',
   'steps',
   'tile_fills',
 ]

@@ -25,7 +25,7 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
     hc::atomic_fetch_add(&keys[partner], static_cast<int>(weight));
   });
 
-  // expected-remark@+1 {{one thread at a time: its loop differs in length between threads}}
+  // expected-remark@+1 {{one thread at a time: side by side}}
   hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
     float sum = 0;
     for (int k = keys[i]; k < keys[i + 1]; ++k)
@@ -72,7 +72,7 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
     b(0, i[0]) = sum;
   });
 
-  // expected-remark@+1 {{one thread at a time: its loop mostly moves single elements along}}
+  // expected-remark@+1 {{one thread at a time: side by side}}
   hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
     for (int k = 0; k < distance; ++k)
       if (a(i[0], k) > 0)

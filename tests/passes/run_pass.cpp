@@ -12,7 +12,7 @@
 #include "targets/cpu/finish/mask_promotion.h"
 #include "targets/cpu/finish/mask_splitting.h"
 #include "targets/cpu/finish/whole_loads.h"
-#include "targets/cpu/memory/prefetching.h"
+#include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/prepare/short_loops.h"
 #include "targets/cpu/prepare/sign_tests.h"
 #include "targets/cpu/prepare/window_loops.h"
@@ -131,11 +131,11 @@ void specialise_lone_threads(kernel_module& kernel) {
 }
 
 void prefetch(kernel_module& kernel) {
-  cpu::prefetch_along_row(*kernel.body);
-  if (primitive::first_call_of(*kernel.module, primitive::barrier) != nullptr)
-    cpu::prefetch_across_barriers(*kernel.body);
-  else
-    cpu::prefetch_after_loops(*kernel.body);
+  cpu::region_analysis analysis(*kernel.body);
+  cpu::add_prefetches(primitive::first_call_of(*kernel.module, primitive::barrier) != nullptr
+                          ? cpu::plan_prefetches_across_barriers(analysis)
+                          : cpu::plan_prefetches(analysis, cpu::find_streams(analysis), {}, {}),
+                      analysis);
   run_passes(*kernel.module, "verify");
   llvm::outs() << *kernel.body;
 }

@@ -21,7 +21,6 @@
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/memory/record_loops.h"
 #include "targets/cpu/memory/turn_taking.h"
-#include "targets/cpu/plan/scalar_choice.h"
 #include "targets/cpu/prepare/captured_values.h"
 #include "targets/cpu/prepare/chosen_addresses.h"
 #include "targets/cpu/prepare/fence_steps.h"
@@ -55,14 +54,9 @@ std::string optimisation(bool copies_loops) {
 
 /// Where threads run one at a time between barriers, each repeats the tile's choice of the next.
 bool repeats_choices(llvm::ArrayRef<row_code> rows) {
-  return rows.size() > 1 &&
-         llvm::any_of(rows, [](const row_code& code) { return !code.reason_for_scalar.empty(); });
-}
-
-/// Whether a tile has several rows, each of them worth a prefetch: a cache line of floats.
-bool has_wide_rows(const kernel_interface& interface) {
-  constexpr int width = 16;
-  return interface.rank > 1 && (!interface.has_fixed_tile() || interface.tile[0] >= width);
+  return rows.size() > 1 && llvm::any_of(rows, [](const row_code& code) {
+           return !code.plan.reason_for_scalar.empty();
+         });
 }
 
 void lower_tile_atomics(llvm::Function& function) {
@@ -94,6 +88,22 @@ bool serves_fallback(const instruction_set& processor, std::size_t versions,
           (versions == 2 || processor.target == HCAMP_TARGET_X86_64_V3));
 }
 
+row_code plan_and_widen(llvm::Function& region, const region_set& regions,
+                        const kernel_interface& interface, const instruction_set& processor,
+                        bool reports) {
+  region_analysis analysis(region);
+  region_plan plan = plan_region(analysis, regions.regions.size() > 1, interface, processor);
+  if (is_printed(pass::plan) && processor.target != HCAMP_TARGET_SCALAR)
+    llvm::errs() << "; " << region.getName() << ' ' << describe(plan, processor) << '\n' << plan;
+  const bool follows_barrier = &region != regions.regions.front();
+  if (reports && !plan.runs_once)
+    remark_on(region, follows_barrier,
+              plan.reason_for_scalar.empty() ? verdict::passed : verdict::missed,
+              (follows_barrier ? "after a barrier, the kernel " : "the kernel ") +
+                  describe(plan, processor));
+  return make_row_code(std::move(plan), analysis, processor, reports);
+}
+
 image compile_version(const llvm::Module& split, region_set regions, const scratch_layout& scratch,
                       const kernel_interface& interface, const instruction_set& processor,
                       bool optimises, bool reports) {
@@ -105,10 +115,13 @@ image compile_version(const llvm::Module& split, region_set regions, const scrat
     region = llvm::cast<llvm::Function>(twins[region]);
   llvm::Module& module = *result.code;
   std::vector<row_code> rows;
-  run(pass::widen, module,
-      [&] { rows = make_row_code(regions.regions, interface, processor, reports); });
+  run(pass::widen, module, [&] {
+    for (llvm::Function* region : regions.regions)
+      rows.push_back(plan_and_widen(*region, regions, interface, processor, reports));
+    let_groups_take_turns(module, rows);
+  });
   for (const row_code& code : rows)
-    result.lanes = std::max(result.lanes, code.takes_turns ? threads_in_turns : code.lanes);
+    result.lanes = std::max(result.lanes, code.plan.turns ? threads_in_turns : code.plan.lanes);
   llvm::Function* entry = nullptr;
   run(pass::thread_loops, module,
       [&] { entry = build_entry(regions, rows, interface, processor); });
@@ -217,9 +230,12 @@ std::vector<image> cpu_target::make_images(kernel_module kernel,
   tune(pass::captured_values, [&] { unite_captured_values(kernel); });
   normalise_control_flow(module);
   tune(pass::chosen_addresses, [&] { split_chosen_addresses(*kernel.body); });
-  const bool is_mostly_scalar = is_mostly_atomics(*kernel.body);
-  if (optimises_ && has_barriers && has_wide_rows(interface))
-    prefetch_across_barriers(*kernel.body);
+  kernel_plan plan;
+  if (optimises_) {
+    region_analysis analysis(*kernel.body);
+    plan = plan_kernel(analysis, interface, versions_.back());
+    add_prefetches(plan.prefetches, analysis);
+  }
   tune(pass::steering, [&] { separate_steering(*kernel.body); });
   region_set regions;
   run(pass::barrier_split, module, [&] { regions = split_at_barriers(kernel, scratch); });
@@ -245,10 +261,10 @@ std::vector<image> cpu_target::make_images(kernel_module kernel,
   for (const instruction_set& processor : versions_) {
     if (interface.is_fallback && !serves_fallback(processor, versions_.size(), interface))
       continue;
-    images.push_back(
-        compile_version(module, regions, scratch, interface,
-                        is_mostly_scalar ? processor.up_to_256_bits() : processor, optimises_,
-                        optimises_ && !interface.is_fallback && &processor == &versions_.back()));
+    images.push_back(compile_version(
+        module, regions, scratch, interface,
+        plan.avoids_wide_registers ? processor.up_to_256_bits() : processor, optimises_,
+        optimises_ && !interface.is_fallback && &processor == &versions_.back()));
     images.back().thread_scratch_bytes = thread_scratch_bytes;
     images.back().scratch_bytes =
         scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);

@@ -98,7 +98,7 @@ private:
     const auto at_start = arguments_;
     builder_.choose(
         builder_.CreateICmpSGT(builder_.CreateNSWSub(end[0], begin[0]),
-                               builder_.getInt32(code.longest_narrow_row)),
+                               builder_.getInt32(code.plan.longest_narrow_row)),
         [&] {
           run_wide_rows(code, begin, end);
           return nullptr;
@@ -112,10 +112,10 @@ private:
   }
 
   void run_wide_rows(const row_code& code, const axes& begin, const axes& end) {
-    if (code.stream.streamed_bytes == 0)
+    if (code.plan.stream.streamed_bytes == 0)
       return run_threads(code, begin, end);
     arguments_[output_path] =
-        choose_store_path(builder_, code.stream, read_grid(offsetof(hcamp_grid, extent)));
+        choose_store_path(builder_, code.plan.stream, read_grid(offsetof(hcamp_grid, extent)));
     run_threads(code, begin, end);
     builder_.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {});
   }
@@ -169,16 +169,18 @@ private:
       if (code.block != nullptr)
         return run_blocks(code, begin, end);
       nest(thread_x, 1, 1, begin, end, [&] {
-        if (code.stream.lead != nullptr)
+        if (code.lead != nullptr)
           return run_aligned_row(code, begin[0], end[0]);
-        run_row(code, begin[0], code.bound != nullptr ? narrowed(end[0], *code.bound) : end[0]);
+        run_row(code, begin[0],
+                code.plan.bound.evaluate != nullptr ? narrowed(end[0], *code.plan.bound.evaluate)
+                                                    : end[0]);
       });
     });
   }
 
   /// Blocks cover what they can. Each row then runs whatever of it is left.
   void run_blocks(const row_code& code, const axes& begin, const axes& end) {
-    const auto [lanes, height] = code.block_group;
+    const auto [lanes, height] = *code.plan.block;
     const auto whole_blocks_end = [&](unsigned axis, unsigned size) {
       return builder_.CreateNSWAdd(
           begin[axis], builder_.CreateAnd(builder_.CreateNSWSub(end[axis], begin[axis]), -size));
@@ -201,13 +203,13 @@ private:
   }
 
   void run_aligned_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    const unsigned shortest_row = std::max(4 * code.lanes, cache_line_bytes);
+    const unsigned shortest_row = std::max(4 * code.plan.lanes, cache_line_bytes);
     arguments_[thread_x] = begin;
     llvm::Value* const aligned = builder_.CreateNSWAdd(
-        begin, builder_.CreateSelect(builder_.CreateICmpSGE(builder_.CreateNSWSub(end, begin),
-                                                            builder_.getInt32(shortest_row)),
-                                     builder_.CreateCall(code.stream.lead, arguments_),
-                                     builder_.getInt32(0)));
+        begin,
+        builder_.CreateSelect(builder_.CreateICmpSGE(builder_.CreateNSWSub(end, begin),
+                                                     builder_.getInt32(shortest_row)),
+                              builder_.CreateCall(code.lead, arguments_), builder_.getInt32(0)));
     // A loop, so that the row's code exists once.
     loop(builder_.getInt32(0), builder_.getInt32(2), 1, [&](llvm::Value* part) {
       llvm::Value* const is_lead = builder_.CreateIsNull(part);
@@ -217,9 +219,9 @@ private:
   }
 
   void run_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    if (code.unrolled_groups != 0)
+    if (code.plan.unrolled_groups != 0)
       return run_unrolled_row(code);
-    if (code.interior != nullptr)
+    if (code.plan.inside.length != nullptr)
       return run_row_with_borders(code, begin, end);
     llvm::Value* const done = run_groups(code, begin, end);
     if (code.rest != nullptr)
@@ -228,35 +230,35 @@ private:
 
   void run_unrolled_row(const row_code& code) {
     const auto run_all = [&](llvm::Function* version) {
-      for (unsigned group = 0; group < code.unrolled_groups; ++group)
-        call(version, builder_.getInt32(group * code.lanes));
+      for (unsigned group = 0; group < code.plan.unrolled_groups; ++group)
+        call(version, builder_.getInt32(group * code.plan.lanes));
       return nullptr;
     };
-    if (code.interior == nullptr) {
+    if (code.plan.inside.length == nullptr) {
       run_all(code.full);
       return;
     }
     builder_.choose(
-        builder_.CreateICmpUGE(call(code.interior, builder_.getInt32(0)),
-                               builder_.getInt32(code.unrolled_groups * code.lanes)),
+        builder_.CreateICmpUGE(call(code.plan.inside.length, builder_.getInt32(0)),
+                               builder_.getInt32(code.plan.unrolled_groups * code.plan.lanes)),
         [&] { return run_all(code.full); }, [&] { return run_all(code.border); });
   }
 
   /// Runs the whole groups, and gives their end.
   llvm::Value* run_groups(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    if (code.takes_turns)
+    if (code.plan.turns)
       return run_in_turns(code, begin, end);
-    return loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(code.lanes - 1)), code.lanes,
-                [&](llvm::Value* x) { call(code.full, x); });
+    return loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(code.plan.lanes - 1)),
+                code.plan.lanes, [&](llvm::Value* x) { call(code.full, x); });
   }
 
   llvm::Value* run_in_turns(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    llvm::Value* const lanes = builder_.getInt32(code.lanes);
+    llvm::Value* const lanes = builder_.getInt32(code.plan.lanes);
     llvm::Value* const groups = builder_.CreateUDiv(builder_.CreateNSWSub(end, begin), lanes);
     const auto start_of = [&](llvm::Value* group) {
       return builder_.CreateNSWAdd(begin, builder_.CreateNSWMul(group, lanes));
     };
-    const unsigned at_once = groups_in_turns(code.lanes);
+    const unsigned at_once = groups_in_turns(code.plan.lanes);
     loop(builder_.getInt32(0), groups, at_once, [&](llvm::Value* group) {
       arguments_[active_lanes] =
           least(builder_.CreateNSWSub(groups, group), builder_.getInt32(at_once));
@@ -268,7 +270,7 @@ private:
 
   /// Counted from 0, since the end of the row may be the largest int.
   void run_rest(const row_code& code, llvm::Value* begin, llvm::Value* count) {
-    loop(builder_.getInt32(0), count, code.rest_lanes, [&](llvm::Value* offset) {
+    loop(builder_.getInt32(0), count, code.plan.rest_lanes, [&](llvm::Value* offset) {
       arguments_[active_lanes] = builder_.CreateNSWSub(count, offset);
       call(code.rest, builder_.CreateNSWAdd(begin, offset));
     });
@@ -279,16 +281,17 @@ private:
   void run_row_with_borders(const row_code& code, llvm::Value* begin, llvm::Value* end) {
     loop_with_steps(begin, end, [&](llvm::Value* x) {
       llvm::Value* const left = builder_.CreateNSWSub(end, x);
-      llvm::Value* const inside = builder_.CreateAnd(
-          builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, call(code.interior, x), left),
-          -code.lanes);
+      llvm::Value* const inside =
+          builder_.CreateAnd(builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin,
+                                                            call(code.plan.inside.length, x), left),
+                             -code.plan.lanes);
       return builder_.choose(
           builder_.CreateIsNotNull(inside),
           [&] {
             run_groups(code, x, builder_.CreateNSWAdd(x, inside));
             return inside;
           },
-          [&] { return run_border(code, x, least(left, builder_.getInt32(code.lanes))); });
+          [&] { return run_border(code, x, least(left, builder_.getInt32(code.plan.lanes))); });
     });
   }
 
@@ -301,7 +304,7 @@ private:
     if (code.border == nullptr)
       return run_in_pieces();
     return builder_.choose(
-        builder_.CreateICmpEQ(count, builder_.getInt32(code.lanes)),
+        builder_.CreateICmpEQ(count, builder_.getInt32(code.plan.lanes)),
         [&] {
           call(code.border, x);
           return count;
@@ -342,7 +345,7 @@ private:
     builder_.CreateBr(starts.front());
     for (const auto& [start, code, followers] : llvm::zip(starts, rows_, regions_.followers)) {
       builder_.SetInsertPoint(start);
-      if (code.runs_once) {
+      if (code.plan.runs_once) {
         arguments_[thread_y] = arguments_[thread_z] = zero;
         call(code.full, zero);
       } else {

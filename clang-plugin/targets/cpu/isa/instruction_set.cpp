@@ -16,10 +16,12 @@ instruction_set::instruction_set(hcamp_target image_target, llvm::StringRef trip
   const llvm::MCSubtargetInfo& processor_info = *machine->getMCSubtargetInfo();
   has_fused_multiply_add = processor_info.checkFeatures("+fma");
   if (processor_info.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl")) {
+    costs = avx512_costs;
     register_lanes = 16;
     registers = 32;
     has_masked_access = has_mask_registers = true;
   } else if (processor_info.checkFeatures("+avx2")) {
+    costs = avx2_costs;
     register_lanes = 8;
     has_masked_access = true;
   }

@@ -2,6 +2,8 @@
 /// One kind of x86-64 processor that kernels are compiled for.
 #pragma once
 
+#include "targets/cpu/isa/costs.h"
+
 #include <hcamp/kernel_abi.h>
 
 #include <llvm/Target/TargetMachine.h>
@@ -22,6 +24,7 @@ struct instruction_set {
 
   hcamp_target target;
   std::shared_ptr<llvm::TargetMachine> machine;
+  cost_table costs = sse2_costs;
   unsigned register_lanes = 4; ///< Of 32 bits each.
   unsigned registers = 16;
   bool has_masked_access = false;

@@ -11,13 +11,16 @@
 namespace hcamp::compiler::cpu {
 
 struct stream_plan {
-  /// Takes the region's parameters, and gives the number of threads from there to the start of a
-  /// cache line. Null if there is nothing to gain.
-  llvm::Function* lead = nullptr;
-  unsigned streamed_bytes = 0; ///< For each thread, by the stores that may_stream.
+  llvm::Instruction* aligned = nullptr;         ///< The access that groups are aligned for, if any.
+  llvm::SmallVector<llvm::Instruction*> stores; ///< Those that may bypass the caches.
+  unsigned streamed_bytes = 0;                  ///< By those, for each thread.
 };
 
-stream_plan plan_streaming(llvm::Function& region);
+void mark_streamed_stores(const stream_plan& plan);
+
+/// The result takes the region's parameters, and gives the number of threads from there to where
+/// the access starts a cache line.
+llvm::Function* make_lead(llvm::Instruction& access);
 
 /// How a launch runs the stores that may_stream.
 enum class store_path : std::uint8_t { plain, prefetched, past_caches };

@@ -1,8 +1,5 @@
 #include "targets/cpu/memory/turn_taking.h"
 
-#include "targets/cpu/memory/prefetching.h"
-#include "targets/cpu/thread/region_analysis.h"
-
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
@@ -26,14 +23,6 @@ llvm::SmallVector<llvm::CallInst*> marks_in(llvm::Function& function) {
     if (is_turn_mark(instruction))
       marks.push_back(llvm::cast<llvm::CallInst>(&instruction));
   return marks;
-}
-
-/// A turn's cost is worth paying for a shorter step if the loop runs lane by lane anyway.
-std::int64_t shortest_long_step(const llvm::Loop& loop) {
-  const auto has_atomic = [](const llvm::BasicBlock* block) {
-    return llvm::any_of(*block, std::mem_fn(&llvm::Instruction::isAtomic));
-  };
-  return llvm::any_of(loop.blocks(), has_atomic) ? 512 : 4096;
 }
 
 /// Wraps the function's body in a loop over the groups that have not finished.
@@ -221,42 +210,19 @@ private:
 
 } // namespace
 
-bool mark_loop_for_turns(llvm::Function& region) {
-  // A group that spins for a lock or a flag would never let a paused one go on.
-  const auto may_wait = [](const llvm::Instruction& instruction) {
-    return instruction.isVolatile() || (instruction.isAtomic() && !instruction.use_empty());
-  };
-  if (llvm::any_of(llvm::instructions(region), may_wait))
-    return false;
-  region_analysis analysis(region);
-  llvm::SCEVExpander expander(analysis.evolution(), region.getDataLayout(), "");
-  const llvm::Loop* marked = nullptr;
-  for (llvm::Instruction* access : find_streams(region, analysis)) {
-    const llvm::Loop* const loop = analysis.flow.loop_of(access->getParent());
-    const llvm::SCEV* const step = analysis.likely_step_in_loop(*access);
-    if (step == nullptr || !loop->isOutermost() || (marked != nullptr && loop != marked) ||
-        !analysis.is_uniform(step))
-      continue;
-    const std::int64_t long_step = shortest_long_step(*loop);
-    llvm::Instruction* const before = loop->getLoopPreheader()->getTerminator();
-    if (std::abs(region_analysis::constant(step).value_or(long_step)) < long_step ||
-        !expander.isSafeToExpandAt(step, before))
-      continue;
-    llvm::Value* const bytes = expander.expandCodeFor(step, nullptr, before);
-    prefetch_later_iteration(*access, *loop, bytes);
-    if (std::exchange(marked, loop) != nullptr)
-      continue;
-    llvm::IRBuilder<> builder(before);
-    llvm::Value* const is_long = builder.CreateICmpUGE(
-        builder.CreateBinaryIntrinsic(llvm::Intrinsic::abs, builder.CreateFreeze(bytes),
-                                      builder.getFalse()),
-        builder.getInt64(long_step));
-    builder.SetInsertPoint(loop->getHeader()->getFirstNonPHIIt());
-    builder.CreateCall(
-        region.getParent()->getOrInsertFunction(turn_mark, builder.getVoidTy(), is_long->getType()),
-        is_long);
-  }
-  return marked != nullptr;
+void mark_loop_for_turns(const turn_plan& plan, region_analysis& analysis) {
+  llvm::Instruction* const before = plan.loop->getLoopPreheader()->getTerminator();
+  llvm::Value* const bytes = llvm::SCEVExpander(analysis.evolution(), before->getDataLayout(), "")
+                                 .expandCodeFor(plan.step, nullptr, before);
+  llvm::IRBuilder<> builder(before);
+  llvm::Value* const is_long = builder.CreateICmpUGE(
+      builder.CreateBinaryIntrinsic(llvm::Intrinsic::abs, builder.CreateFreeze(bytes),
+                                    builder.getFalse()),
+      builder.getInt64(plan.long_step));
+  builder.SetInsertPoint(plan.loop->getHeader()->getFirstNonPHIIt());
+  builder.CreateCall(
+      before->getModule()->getOrInsertFunction(turn_mark, builder.getVoidTy(), is_long->getType()),
+      is_long);
 }
 
 bool is_turn_mark(const llvm::Instruction& instruction) {

@@ -6,12 +6,7 @@
 /// and then makes way for the next, together they read whole pages in order.
 #pragma once
 
-#include <algorithm>
-
-namespace llvm {
-class Function;
-class Instruction;
-} // namespace llvm
+#include "targets/cpu/thread/region_analysis.h"
 
 namespace hcamp::compiler::cpu {
 
@@ -23,10 +18,13 @@ constexpr unsigned groups_in_turns(unsigned lanes) {
   return std::min(64U, threads_in_turns / lanes);
 }
 
-/// Marks the region's first such loop and prefetches for it. Gives false if there is none.
-///
-/// Expects: a normalised region.
-bool mark_loop_for_turns(llvm::Function& region);
+struct turn_plan {
+  const llvm::Loop* loop;
+  const llvm::SCEV* step;
+  std::int64_t long_step; ///< If a launch's step is shorter, each group runs on.
+};
+
+void mark_loop_for_turns(const turn_plan& plan, region_analysis& analysis);
 
 bool is_turn_mark(const llvm::Instruction& instruction);
 void remove_turn_marks(llvm::Function& function);

@@ -1,5 +1,7 @@
 cpu_sources += files(
-  'row_walks.cpp',
-  'scalar_choice.cpp',
+  'description.cpp',
+  'estimate.cpp',
+  'memory_plan.cpp',
+  'plan.cpp',
   'vector_width.cpp',
 )

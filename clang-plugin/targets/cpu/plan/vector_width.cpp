@@ -1,14 +1,12 @@
 #include "targets/cpu/plan/vector_width.h"
 
-#include "lowering/math_functions.h"
+#include "ir/passes.h"
 #include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/memory/record_loops.h"
-#include "targets/cpu/plan/row_walks.h"
-#include "targets/cpu/thread/region_analysis.h"
+#include "targets/cpu/plan/estimate.h"
 #include "targets/cpu/widen/column_access.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/InstIterator.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -50,27 +48,54 @@ unsigned registers_that_fit(const control_flow& flow, const shape_analysis& shap
 
 /// Whether the processor cannot look ahead to the next group of lanes: past a loop, or past a long
 /// chain of floating-point operations.
-bool waits_for_results(const control_flow& flow, const shape_analysis& shapes) {
-  if (!flow.loops().empty())
+bool waits_for_results(const region_analysis& analysis, const cost_table& costs) {
+  if (!analysis.loops().empty())
     return true;
-  constexpr unsigned long_chain = 24, steps_in_function = 12, steps_in_division = 3;
-  llvm::DenseMap<const llvm::Value*, unsigned> lengths;
-  for (const llvm::BasicBlock* block : flow.order())
+  const double long_chain = 24 * costs.float_latency;
+  llvm::DenseMap<const llvm::Value*, double> waits;
+  for (const llvm::BasicBlock* block : analysis.flow.order())
     for (const llvm::Instruction& step : *block) {
-      unsigned length = 0;
+      double wait = 0;
       for (const llvm::Value* operand : step.operands())
-        length = std::max(length, lengths.lookup(operand));
-      const auto* const call = llvm::dyn_cast<llvm::CallInst>(&step);
-      if (shapes.of(&step).is_varying() && step.getType()->isFloatingPointTy())
-        length += call != nullptr && find_math_function(*call->getCalledFunction())
-                      ? steps_in_function
-                  : step.getOpcode() == llvm::Instruction::FDiv ? steps_in_division
-                                                                : 1;
-      if (length >= long_chain)
+        wait = std::max(wait, waits.lookup(operand));
+      if (analysis.shapes.of(&step).is_varying() && step.getType()->isFloatingPointTy())
+        wait += latency_of(step, costs);
+      if (wait >= long_chain)
         return true;
-      lengths[&step] = length;
+      waits[&step] = wait;
     }
   return false;
+}
+
+/// The registers of lanes for a region in which each thread walks along a row of its own, far from
+/// its neighbours'. More rows at once would push each other out of the cache.
+std::optional<unsigned> registers_for_row_walks(const region_analysis& analysis) {
+  llvm::SmallPtrSet<const llvm::Loop*, 4> walking, writing;
+  for (const access& each : analysis.accesses()) {
+    const std::int64_t step = std::abs(region_analysis::constant(each.likely_step).value_or(0));
+    if (walks_distant_row(*each.instruction) ||
+        (each.is_global && are_rows_distant(each.along_row) && step != 0 &&
+         step < cache_line_bytes))
+      walking.insert(each.loop);
+    if (each.writes())
+      writing.insert(each.loop);
+  }
+  std::optional<unsigned> registers;
+  for (const llvm::Loop* loop : analysis.loops().getLoopsInPreorder()) {
+    const llvm::Loop* walk = loop;
+    while (walk != nullptr && !walking.contains(walk))
+      walk = walk->getParentLoop();
+    // A loop apart from any walk tends to be the long one, unless it merely fills something.
+    if (walk == nullptr && loop->isInnermost() && !(loop->isOutermost() && writing.contains(loop)))
+      return std::nullopt;
+    // With one register, a function's long chain of steps would wait for its own results.
+    const bool calls_math = llvm::any_of(loop->blocks(), [](const llvm::BasicBlock* block) {
+      return llvm::any_of(*block, is_math_call);
+    });
+    if (walk == loop)
+      registers = std::min(registers.value_or(2), calls_math ? 2U : 1U);
+  }
+  return registers;
 }
 
 unsigned lanes_in_row(unsigned row, unsigned wanted, const instruction_set& processor) {
@@ -97,11 +122,11 @@ std::optional<std::uint64_t> period_of(const llvm::Instruction& operation,
 }
 
 /// The widest group within which the guessed strides of addresses mostly hold.
-unsigned lanes_within_periods(const llvm::Function& region, const shape_analysis& shapes) {
+unsigned lanes_within_periods(const region_analysis& analysis) {
+  const shape_analysis& shapes = analysis.shapes;
   llvm::SetVector<const llvm::Value*> guesses;
-  for (const llvm::Instruction& instruction : llvm::instructions(region))
-    if (const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction))
-      guesses.insert(address);
+  for (const access& each : analysis.accesses())
+    guesses.insert(each.address);
   std::uint64_t lanes = most_lanes;
   for (std::size_t next = 0; next < guesses.size(); ++next) {
     const auto* const step = llvm::dyn_cast<llvm::Instruction>(guesses[next]);
@@ -116,75 +141,56 @@ unsigned lanes_within_periods(const llvm::Function& region, const shape_analysis
 }
 
 /// Whether every access is as cheap across rows as within one.
-bool spans_rows_well(const llvm::Function& region, const shape_analysis& in_row,
-                     const shape_analysis& across_rows) {
-  return llvm::all_of(llvm::instructions(region), [&](const llvm::Instruction& instruction) {
-    const llvm::Value* const address = accessed_address(instruction);
-    if (address == nullptr || across_rows.of(address) == in_row.of(address))
-      return address == nullptr || !in_row.of(address).is_varying() ||
-             !find_index_pattern(instruction, in_row);
-    if (across_rows.of(address).is_varying())
-      return false;
-    return !in_row.of(address).is_uniform() || llvm::isa<llvm::LoadInst>(instruction) ||
-           llvm::getUnderlyingObject(address) == region.getArg(kept_after);
+bool spans_rows_well(const region_analysis& analysis) {
+  return llvm::all_of(analysis.accesses(), [&](const access& each) {
+    const shape across_rows = analysis.across_rows().of(each.address);
+    if (across_rows == each.along_row)
+      return !across_rows.is_varying() || !find_index_pattern(*each.instruction, analysis.shapes);
+    return !across_rows.is_varying() &&
+           (!each.along_row.is_uniform() || !each.writes() ||
+            llvm::getUnderlyingObject(each.address) == analysis.function.getArg(kept_after));
   });
 }
 
-/// Whether the value may change with y. Unlike a shape, this tells nothing from x.
-bool depends_on_row(const llvm::Value& value, const llvm::Function& region) {
-  llvm::SetVector<const llvm::Value*> sources;
-  sources.insert(&value);
-  for (std::size_t next = 0; next < sources.size(); ++next)
-    if (const auto* const instruction = llvm::dyn_cast<llvm::Instruction>(sources[next]))
-      sources.insert(instruction->value_op_begin(), instruction->value_op_end());
-  return sources.contains(region.getArg(thread_y)) || sources.contains(region.getArg(thread_slot));
-}
-
 /// Whether a good part of the work is loading vectors that are the same for every row.
-bool rows_share_loads(const llvm::Function& region, const control_flow& flow,
-                      const shape_analysis& shapes) {
-  const auto is_shared = [&](const llvm::Instruction& instruction) {
-    const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
-    return load != nullptr && shapes.of(load->getPointerOperand()).stride != 0 &&
-           !depends_on_row(*load->getPointerOperand(), region);
-  };
+bool rows_share_loads(const region_analysis& analysis) {
   constexpr unsigned most_instructions_a_load = 24, fewest_outside_loops = 4;
-  for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
-    unsigned loads = 0;
-    for (const llvm::BasicBlock* block : loop->blocks())
-      loads += llvm::count_if(*block, is_shared);
-    if (loop->isInnermost() && loads * most_instructions_a_load >= instruction_count(*loop))
+  llvm::DenseMap<const llvm::Loop*, unsigned> in_loop;
+  unsigned loads = 0;
+  for (const access& each : analysis.accesses())
+    if (!each.writes() && each.along_row.stride != 0 &&
+        analysis.down_columns().of(each.address).is_uniform()) {
+      ++in_loop[each.loop];
+      ++loads;
+    }
+  for (const auto& [loop, count] : in_loop)
+    if (loop != nullptr && loop->isInnermost() &&
+        count * most_instructions_a_load >= instruction_count(*loop))
       return true;
-  }
-  const unsigned loads = llvm::count_if(llvm::instructions(region), is_shared);
   return loads >= fewest_outside_loops &&
-         loads * most_instructions_a_load >= region.getInstructionCount();
+         loads * most_instructions_a_load >= analysis.function.getInstructionCount();
 }
 
 /// Whether the threads of a column, and not those of a row, share cache lines of some view.
-bool runs_down_columns(const llvm::Function& region, const shape_analysis& in_row,
-                       const shape_analysis& in_column) {
-  return llvm::any_of(llvm::instructions(region), [&](const llvm::Instruction& instruction) {
-    const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
-    return address != nullptr && view_of(address) && shares_lines(in_column.of(address)) &&
-           (in_row.of(address).is_varying() ||
-            std::abs(in_row.of(address).stride) >= cache_line_bytes);
+bool runs_down_columns(const region_analysis& analysis) {
+  return llvm::any_of(analysis.accesses(), [&](const access& each) {
+    return each.view && shares_lines(analysis.down_columns().of(each.address)) &&
+           are_rows_distant(each.along_row);
   });
 }
 
 /// A group that suits the region's column accesses, if it has any.
-std::optional<lane_group> square_for_columns(llvm::Function& region, const shape_analysis& in_row,
-                                             const shape_analysis& in_column, unsigned row,
+std::optional<lane_group> square_for_columns(const region_analysis& analysis, unsigned row,
                                              unsigned rows, const instruction_set& processor) {
   // Each row is another copy of the code.
   constexpr unsigned side = 4, most_instructions = 256;
   // Tile memory stays in the cache, so there a strip may be wider.
-  const unsigned strip = column_strip * (runs_down_columns(region, in_row, in_column) ? 1 : 2);
+  const unsigned strip = column_strip * (runs_down_columns(analysis) ? 1 : 2);
   const lane_group square{lanes_in_row(row, strip, processor), side};
   if (square.row_lanes < side || rows % side != 0 ||
-      region.getInstructionCount() > most_instructions ||
-      llvm::none_of(llvm::instructions(region), [&](llvm::Instruction& access) {
-        return is_column_access(access, in_row, in_column);
+      analysis.function.getInstructionCount() > most_instructions ||
+      llvm::none_of(analysis.accesses(), [&](const access& each) {
+        return is_column_access(*each.instruction, analysis.shapes, analysis.down_columns());
       }))
     return std::nullopt;
   return square;
@@ -192,47 +198,50 @@ std::optional<lane_group> square_for_columns(llvm::Function& region, const shape
 
 } // namespace
 
-unsigned choose_lanes(llvm::Function& region, unsigned row, const instruction_set& processor) {
-  region_analysis analysis(region);
+unsigned choose_lanes(const region_analysis& analysis, unsigned row,
+                      const instruction_set& processor) {
   const control_flow& flow = analysis.flow;
   const shape_analysis& shapes = analysis.shapes;
-  const unsigned registers = registers_that_fit(
-      flow, shapes,
-      registers_for_row_walks(analysis).value_or(waits_for_results(flow, shapes) ? 4 : 2),
-      processor);
-  const unsigned wanted = std::clamp(lanes_within_periods(region, shapes), processor.register_lanes,
+  const unsigned registers =
+      registers_that_fit(flow, shapes,
+                         registers_for_row_walks(analysis).value_or(
+                             waits_for_results(analysis, processor.costs) ? 4 : 2),
+                         processor);
+  const unsigned wanted = std::clamp(lanes_within_periods(analysis), processor.register_lanes,
                                      processor.register_lanes * registers);
   const unsigned lanes = lanes_in_row(row, wanted, processor);
   return lanes >= 4 ? lanes : 1;
 }
 
-std::optional<lane_group> choose_block(llvm::Function& region, unsigned row, unsigned rows,
+std::optional<lane_group> choose_block(const region_analysis& analysis, unsigned row, unsigned rows,
                                        const instruction_set& processor) {
-  const control_flow flow(region);
-  const shape_analysis in_row = analyse_lanes(region, flow);
-  const shape_analysis shapes = analyse_lanes(region, flow, true);
+  if (rows == 1)
+    return std::nullopt;
+  const control_flow& flow = analysis.flow;
+  const shape_analysis& in_row = analysis.shapes;
+  const shape_analysis& shapes = analysis.across_rows();
   const auto loops = flow.loops().getLoopsInPreorder();
-  const bool can_span_rows = spans_rows_well(region, in_row, shapes);
-  if (loops.empty() && rows > 1) {
-    const shape_analysis in_column = analyse_columns(region, flow);
-    if (const auto square = square_for_columns(region, in_row, in_column, row, rows, processor);
+  const bool can_span_rows = spans_rows_well(analysis);
+  if (loops.empty() && is_enabled(pass::column_blocks)) {
+    if (const auto square = square_for_columns(analysis, row, rows, processor);
         square && can_span_rows)
       return square;
-    if (row >= column_strip && runs_down_columns(region, in_row, in_column))
+    if (row >= column_strip && runs_down_columns(analysis))
       return lane_group{column_strip, 1};
   }
-  if (!can_span_rows || llvm::any_of(loops, [&](const llvm::Loop* loop) {
+  if (!can_span_rows || !is_enabled(pass::row_blocks) ||
+      llvm::any_of(loops, [&](const llvm::Loop* loop) {
         return shapes.diverges(loop) != in_row.diverges(loop);
       }))
     return std::nullopt;
 
-  const bool shares_loads = rows_share_loads(region, flow, shapes);
+  const bool shares_loads = rows_share_loads(analysis);
   const bool diverges =
       llvm::any_of(loops, [&](const llvm::Loop* loop) { return shapes.diverges(loop); });
   const unsigned registers = registers_that_fit(flow, shapes,
-                                                shares_loads && !diverges         ? 8
-                                                : waits_for_results(flow, shapes) ? 4
-                                                                                  : 1,
+                                                shares_loads && !diverges                      ? 8
+                                                : waits_for_results(analysis, processor.costs) ? 4
+                                                                                               : 1,
                                                 processor);
   const unsigned lanes = registers * processor.register_lanes;
   const unsigned wanted_in_row =

@@ -1,7 +1,7 @@
 #include "targets/cpu/prepare/window_loops.h"
 
 #include "ir/primitives.h"
-#include "targets/cpu/widen/widen.h"
+#include "targets/cpu/thread/region_analysis.h"
 
 #include <llvm/IR/InstIterator.h>
 

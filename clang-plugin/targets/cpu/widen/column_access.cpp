@@ -5,8 +5,6 @@
 #include "targets/cpu/thread/region_analysis.h"
 #include "targets/cpu/widen/transposition.h"
 
-#include <llvm/IR/InstIterator.h>
-
 namespace hcamp::compiler::cpu {
 namespace {
 
@@ -34,12 +32,6 @@ void prefetch_next_columns(wide_builder& builder, llvm::ArrayRef<llvm::Value*> a
 
 } // namespace
 
-shape_analysis analyse_columns(const llvm::Function& region, const control_flow& flow) {
-  return {flow,
-          {{region.getArg(thread_y), shape::linear(1)},
-           {region.getArg(thread_slot), shape::varying()}}};
-}
-
 bool is_column_access(llvm::Instruction& access, const shape_analysis& in_row,
                       const shape_analysis& in_column) {
   if (!is_plain_access(access) || !is_word(llvm::getLoadStoreType(&access)))
@@ -52,13 +44,10 @@ bool is_column_access(llvm::Instruction& access, const shape_analysis& in_row,
           std::abs(in_row.of(address).stride) >= shortest_column * bytes);
 }
 
-void mark_column_accesses(llvm::Function& region) {
-  const control_flow flow(region);
-  const shape_analysis in_row = analyse_lanes(region, flow);
-  const shape_analysis in_column = analyse_columns(region, flow);
-  for (llvm::Instruction& access : llvm::instructions(region))
-    if (is_column_access(access, in_row, in_column))
-      access.setMetadata(column_mark, llvm::MDNode::get(region.getContext(), {}));
+void mark_column_accesses(const region_analysis& analysis) {
+  for (const access& each : analysis.accesses())
+    if (is_column_access(*each.instruction, analysis.shapes, analysis.down_columns()))
+      each.instruction->setMetadata(column_mark, llvm::MDNode::get(each.address->getContext(), {}));
 }
 
 bool can_move_by_columns(const wide_access& access) {

@@ -8,14 +8,11 @@
 
 namespace hcamp::compiler::cpu {
 
-/// How a region's values differ between neighbours along y.
-shape_analysis analyse_columns(const llvm::Function& region, const control_flow& flow);
-
 bool is_column_access(llvm::Instruction& access, const shape_analysis& in_row,
                       const shape_analysis& in_column);
 
-/// Expects: a normalised region, which is going to be widened over rows.
-void mark_column_accesses(llvm::Function& region);
+/// For a region that is going to be widened over rows.
+void mark_column_accesses(const region_analysis& analysis);
 
 /// Whether the access is marked, every lane is active, and the group has a suitable form.
 bool can_move_by_columns(const wide_access& access);

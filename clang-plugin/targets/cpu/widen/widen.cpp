@@ -18,12 +18,6 @@ namespace {
 constexpr std::array lane_value_fields = {&lane_values::first, &lane_values::wide,
                                           &lane_values::stride_holds};
 
-shape_map position_shapes(const llvm::Function& region, bool spans_rows) {
-  return {{region.getArg(thread_x), shape::linear(1)},
-          {region.getArg(thread_y), spans_rows ? shape::linear(0) : shape::uniform()},
-          {region.getArg(thread_slot), shape::linear(1)}};
-}
-
 /// Masks and phis are written as variables, which LLVM then promotes to registers.
 class function_widener {
 public:
@@ -320,11 +314,6 @@ private:
 };
 
 } // namespace
-
-shape_analysis analyse_lanes(const llvm::Function& region, const control_flow& flow,
-                             bool spans_rows) {
-  return {flow, position_shapes(region, spans_rows)};
-}
 
 llvm::Function* widen(llvm::Function& region, const widening& request,
                       const instruction_set& processor) {

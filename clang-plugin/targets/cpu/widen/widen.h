@@ -12,11 +12,6 @@
 
 namespace hcamp::compiler::cpu {
 
-/// How a region's values differ between neighbours along x. If the lanes span several rows, a
-/// value that depends on y alone has a stride of 0.
-shape_analysis analyse_lanes(const llvm::Function& region, const control_flow& flow,
-                             bool spans_rows = false);
-
 struct widening {
   lane_group group;
   /// Only the first active_lanes lanes of the one row run, and there must be at least one.

@@ -13,20 +13,20 @@ void launch(const grid& in, const grid& out, hc::array_view<cell> from, hc::arra
             int length) {
   const hc::extent<1> rows(in.get_extent()[0]);
 
-  // CHECK: scalar_choice.cpp:[[@LINE+1]]:{{.*}} one thread at a time: its loop mostly moves single
+  // CHECK: scalar_regions.cpp:[[@LINE+1]]:{{.*}} one thread at a time: side by side
   hc::parallel_for_each(rows, [=](hc::index<1> row) [[hc]] {
     for (int k = 0; k < length; ++k)
       ++out(row[0], in(row[0], k));
   });
 
-  // CHECK: scalar_choice.cpp:[[@LINE+1]]:{{.*}} runs {{[0-9]+}} threads at a time
+  // CHECK: scalar_regions.cpp:[[@LINE+1]]:{{.*}} runs {{[0-9]+}} threads at a time
   hc::parallel_for_each(rows, [=](hc::index<1> column) [[hc]] {
     for (int k = 0; k < length; ++k)
       if (in(k, column[0]) > 0)
         out(column[0], k) = 1;
   });
 
-  // CHECK: scalar_choice.cpp:[[@LINE+1]]:{{.*}} one thread at a time: its loop mostly moves single
+  // CHECK: scalar_regions.cpp:[[@LINE+1]]:{{.*}} one thread at a time: side by side
   hc::parallel_for_each(rows, [=](hc::index<1> row) [[hc]] {
     int k = 0;
     while (k < length && in(row[0], k) != 0)
@@ -34,7 +34,7 @@ void launch(const grid& in, const grid& out, hc::array_view<cell> from, hc::arra
     out(0, row[0]) = k;
   });
 
-  // CHECK: scalar_choice.cpp:[[@LINE+1]]:{{.*}} runs 8 threads at a time
+  // CHECK: scalar_regions.cpp:[[@LINE+1]]:{{.*}} runs 8 threads at a time
   hc::parallel_for_each(rows, [=](hc::index<1> row) [[hc]] {
     int sum = 0;
     for (int k = 0; k < row[0]; ++k)
@@ -42,14 +42,14 @@ void launch(const grid& in, const grid& out, hc::array_view<cell> from, hc::arra
     out(0, row[0]) = sum;
   });
 
-  // CHECK: scalar_choice.cpp:[[@LINE+1]]:{{.*}} one thread at a time: its loop differs in length
+  // CHECK: scalar_regions.cpp:[[@LINE+1]]:{{.*}} one thread at a time: side by side
   hc::parallel_for_each(rows, [=](hc::index<1> row) [[hc]] {
     for (int k = row[0] * row[0]; k < length; k += row[0] + 1)
       out(0, k) = 0;
   });
 
   // The threads go through their own arrays in step.
-  // CHECK: scalar_choice.cpp:[[@LINE+1]]:{{.*}} runs 32 threads at a time
+  // CHECK: scalar_regions.cpp:[[@LINE+1]]:{{.*}} runs 32 threads at a time
   hc::parallel_for_each(rows, [=](hc::index<1> row) [[hc]] {
     int keys[32];
     for (int k = 0; k < length; ++k)
@@ -65,9 +65,9 @@ void launch(const grid& in, const grid& out, hc::array_view<cell> from, hc::arra
       out(row[0], k) = keys[k];
   });
 
-  // CHECK: scalar_choice.cpp:[[@LINE+1]]:{{.*}} one thread at a time: it mostly moves the members
+  // CHECK: scalar_regions.cpp:[[@LINE+1]]:{{.*}} one thread at a time: side by side
   hc::parallel_for_each(rows, [=](hc::index<1> i) [[hc]] { to[i] = from[i]; });
 
-  // CHECK: scalar_choice.cpp:[[@LINE+1]]:{{.*}} runs {{[0-9]+}} threads at a time
+  // CHECK: scalar_regions.cpp:[[@LINE+1]]:{{.*}} runs {{[0-9]+}} threads at a time
   hc::parallel_for_each(rows, [=](hc::index<1> i) [[hc]] { to[i].flows[0] += from[i].flows[3]; });
 }

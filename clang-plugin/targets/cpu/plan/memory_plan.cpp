@@ -1,0 +1,207 @@
+#include "targets/cpu/plan/memory_plan.h"
+
+#include "targets/cpu/thread/precomputation.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+#include <set>
+
+namespace hcamp::compiler::cpu {
+namespace {
+
+bool has_atomic(const llvm::Loop& loop) {
+  return llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, std::mem_fn(&llvm::Instruction::isAtomic));
+  });
+}
+
+/// Whether the processor would overlap too few iterations by itself.
+bool is_slow_to_repeat(const llvm::Loop& loop) {
+  constexpr unsigned many_instructions = 40;
+  return instruction_count(loop) >= many_instructions || has_atomic(loop);
+}
+
+bool may_be_long(const llvm::SCEV* step, std::int64_t shortest) {
+  return step != nullptr &&
+         std::abs(region_analysis::constant(step).value_or(shortest)) >= shortest;
+}
+
+bool is_available(const llvm::SCEV* value, const llvm::Instruction* at, region_analysis& analysis) {
+  return llvm::SCEVExpander(analysis.evolution(), at->getDataLayout(), "")
+      .isSafeToExpandAt(value, at);
+}
+
+/// Such as `i % 256` and `i ^ 1`, which do best if groups start at round numbers.
+bool cuts_index_into_pieces(const llvm::Instruction& instruction, const shape_analysis& shapes) {
+  const unsigned opcode = instruction.getOpcode();
+  return (instruction.isIntDivRem() || opcode == llvm::Instruction::And ||
+          opcode == llvm::Instruction::Xor || opcode == llvm::Instruction::LShr ||
+          opcode == llvm::Instruction::AShr) &&
+         shapes.of(instruction.getOperand(0)).is_linear();
+}
+
+class prefetch_planner {
+public:
+  explicit prefetch_planner(region_analysis& analysis)
+      : analysis_(analysis), evolution_(analysis.evolution()) {}
+
+  /// A row that starts within a line shares that with the one before, and ends in a new one.
+  void add(const access& stream, const llvm::SCEV* step, std::int64_t steps = 1,
+           cache into = cache::second_level) {
+    const llvm::SCEV* const ahead = evolution_.getAddExpr(evolution_.getMulExpr(step, bytes(steps)),
+                                                          bytes(cache_line_bytes - 1));
+    if (is_available(ahead, stream.instruction, analysis_))
+      found.push_back({stream.address, ahead, stream.instruction, into});
+  }
+
+  /// The processor stops guessing at each page's end. Of a loop over a window, as in a filter, only
+  /// the last iteration reads a new row.
+  void add_further_in_row(const access& stream) {
+    llvm::Instruction* place = stream.instruction;
+    if (stream.loop != nullptr) {
+      llvm::BasicBlock* const exit = stream.loop->getOutermostLoop()->getUniqueExitBlock();
+      if (exit == nullptr ||
+          !analysis_.flow.dominators().dominates(stream.address, exit->getTerminator()))
+        return;
+      place = exit->getTerminator();
+    }
+    found.push_back({stream.address, bytes(bytes_ahead_in_row), place, cache::second_level});
+  }
+
+  /// A tile's rows are short and far apart.
+  void add_next_tile(const access& stream) {
+    llvm::Value* const tile = analysis_.function.getArg(tile_x);
+    llvm::ValueToSCEVMapTy next{{tile, evolution_.getAddExpr(evolution_.getSCEV(tile),
+                                                             evolution_.getOne(tile->getType()))}};
+    const llvm::SCEV* const here = evolution_.getSCEV(stream.address);
+    const llvm::SCEV* const step =
+        evolution_.getMinusSCEV(llvm::SCEVParameterRewriter::rewrite(here, evolution_, next), here);
+    const std::optional<parameter_set> inputs = inputs_of(*stream.address);
+    if (inputs && !inputs->test(kept_before) && !step->isZero() &&
+        !llvm::isa<llvm::SCEVCouldNotCompute>(step))
+      add(stream, step);
+  }
+
+  const llvm::SCEV* bytes(std::int64_t count) {
+    return evolution_.getConstant({64, static_cast<std::uint64_t>(count), true});
+  }
+
+  std::vector<prefetch> found;
+
+private:
+  region_analysis& analysis_;
+  llvm::ScalarEvolution& evolution_;
+};
+
+} // namespace
+
+stream_list find_streams(region_analysis& analysis) {
+  constexpr std::size_t most_streams = 8;
+  stream_list found;
+  for (const access& each : analysis.accesses()) {
+    const auto is_beside = [&](const access* earlier) {
+      const auto distance = analysis.distance(*earlier->instruction, *each.instruction);
+      return distance && std::abs(*distance) < cache_line_bytes;
+    };
+    if (!each.is_plain() || !each.view || each.along_row.stride <= 0 ||
+        llvm::any_of(found, is_beside))
+      continue;
+    // Of a window's rows, the last tends to be the one that is new.
+    if (found.size() == most_streams)
+      found.pop_back();
+    found.push_back(&each);
+  }
+  return found;
+}
+
+std::optional<turn_plan> plan_turns(region_analysis& analysis, const stream_list& streams) {
+  // A group that spins for a lock or a flag would never let a paused one go on.
+  if (llvm::any_of(analysis.accesses(), [](const access& each) {
+        return each.instruction->isVolatile() ||
+               (each.instruction->isAtomic() && !each.instruction->use_empty());
+      }))
+    return std::nullopt;
+  for (const access* stream : streams) {
+    if (stream->likely_step == nullptr || !stream->loop->isOutermost())
+      continue;
+    // A turn's cost is worth paying for a shorter step if the loop runs lane by lane anyway.
+    const std::int64_t long_step = has_atomic(*stream->loop) ? 512 : 4096;
+    if (may_be_long(stream->likely_step, long_step) && analysis.is_uniform(stream->likely_step) &&
+        is_available(stream->likely_step, stream->loop->getLoopPreheader()->getTerminator(),
+                     analysis))
+      return turn_plan{stream->loop, stream->likely_step, long_step};
+  }
+  return std::nullopt;
+}
+
+stream_plan plan_streaming(const region_analysis& analysis) {
+  bool orders_memory = false;
+  for (const llvm::Instruction& instruction : llvm::instructions(analysis.function)) {
+    if (cuts_index_into_pieces(instruction, analysis.shapes))
+      return {};
+    orders_memory |= instruction.isAtomic() || instruction.isVolatile();
+  }
+  std::set<std::optional<std::int64_t>> read_views, streamed_views;
+  for (const access& each : analysis.accesses())
+    if (each.is_global && !each.writes())
+      read_views.insert(each.view);
+
+  stream_plan plan;
+  for (const access& each : analysis.accesses()) {
+    if (!each.is_plain() || !each.view || !each.along_row.is_linear() ||
+        each.along_row.stride != each.bytes || each.loop != nullptr || !inputs_of(*each.address))
+      continue;
+    if (plan.aligned == nullptr || (each.writes() && !plan.aligned->mayWriteToMemory()))
+      plan.aligned = each.instruction;
+    if (orders_memory || read_views.contains(each.view))
+      continue;
+    plan.stores.push_back(each.instruction);
+    if (streamed_views.insert(each.view).second)
+      plan.streamed_bytes += each.bytes;
+  }
+  return plan;
+}
+
+std::vector<prefetch> plan_prefetches(region_analysis& analysis, const stream_list& streams,
+                                      const region_plan& plan, const kernel_interface& interface) {
+  constexpr std::int64_t long_step = 512, iterations_ahead = 4;
+  const bool runs_along_rows = !plan.block && (!interface.is_tiled() || interface.rank == 1);
+  prefetch_planner planner(analysis);
+  for (const access* stream : streams) {
+    if (const llvm::Loop* const loop = stream->loop) {
+      const bool is_slow = is_slow_to_repeat(*loop);
+      if (plan.turns
+              ? loop == plan.turns->loop && may_be_long(stream->likely_step, plan.turns->long_step)
+              : is_slow && may_be_long(stream->likely_step, long_step))
+        planner.add(*stream, stream->likely_step, iterations_ahead,
+                    is_slow ? cache::first_level : cache::second_level);
+      if (runs_along_rows && !interface.is_tiled() && !plan.turns)
+        planner.add_further_in_row(*stream);
+    } else if (runs_along_rows) {
+      if (!llvm::is_contained(plan.stream.stores, stream->instruction))
+        planner.add_further_in_row(*stream);
+    } else if (interface.is_tiled()) {
+      planner.add_next_tile(*stream);
+    } else {
+      planner.add(*stream, planner.bytes(stream->along_row.stride * plan.block->row_lanes));
+    }
+  }
+  return std::move(planner.found);
+}
+
+std::vector<prefetch> plan_prefetches_across_barriers(region_analysis& analysis) {
+  llvm::SmallPtrSet<const llvm::Loop*, 4> with_barriers;
+  for (const llvm::CallInst* call :
+       primitive::calls_of(*analysis.function.getParent(), primitive::barrier))
+    for (const llvm::Loop* loop = analysis.flow.loop_of(call->getParent()); loop != nullptr;
+         loop = loop->getParentLoop())
+      with_barriers.insert(loop);
+  prefetch_planner planner(analysis);
+  for (const access* stream : find_streams(analysis))
+    if (stream->likely_step != nullptr && with_barriers.contains(stream->loop))
+      planner.add(*stream, stream->likely_step);
+  return std::move(planner.found);
+}
+
+} // namespace hcamp::compiler::cpu

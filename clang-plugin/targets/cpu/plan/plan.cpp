@@ -1,0 +1,181 @@
+#include "targets/cpu/plan/plan.h"
+
+#include "ir/passes.h"
+#include "targets/cpu/memory/index_pattern.h"
+#include "targets/cpu/plan/memory_plan.h"
+#include "targets/cpu/plan/vector_width.h"
+#include "targets/cpu/regions/steering.h"
+#include "targets/cpu/widen/predication.h"
+
+namespace hcamp::compiler::cpu {
+namespace {
+
+unsigned likely_length(const kernel_interface& interface, unsigned axis) {
+  constexpr unsigned usual_tile_side = 16;
+  if (axis >= interface.rank)
+    return 1;
+  if (interface.has_fixed_tile())
+    return interface.tile[axis];
+  return interface.is_tiled() && interface.rank > 1 ? usual_tile_side : most_lanes;
+}
+
+class region_planner {
+public:
+  region_planner(region_analysis& analysis, bool shares_tile, const kernel_interface& interface,
+                 const instruction_set& processor)
+      : analysis_(analysis), region_(analysis.function), shares_tile_(shares_tile),
+        interface_(interface), processor_(processor) {}
+
+  region_plan run() {
+    plan_.runs_once = shares_tile_ && only_steers(region_);
+    if (plan_.runs_once || processor_.target == HCAMP_TARGET_SCALAR)
+      return plan_;
+    choose_row();
+    plan_.cost = estimate_region(analysis_, processor_);
+    if (is_tuned() && plan_.bound.evaluate == nullptr)
+      plan_.block = choose_block(analysis_, likely_row(), likely_length(interface_, 1), processor_);
+    plan_.reason_for_scalar = reason_for_scalar();
+    if (!plan_.reason_for_scalar.empty()) {
+      plan_.block.reset();
+      return plan_;
+    }
+    plan_.lanes = choose_lanes(analysis_, likely_row(), processor_);
+    choose_unrolling();
+    if (plan_.lanes == 1) {
+      plan_.block.reset();
+      return plan_;
+    }
+    plan_.has_full_groups = !plan_.block || !row_ || *row_ % plan_.block->row_lanes != 0;
+    if (is_tuned()) {
+      choose_narrow_rows();
+      choose_memory_order();
+      choose_borders();
+    }
+    if (plan_.has_full_groups && plan_.unrolled_groups == 0 &&
+        (has_rest() || plan_.block || plan_.inside.length != nullptr))
+      plan_.rest_lanes = is_tuned() ? std::min(plan_.lanes, processor_.register_lanes) : 1;
+    return plan_;
+  }
+
+private:
+  /// The baseline's code is for old machines, and is kept quick to compile.
+  bool is_tuned() const { return processor_.has_masked_access; }
+  unsigned likely_row() const { return row_.value_or(likely_length(interface_, 0)); }
+  bool has_rest() const { return !row_ || *row_ % plan_.lanes != 0; }
+
+  void choose_row() {
+    if (interface_.is_tiled() && is_enabled(pass::row_bounds))
+      plan_.bound = find_row_bound(region_);
+    if (interface_.has_fixed_tile() && (plan_.bound.evaluate == nullptr || plan_.bound.constant))
+      row_ = std::clamp<unsigned>(plan_.bound.constant.value_or(interface_.tile[0]), 1,
+                                  interface_.tile[0]);
+  }
+
+  llvm::StringRef reason_for_scalar() const {
+    // Vector code also streams and prefetches, which the estimate leaves out.
+    constexpr double margin = 1.3;
+    if (!is_enabled(pass::scalar_regions))
+      return "";
+    if (llvm::any_of(analysis_.accesses(), [](const access& each) {
+          return llvm::isa<llvm::AtomicCmpXchgInst>(each.instruction) && each.loop != nullptr &&
+                 each.loop->isInnermost() && !each.along_row.is_linear();
+        }))
+      return "side by side, threads would make each other repeat a compare-and-exchange";
+    const bool runs_down_columns = plan_.block && plan_.block->rows == 1;
+    if (!runs_down_columns && plan_.cost.vector > margin * plan_.cost.scalar)
+      return "side by side, threads would mostly move their elements one by one";
+    return "";
+  }
+
+  /// Without a loop, guards on the thread's place fold away, and tile memory may stay in registers.
+  void choose_unrolling() {
+    constexpr unsigned most_instructions = 512;
+    if (!is_tuned() || has_rest() || (plan_.block && plan_.lanes > 1) ||
+        !is_enabled(pass::unrolled_rows))
+      return;
+    // Each group would compute such a pattern's permutations anew.
+    const auto is_costly = [&](const access& each) {
+      const auto pattern = find_index_pattern(*each.instruction, analysis_.shapes);
+      return pattern && (pattern->in_block == nullptr ||
+                         has_mixed_lanes(*each.instruction->getParent(), analysis_.shapes));
+    };
+    const unsigned groups = likely_row() / plan_.lanes;
+    if (groups == 1 ||
+        (groups * region_.getInstructionCount() <= most_instructions && analysis_.loops().empty() &&
+         llvm::none_of(analysis_.accesses(), is_costly)))
+      plan_.unrolled_groups = groups;
+  }
+
+  void choose_narrow_rows() {
+    constexpr double longest = 7;
+    if (!interface_.is_tiled() && interface_.rank > 1 && analysis_.loops().empty() &&
+        is_enabled(pass::narrow_rows))
+      plan_.longest_narrow_row = static_cast<unsigned>(
+          std::min(longest, processor_.costs.partial_row / plan_.cost.scalar));
+  }
+
+  void choose_memory_order() {
+    const stream_list streams = find_streams(analysis_);
+    if (!plan_.block && plan_.lanes >= processor_.register_lanes &&
+        likely_row() >= (row_ ? 2 * plan_.lanes : 0) &&
+        (shares_tile_ || region_.getArg(thread_slot)->use_empty()) && is_enabled(pass::turn_taking))
+      plan_.turns = plan_turns(analysis_, streams);
+    if (!plan_.block && !interface_.is_tiled() && is_enabled(pass::streaming))
+      plan_.stream = plan_streaming(analysis_);
+    if (is_enabled(pass::prefetching))
+      plan_.prefetches = plan_prefetches(analysis_, streams, plan_, interface_);
+  }
+
+  void choose_borders() {
+    const bool is_unrolled = plan_.unrolled_groups != 0;
+    // In a tile's short row or an index pattern most groups are on a border, and mask registers are
+    // cheap to test.
+    const auto suits_tile = [&] {
+      return likely_row() >= 4 * plan_.lanes && (is_unrolled || !processor_.has_mask_registers) &&
+             llvm::none_of(analysis_.accesses(), [&](const access& each) {
+               return find_index_pattern(*each.instruction, analysis_.shapes).has_value();
+             });
+    };
+    if (!plan_.has_full_groups || !is_enabled(pass::interior) ||
+        (interface_.is_tiled() && !suits_tile()))
+      return;
+    interior inside = find_interior(region_);
+    // An unrolled row is inside as a whole or not at all, which must differ between tiles to pay.
+    if (inside.length == nullptr || (is_unrolled && inside.length->getArg(tile_x)->use_empty()))
+      return;
+    plan_.inside = std::move(inside);
+    // One register at a time, as in a rest, would leave a loop waiting for its own results.
+    plan_.has_border_groups = is_unrolled || !analysis_.loops().empty();
+  }
+
+  region_analysis& analysis_;
+  llvm::Function& region_;
+  const bool shares_tile_;
+  const kernel_interface& interface_;
+  const instruction_set& processor_;
+  std::optional<unsigned> row_; ///< Its length, if that is fixed.
+  region_plan plan_;
+};
+
+} // namespace
+
+region_plan plan_region(region_analysis& analysis, bool shares_tile,
+                        const kernel_interface& interface, const instruction_set& processor) {
+  return region_planner(analysis, shares_tile, interface, processor).run();
+}
+
+kernel_plan plan_kernel(region_analysis& analysis, const kernel_interface& interface,
+                        const instruction_set& processor) {
+  kernel_plan plan;
+  const estimate cost = estimate_region(analysis, processor);
+  // The rest is spread over the lanes, and counts here as if it were not.
+  plan.avoids_wide_registers = 2 * cost.atomics > cost.scalar && is_enabled(pass::narrow_registers);
+  // A shorter row is not worth a prefetch.
+  constexpr unsigned floats_in_line = cache_line_bytes / sizeof(float);
+  if (interface.rank > 1 && likely_length(interface, 0) >= floats_in_line &&
+      is_enabled(pass::prefetching))
+    plan.prefetches = plan_prefetches_across_barriers(analysis);
+  return plan;
+}
+
+} // namespace hcamp::compiler::cpu

@@ -1,0 +1,61 @@
+/// \file
+/// How a region runs on one instruction set. The planner decides all of it from one analysis, and
+/// changes nothing in the region; emit/row_code.h carries it out.
+#pragma once
+
+#include "ir/kernel.h"
+#include "targets/cpu/borders/interior.h"
+#include "targets/cpu/memory/prefetching.h"
+#include "targets/cpu/memory/streaming.h"
+#include "targets/cpu/memory/turn_taking.h"
+#include "targets/cpu/plan/estimate.h"
+#include "targets/cpu/regions/row_bounds.h"
+#include "targets/cpu/widen/wide_builder.h"
+
+namespace hcamp::compiler::cpu {
+
+/// Each kind of group runs what the ones before it leave over of a row.
+struct region_plan {
+  bool runs_once = false; ///< The first thread stands for the whole tile.
+  estimate cost;
+  llvm::StringRef reason_for_scalar;
+
+  std::optional<lane_group> block; ///< Spans several rows, or runs down the columns.
+  bool has_full_groups = true;
+  unsigned lanes = 1;
+  /// If not 0, a row is this many groups, and small enough to need no loop.
+  unsigned unrolled_groups = 0;
+  /// Groups at a border get a version of the full width. Otherwise they run as a rest.
+  bool has_border_groups = false;
+  unsigned rest_lanes = 0;
+  /// An extent whose rows are no longer than this runs one thread at a time.
+  unsigned longest_narrow_row = 0;
+
+  row_bound bound;
+  interior inside;
+  std::optional<turn_plan> turns;
+  stream_plan stream;
+  std::vector<prefetch> prefetches;
+};
+
+/// `shares_tile` says that the kernel has other regions.
+region_plan plan_region(region_analysis& analysis, bool shares_tile,
+                        const kernel_interface& interface, const instruction_set& processor);
+
+/// What is decided before the kernel is cut at its barriers.
+struct kernel_plan {
+  /// Lanes spend their time one by one, and 512-bit registers slow that on some processors.
+  bool avoids_wide_registers = false;
+  std::vector<prefetch> prefetches;
+};
+
+kernel_plan plan_kernel(region_analysis& analysis, const kernel_interface& interface,
+                        const instruction_set& processor);
+
+/// Continues "the kernel ", for `-Rpass=hcamp`.
+std::string describe(const region_plan& plan, const instruction_set& processor);
+
+/// All of it, a line for each decision.
+llvm::raw_ostream& operator<<(llvm::raw_ostream& stream, const region_plan& plan);
+
+} // namespace hcamp::compiler::cpu
