@@ -1,5 +1,7 @@
 #include "analysis/shape.h"
 
+#include "ir/primitives.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -194,6 +196,16 @@ shape border_choice_shape(const llvm::SelectInst& choice, shape_source shape_of)
   return shape::varying();
 }
 
+/// What a lane offers has no bearing on it.
+shape exchange_shape(const Instruction& call, shape_source shape_of) {
+  const bool is_uniform =
+      call.getFunction()->hasFnAttribute(primitive::in_one_wavefront) &&
+      !primitive::calls(call, primitive::last_sender) &&
+      llvm::all_of(llvm::drop_begin(call.operands()),
+                   [&](const llvm::Value* operand) { return shape_of(operand).is_uniform(); });
+  return is_uniform ? shape::uniform() : shape::varying();
+}
+
 } // namespace
 
 shape merge(shape left, shape right) {
@@ -212,6 +224,8 @@ shape shape_of_result(const Instruction& instruction, shape_source shape_of) {
   if (instruction.isAtomic() || instruction.isVolatile() ||
       llvm::isa<llvm::AllocaInst>(instruction))
     return shape::varying();
+  if (primitive::is_exchange(instruction))
+    return exchange_shape(instruction, shape_of);
   llvm::Type* const type = instruction.getType();
   const bool is_index =
       type->isPointerTy() || (type->isIntegerTy() && type->getIntegerBitWidth() <= 64);

@@ -79,6 +79,7 @@ struct kernel_interface {
   bool has_one_tile_segment = false;
   bool exchanges_in_wavefronts = false;
   bool is_in_wavefronts = false; ///< The launch is untiled; `rank` and `tile` describe its grid.
+  unsigned untiled_rank = 0;     ///< The rank that such a launch has.
   bool has_uneven_work = false;
   bool polls = false;
   bool prints = false;

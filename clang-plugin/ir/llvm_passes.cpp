@@ -10,10 +10,16 @@
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 
 namespace hcamp::compiler {
+namespace {
 
-void run_passes(llvm::Module& module, llvm::StringRef pipeline, llvm::TargetMachine* machine) {
+bool is_broken(const llvm::Module& module) { return llvm::verifyModule(module, &llvm::errs()); }
+bool is_broken(const llvm::Function& code) { return llvm::verifyFunction(code, &llvm::errs()); }
+
+template <typename Unit>
+void run_on(Unit& unit, const llvm::Module& module, llvm::StringRef pipeline,
+            llvm::TargetMachine* machine) {
   // Optimising broken IR would turn a fault of ours into a wrong result.
-  if (llvm::verifyModule(module, &llvm::errs()))
+  if (is_broken(unit))
     llvm::report_fatal_error("hcamp produced invalid IR for a kernel; please report this");
 
   llvm::PipelineTuningOptions tuning;
@@ -49,10 +55,20 @@ void run_passes(llvm::Module& module, llvm::StringRef pipeline, llvm::TargetMach
   for (std::size_t at = 0; (at = text.find(combiner, at)) != std::string::npos;)
     text.insert(at += combiner.size(), "<no-verify-fixpoint>");
 
-  llvm::ModulePassManager passes;
+  llvm::PassManager<Unit> passes;
   if (llvm::Error failure = builder.parsePassPipeline(passes, text))
     llvm::report_fatal_error(std::move(failure));
-  passes.run(module, modules);
+  passes.run(unit, std::get<llvm::AnalysisManager<Unit>&>(std::tie(modules, functions)));
+}
+
+} // namespace
+
+void run_passes(llvm::Module& module, llvm::StringRef pipeline, llvm::TargetMachine* machine) {
+  run_on(module, module, pipeline, machine);
+}
+
+void run_passes(llvm::Function& function, llvm::StringRef pipeline) {
+  run_on(function, *function.getParent(), pipeline, nullptr);
 }
 
 std::unique_ptr<llvm::TargetMachine>

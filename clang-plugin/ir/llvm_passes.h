@@ -8,6 +8,7 @@
 #include <memory>
 
 namespace llvm {
+class Function;
 class Module;
 class TargetMachine;
 } // namespace llvm
@@ -18,6 +19,7 @@ namespace hcamp::compiler {
 /// `scalarize-all` splits every vector operation, loads and stores included.
 void run_passes(llvm::Module& module, llvm::StringRef pipeline,
                 llvm::TargetMachine* machine = nullptr);
+void run_passes(llvm::Function& function, llvm::StringRef pipeline);
 
 std::unique_ptr<llvm::TargetMachine>
 make_target_machine(llvm::StringRef triple, llvm::StringRef processor, llvm::StringRef features);

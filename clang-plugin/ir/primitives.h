@@ -25,6 +25,10 @@ constexpr llvm::StringLiteral lane = "__hcamp_lane";
 constexpr llvm::StringLiteral read_lane = "__hcamp_read_lane";
 constexpr llvm::StringLiteral ballot = "__hcamp_ballot";
 constexpr llvm::StringLiteral last_sender = "__hcamp_last_sender";
+/// `void ()`: the accesses of a wavefront's lanes do not move past it. See whole_wavefronts.h.
+constexpr llvm::StringLiteral step = "__hcamp_step";
+/// An attribute of a function whose threads are the lanes of one wavefront.
+constexpr llvm::StringLiteral in_one_wavefront = "hcamp.in_one_wavefront";
 /// `hcamp_log* ()`
 constexpr llvm::StringLiteral log = "__hcamp_log";
 /// `void ()`: ends the thread. The call's attribute of the same name holds the reason.
@@ -47,6 +51,20 @@ inline llvm::CallInst* first_call_of(llvm::Module& module, llvm::StringRef name)
   return function != nullptr && !function->use_empty()
              ? llvm::cast<llvm::CallInst>(function->user_back())
              : nullptr;
+}
+
+inline bool calls(const llvm::Instruction& instruction, llvm::StringRef name) {
+  const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return call != nullptr && call->getCalledOperand()->getName() == name;
+}
+
+inline bool is_exchange(const llvm::Instruction& instruction) {
+  return calls(instruction, read_lane) || calls(instruction, ballot) ||
+         calls(instruction, last_sender);
+}
+
+inline bool is_for_wavefront(const llvm::Instruction& instruction) {
+  return is_exchange(instruction) || calls(instruction, step);
 }
 
 inline void add_barrier(llvm::IRBuilder<>& builder) {

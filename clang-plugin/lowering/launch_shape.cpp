@@ -75,6 +75,26 @@ llvm::Value* launch_shape::flat_thread() {
   return flat;
 }
 
+std::array<llvm::Value*, HCAMP_AXES> launch_shape::position_of(llvm::Value* flat) {
+  std::array<llvm::Value*, HCAMP_AXES> place{};
+  place.fill(getInt32(0));
+  const unsigned last_axis = std::min<unsigned>(interface_.rank, HCAMP_AXES) - 1;
+  for (unsigned axis = 0; axis < last_axis; ++axis) {
+    llvm::Value* const length = threads(axis);
+    place[axis] = CreateURem(flat, length);
+    flat = CreateUDiv(flat, length);
+  }
+  place[last_axis] = flat;
+  return place;
+}
+
+llvm::Value* launch_shape::thread_count() {
+  llvm::Value* count = threads(0);
+  for (unsigned axis = 1; axis < HCAMP_AXES; ++axis)
+    count = CreateMul(count, threads(axis));
+  return count;
+}
+
 void lower_launch_queries(kernel_module& kernel, const kernel_interface& interface) {
   const auto lower = [&](llvm::StringRef name, const auto& value_for) {
     const auto calls = primitive::calls_of(*kernel.module, name);

@@ -25,10 +25,13 @@ public:
   llvm::Value* threads(unsigned axis);
   /// The thread's place among them, in row-major order.
   llvm::Value* flat_thread();
+  /// The reverse of that.
+  std::array<llvm::Value*, HCAMP_AXES> position_of(llvm::Value* flat);
+  llvm::Value* thread_count();
+  llvm::Value* grid_word(std::size_t offset);
 
 private:
   llvm::Value* position(llvm::StringRef name, unsigned axis);
-  llvm::Value* grid_word(std::size_t offset);
 
   llvm::Function& body_;
   const kernel_interface& interface_;

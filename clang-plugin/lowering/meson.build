@@ -13,4 +13,5 @@ lowering_sources += files(
   'tile_memory.cpp',
   'tile_segment.cpp',
   'wavefronts.cpp',
+  'whole_wavefronts.cpp',
 )

@@ -15,20 +15,12 @@ void tile_by_wavefronts(kernel_module& kernel, kernel_interface& interface) {
   const auto queries = primitive::calls_of(*kernel.module, primitive::thread);
   launch_shape shape(*kernel.body, interface);
   llvm::Value* const origin = shape.CreateNSWMul(shape.tile(0), shape.getInt32(wave_lanes));
-  llvm::Value* rest = shape.CreateNSWAdd(origin, shape.thread(0));
-  std::array<llvm::Value*, HCAMP_AXES> position{};
-  const unsigned last_axis = std::min<unsigned>(interface.rank, HCAMP_AXES) - 1;
-  for (unsigned axis = 0; axis < last_axis; ++axis) {
-    llvm::Value* const length = shape.extent(axis);
-    position[axis] = shape.CreateURem(rest, length);
-    rest = shape.CreateUDiv(rest, length);
-  }
-  position[last_axis] = rest;
+  const auto position = shape.position_of(shape.CreateNSWAdd(origin, shape.thread(0)));
   for (llvm::CallInst* query : queries)
     primitive::replace(*query, position[primitive::axis_of(*query)]);
 
   interface.is_in_wavefronts = true;
-  interface.rank = 1;
+  interface.untiled_rank = std::exchange(interface.rank, 1);
   interface.tile = {-1, -1, -1};
 }
 
@@ -42,9 +34,7 @@ public:
     launch_shape shape(*kernel.body, interface);
     self_ = shape.flat_thread();
     first_lane_ = slots_ == wave_lanes ? getInt32(0) : shape.CreateAnd(self_, ~(wave_lanes - 1));
-    count_ = shape.threads(0);
-    for (unsigned axis = 1; axis < HCAMP_AXES; ++axis)
-      count_ = shape.CreateMul(count_, shape.threads(axis));
+    count_ = shape.thread_count();
     if (primitive::first_call_of(module_, primitive::read_lane) != nullptr) {
       offers_ = new_array();
       tags_ = new_array();

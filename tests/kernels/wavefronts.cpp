@@ -2,6 +2,9 @@
 /// Votes and moves between lanes give what 64 lanes in lockstep would.
 #include "kernels/per_thread.h"
 
+#include <map>
+#include <numeric>
+
 BOOST_AUTO_TEST_SUITE(wavefronts)
 
 using namespace hc_test;
@@ -145,6 +148,97 @@ BOOST_DATA_TEST_CASE(shuffles_mix_with_barriers, kernel_accelerators(), target) 
     }
   });
   CHECK_ELEMENTS(elements_of(sums), {36 * 24, 36 * 16, 100 * 24, 100 * 16});
+}
+
+/// Thread `i` of a launch has `i + 1`. The lanes whose value is a multiple of 3 sit part of it out.
+void exchange(const array_view<int, 2>& out, int i, int column) {
+  const int value = i + 1;
+  out(0, i) = __shfl_up(value, 5);
+  out(1, i) = column / lanes * 1000 + column % lanes + (column < 2 * lanes ? 0 : 100);
+  if (value % 3 == 0)
+    return;
+  out(2, i) = __shfl(value, 40) + __shfl(value, value / 2);
+  out(3, i) = __popcount_u32_b64(__ballot(value % 2) & ((std::uint64_t{1} << __lane_id()) - 1));
+}
+
+/// Checks `exchange` for a grid that is cut into tiles, and clears its results.
+void check_exchanges(const array_view<int, 2>& out, extent<3> grid, extent<3> tile) {
+  std::map<std::array<int, 3>, ints> tiles;
+  const int count = static_cast<int>(grid.size());
+  for (int i = 0; i < count; ++i)
+    tiles[{i / grid[2] / grid[1] / tile[0], i / grid[2] % grid[1] / tile[1], i % grid[2] / tile[2]}]
+        .push_back(i);
+  ints expected(out.get_extent().size());
+  const array_view<int, 2> wanted(out.get_extent(), expected);
+  for (const auto& [place, members] : tiles)
+    for (int flat = 0, size = static_cast<int>(members.size()); flat < size; ++flat) {
+      const int i = members[flat], lane = flat % lanes, column = i % grid[2];
+      const auto active_value = [&, &members = members](int source) {
+        const int other = flat - lane + source % lanes;
+        return other < size && (members[other] + 1) % 3 != 0 ? members[other] + 1 : 0;
+      };
+      wanted(0, i) = members[lane < 5 ? flat : flat - 5] + 1;
+      wanted(1, i) = column / lanes * 1000 + column % lanes + (column < 2 * lanes ? 0 : 100);
+      if (active_value(lane) == 0)
+        continue;
+      wanted(2, i) = active_value(40) + active_value((i + 1) / 2);
+      for (int earlier = 0; earlier < lane; ++earlier)
+        wanted(3, i) += active_value(earlier) % 2;
+    }
+  BOOST_TEST_CONTEXT("tiles of " << tile[0] << " x " << tile[1] << " x " << tile[2]) {
+    CHECK_ELEMENTS(elements_of(out), expected);
+  }
+  std::fill_n(&out(0, 0), expected.size(), 0);
+}
+
+BOOST_DATA_TEST_CASE(wavefronts_lie_in_tiles_of_any_shape, kernel_accelerators(), target) {
+  const accelerator_view queue = target.get_default_view();
+  ints results(4 * 1200);
+  const array_view<int, 2> out(4, 1200, results);
+  for (const int size : {24, 96, 192}) {
+    parallel_for_each(queue, extent<1>(500).tile(size),
+                      [=](tiled_index<1> t) [[hc]] { exchange(out, t.global[0], t.global[0]); });
+    check_exchanges(out, {1, 1, 500}, {1, 1, size});
+  }
+  parallel_for_each(queue, extent<2>(21, 40).tile(10, 16), [=](tiled_index<2> t) [[hc]] {
+    exchange(out, t.global[0] * 40 + t.global[1], t.global[1]);
+  });
+  check_exchanges(out, {1, 21, 40}, {1, 10, 16});
+  for (const int width : {20, 128}) {
+    parallel_for_each(queue, extent<3>(2, 3, 200).tile(2, 2, width), [=](tiled_index<3> t) [[hc]] {
+      exchange(out, (t.global[0] * 3 + t.global[1]) * 200 + t.global[2], t.global[2]);
+    });
+    check_exchanges(out, {2, 3, 200}, {2, 2, width});
+  }
+  for (const int width : {150, 192}) {
+    parallel_for_each(queue, extent<2>(5, width),
+                      [=](index<2> at) [[hc]] { exchange(out, at[0] * width + at[1], at[1]); });
+    check_exchanges(out, {1, 5, width}, {1, 5, width});
+  }
+}
+
+BOOST_DATA_TEST_CASE(a_wavefront_sums_each_row, kernel_accelerators(), target) {
+  const ints starts = {0, 0, 1, 64, 128, 193, 400, 403};
+  const int rows = static_cast<int>(starts.size()) - 1;
+  const ints values = irregular(starts.back());
+  const array_view<const int> start_of(rows + 1, starts), value_of(starts.back(), values);
+  const array_view<int> sums(rows);
+  const auto domain = extent<1>((rows + 1) * lanes).tile(4 * lanes);
+  parallel_for_each(target.get_default_view(), domain, [=](tiled_index<1> t) [[hc]] {
+    const int row = t.global[0] / lanes;
+    if (row >= rows)
+      return;
+    int sum = 0;
+    for (int k = start_of[row] + t.global[0] % lanes; k < start_of[row + 1]; k += lanes)
+      sum += value_of[k];
+    sum = wavefront_sum(sum);
+    if (__lane_id() == 0)
+      sums[row] = sum;
+  });
+  CHECK_ELEMENTS(elements_of(sums), tabulate(rows, [&](int row) {
+                   return std::accumulate(values.begin() + starts[row],
+                                          values.begin() + starts[row + 1], 0);
+                 }));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -6,6 +6,7 @@
 #include "ir/remarks.h"
 #include "lowering/division.h"
 #include "lowering/wavefronts.h"
+#include "lowering/whole_wavefronts.h"
 #include "ordering/pauses.h"
 #include "ordering/resident_tiles.h"
 #include "ordering/scheduler.h"
@@ -101,7 +102,7 @@ row_code plan_and_widen(llvm::Function& region, const region_set& regions,
               plan.reason_for_scalar.empty() ? verdict::passed : verdict::missed,
               (follows_barrier ? "after a barrier, the kernel " : "the kernel ") +
                   describe(plan, processor));
-  return make_row_code(std::move(plan), analysis, processor, reports);
+  return make_row_code(std::move(plan), analysis, interface, processor, reports);
 }
 
 image compile_version(const llvm::Module& split, region_set regions, const scratch_layout& scratch,
@@ -183,19 +184,30 @@ public:
   }
 
   void compile(const lowered_kernel& kernel, compiled_kernel& result) override {
-    std::ranges::move(make_images(kernel.code.clone(), kernel.interface),
-                      std::back_inserter(result.images));
+    const auto add = [&](llvm::ArrayRef<instruction_set> versions, bool has_whole_wavefronts) {
+      std::ranges::move(
+          make_images(kernel.code.clone(), kernel.interface, versions, has_whole_wavefronts),
+          std::back_inserter(result.images));
+    };
+    if (!optimises_ || !is_enabled(pass::whole_wavefronts) ||
+        !suits_whole_wavefronts(kernel.code, kernel.interface))
+      return add(versions_, false);
+    add(versions_.front(), false);
+    add(llvm::ArrayRef(versions_).drop_front(), true);
   }
 
 private:
-  std::vector<image> make_images(kernel_module kernel, const kernel_interface& interface) const;
+  std::vector<image> make_images(kernel_module kernel, const kernel_interface& interface,
+                                 llvm::ArrayRef<instruction_set> versions,
+                                 bool has_whole_wavefronts) const;
 
   bool optimises_;
   std::vector<instruction_set> versions_;
 };
 
-std::vector<image> cpu_target::make_images(kernel_module kernel,
-                                           const kernel_interface& interface) const {
+std::vector<image> cpu_target::make_images(kernel_module kernel, const kernel_interface& interface,
+                                           llvm::ArrayRef<instruction_set> versions,
+                                           bool has_whole_wavefronts) const {
   llvm::Module& module = *kernel.module;
   module.setModuleIdentifier(kernel.body->getName());
   const auto tune = [&](pass which, llvm::function_ref<void()> work) {
@@ -203,11 +215,14 @@ std::vector<image> cpu_target::make_images(kernel_module kernel,
       run(which, module, work);
   };
   run(pass::wavefronts, module, [&] {
-    lower_wavefronts(kernel, interface);
+    if (!has_whole_wavefronts)
+      lower_wavefronts(kernel, interface);
     step_at_fences(kernel, interface);
   });
-  if (!interface.is_fallback)
+  if (!interface.is_fallback && &versions.back() == &versions_.back())
     report_pauses(*kernel.body);
+  if (has_whole_wavefronts)
+    run(pass::whole_wavefronts, module, [&] { keep_steps_in_wavefronts(module); });
   // Regions run in the order that steps need, but only a scheduler lets a wait end.
   const bool waits = ordering::has_waits(module);
   if (waits)
@@ -258,7 +273,7 @@ std::vector<image> cpu_target::make_images(kernel_module kernel,
       localise_patterned_addresses(*region);
 
   std::vector<image> images;
-  for (const instruction_set& processor : versions_) {
+  for (const instruction_set& processor : versions) {
     if (interface.is_fallback && !serves_fallback(processor, versions_.size(), interface))
       continue;
     images.push_back(compile_version(

@@ -9,6 +9,7 @@ subdir('plan')
 subdir('prepare')
 subdir('regions')
 subdir('thread')
+subdir('wavefronts')
 subdir('widen')
 
 cpu_target = static_library(

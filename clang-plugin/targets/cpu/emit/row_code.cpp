@@ -10,13 +10,17 @@
 namespace hcamp::compiler::cpu {
 
 row_code make_row_code(region_plan plan, region_analysis& analysis,
-                       const instruction_set& processor, bool reports) {
+                       const kernel_interface& interface, const instruction_set& processor,
+                       bool reports) {
   llvm::Function& region = analysis.function;
   row_code code;
   code.full = &region;
   if (!plan.reason_for_scalar.empty())
     branch_around_tested_loads(region);
-  if (plan.lanes > 1) {
+  if (plan.wavefronts) {
+    add_prefetches(plan.prefetches, analysis);
+    code.full = run_by_wavefronts(region, *plan.wavefronts, interface, processor, reports);
+  } else if (plan.lanes > 1) {
     const auto widen_as = [&](widening request) {
       request.reports = std::exchange(reports, false);
       return widen(region, request, processor);

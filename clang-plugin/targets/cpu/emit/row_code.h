@@ -19,7 +19,8 @@ struct row_code {
 
 /// If `reports` is set, gives a remark on each slow operation. This ends the use of `analysis`.
 row_code make_row_code(region_plan plan, region_analysis& analysis,
-                       const instruction_set& processor, bool reports);
+                       const kernel_interface& interface, const instruction_set& processor,
+                       bool reports);
 
 /// After make_row_code for all regions of the module.
 void let_groups_take_turns(llvm::Module& module, llvm::ArrayRef<row_code> rows);

@@ -332,11 +332,18 @@ private:
     return threads;
   }
 
+  void run_region(const row_code& code) {
+    llvm::Value* const zero = builder_.getInt32(0);
+    if (!code.plan.runs_once && !code.plan.wavefronts)
+      return run_threads(code, {zero, zero, zero}, threads_);
+    arguments_[thread_y] = arguments_[thread_z] = zero;
+    call(code.full, zero);
+  }
+
   void run_tile() {
     threads_ = threads_in_tile();
-    llvm::Value* const zero = builder_.getInt32(0);
     if (rows_.size() == 1)
-      return run_threads(rows_.front(), {zero, zero, zero}, threads_);
+      return run_region(rows_.front());
 
     llvm::SmallVector<llvm::BasicBlock*> starts;
     for (std::size_t region = 0; region < rows_.size(); ++region)
@@ -345,12 +352,7 @@ private:
     builder_.CreateBr(starts.front());
     for (const auto& [start, code, followers] : llvm::zip(starts, rows_, regions_.followers)) {
       builder_.SetInsertPoint(start);
-      if (code.plan.runs_once) {
-        arguments_[thread_y] = arguments_[thread_z] = zero;
-        call(code.full, zero);
-      } else {
-        run_threads(code, {zero, zero, zero}, threads_);
-      }
+      run_region(code);
       builder_.CreateStore(builder_.CreateLoad(regions_.kept, arguments_[kept_after]),
                            arguments_[kept_before]);
       llvm::SwitchInst* const dispatch = builder_.CreateSwitch(next_region(), finished);

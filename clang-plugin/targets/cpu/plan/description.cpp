@@ -7,6 +7,8 @@ namespace hcamp::compiler::cpu {
 std::string describe(const region_plan& plan, const instruction_set& processor) {
   if (!plan.reason_for_scalar.empty())
     return "runs one thread at a time: " + plan.reason_for_scalar.str();
+  if (plan.wavefronts)
+    return "runs a whole wavefront at a time on " + processor.machine->getTargetCPU().str();
   const auto [in_row, rows] = plan.block.value_or(lane_group{plan.lanes});
   return llvm::formatv(
       "runs {0}{1} at a time on {2}{3}{4}", rows > 1 ? std::to_string(rows) + " rows of " : "",

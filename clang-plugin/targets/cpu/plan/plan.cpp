@@ -1,6 +1,7 @@
 #include "targets/cpu/plan/plan.h"
 
 #include "ir/passes.h"
+#include "lowering/whole_wavefronts.h"
 #include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/plan/vector_width.h"
@@ -27,6 +28,13 @@ public:
         interface_(interface), processor_(processor) {}
 
   region_plan run() {
+    if (needs_whole_wavefronts(region_)) {
+      plan_.lanes = HCAMP_WAVEFRONT_THREADS;
+      plan_.wavefronts = {lanes_in_tile_row(interface_), shares_tile_};
+      if (is_tuned() && is_enabled(pass::prefetching))
+        plan_.prefetches = plan_prefetches(analysis_, find_streams(analysis_), plan_, interface_);
+      return plan_;
+    }
     plan_.runs_once = shares_tile_ && only_steers(region_);
     if (plan_.runs_once || processor_.target == HCAMP_TARGET_SCALAR)
       return plan_;

@@ -10,13 +10,15 @@
 #include "targets/cpu/memory/turn_taking.h"
 #include "targets/cpu/plan/estimate.h"
 #include "targets/cpu/regions/row_bounds.h"
+#include "targets/cpu/wavefronts/wavefront_loop.h"
 #include "targets/cpu/widen/wide_builder.h"
 
 namespace hcamp::compiler::cpu {
 
 /// Each kind of group runs what the ones before it leave over of a row.
 struct region_plan {
-  bool runs_once = false; ///< The first thread stands for the whole tile.
+  bool runs_once = false;                   ///< The first thread stands for the whole tile.
+  std::optional<wavefront_plan> wavefronts; ///< If set, each group is a wavefront.
   estimate cost;
   llvm::StringRef reason_for_scalar;
 

@@ -26,11 +26,7 @@ void change_signature(kernel_module& kernel) {
   old.getArg(0)->replaceAllUsesWith(function->getArg(argument_block));
   old.eraseFromParent();
   kernel.body = function;
-
-  for (const auto& [name, first] :
-       {std::pair(primitive::thread, thread_x), {primitive::tile, tile_x}})
-    for (llvm::CallInst* call : primitive::calls_of(*kernel.module, name))
-      primitive::replace(*call, function->getArg(first + primitive::axis_of(*call)));
+  bind_positions(*function);
 }
 
 /// The pieces in which the copied memory is likely to be used elsewhere.
@@ -60,6 +56,14 @@ void expand_block_operation(llvm::MemIntrinsic& operation) {
 }
 
 } // namespace
+
+void bind_positions(llvm::Function& function) {
+  for (const auto& [name, first] :
+       {std::pair(primitive::thread, thread_x), {primitive::tile, tile_x}})
+    for (llvm::CallInst* call : primitive::calls_of(*function.getParent(), name))
+      if (call->getFunction() == &function)
+        primitive::replace(*call, function.getArg(first + primitive::axis_of(*call)));
+}
 
 void make_thread_function(kernel_module& kernel) {
   change_signature(kernel);

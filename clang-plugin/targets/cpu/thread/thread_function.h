@@ -31,4 +31,7 @@ enum thread_parameter : unsigned {
 
 void make_thread_function(kernel_module& kernel);
 
+/// Answers the primitives that ask for the position with the function's parameters.
+void bind_positions(llvm::Function& function);
+
 } // namespace hcamp::compiler::cpu

@@ -3,6 +3,7 @@ cpu_sources += files(
   'column_access.cpp',
   'guards.cpp',
   'inline_math.cpp',
+  'lane_exchange.cpp',
   'patterned_access.cpp',
   'predication.cpp',
   'scalar_math.cpp',

@@ -1,5 +1,6 @@
 #include "targets/cpu/widen/widen.h"
 
+#include "ir/primitives.h"
 #include "targets/cpu/memory/record_accesses.h"
 #include "targets/cpu/memory/record_loops.h"
 #include "targets/cpu/thread/region_analysis.h"
@@ -50,6 +51,9 @@ private:
   }
 
   lane_values position_values(llvm::Argument& parameter, std::int64_t stride) {
+    llvm::Value* const start = is_wavefront_ && parameter.getArgNo() != thread_slot
+                                   ? static_cast<llvm::Value*>(builder_.getInt32(0))
+                                   : &parameter;
     llvm::Value* row_step = builder_.getInt32(parameter.getArgNo() == thread_y ? 1 : 0);
     if (parameter.getArgNo() == thread_slot && builder_.rows > 1)
       row_step = wide_.getArg(row_slots);
@@ -64,11 +68,10 @@ private:
         llvm::ConstantDataVector::get(wide_.getContext(), columns));
     llvm::Value* const first = builder_.for_each_row([&](unsigned row) -> llvm::Value* {
       if (row == 0)
-        return &parameter;
-      return builder_.CreateNSWAdd(&parameter,
-                                   builder_.CreateNSWMul(row_step, builder_.getInt32(row)));
+        return start;
+      return builder_.CreateNSWAdd(start, builder_.CreateNSWMul(row_step, builder_.getInt32(row)));
     });
-    return {first, builder_.CreateAdd(builder_.broadcast(&parameter), offsets), nullptr};
+    return {first, builder_.CreateAdd(builder_.broadcast(start), offsets), nullptr};
   }
 
   llvm::Type* mask_type() { return builder_.wide_type(builder_.getInt1Ty()); }
@@ -157,7 +160,9 @@ private:
 
   void emit_instructions(const llvm::BasicBlock& block, llvm::Value* mask) {
     const auto lookup = [this](llvm::Value* value) { return values_of(value); };
-    const std::optional<serial_block> serial = serial_block::plan(block, shapes_);
+    const std::optional<serial_block> serial = llvm::any_of(block, primitive::is_for_wavefront)
+                                                   ? std::nullopt
+                                                   : serial_block::plan(block, shapes_);
     for (const llvm::Instruction& instruction : body_of(block)) {
       if (serial && serial->takes(instruction))
         continue;
@@ -214,7 +219,8 @@ private:
             return user == block.getTerminator() || llvm::isa<llvm::PHINode>(user);
           });
       for (const auto field : lane_value_fields)
-        if (llvm::Value*& masked = values_[&instruction].*field; is_needed && masked != nullptr) {
+        if (llvm::Value*& masked = values_[&instruction].*field;
+            is_needed && masked != full.*field) {
           llvm::PHINode* const either = builder_.CreatePHI(masked->getType(), 2);
           either->addIncoming(full.*field, full_end);
           either->addIncoming(masked, masked_end);
@@ -305,6 +311,7 @@ private:
   wide_builder builder_;
   llvm::Function& scalar_;
   llvm::Function& wide_;
+  const bool is_wavefront_ = scalar_.hasFnAttribute(primitive::in_one_wavefront);
   llvm::Value* entry_mask_ = nullptr;
   llvm::DenseMap<const llvm::Value*, lane_values> values_;
   llvm::DenseMap<const llvm::PHINode*, lane_values> phi_variables_;

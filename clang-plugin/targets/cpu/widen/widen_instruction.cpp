@@ -1,10 +1,13 @@
 #include "targets/cpu/widen/widen_instruction.h"
 
+#include "ir/primitives.h"
 #include "targets/cpu/memory/prefetching.h"
+#include "targets/cpu/widen/lane_exchange.h"
 #include "targets/cpu/widen/vector_math.h"
 #include "targets/cpu/widen/widen_atomic.h"
 #include "targets/cpu/widen/widen_memory.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -26,6 +29,8 @@ public:
   }
 
   lane_values widen() {
+    if (primitive::is_for_wavefront(instruction_))
+      return widen_exchange(builder_, llvm::cast<llvm::CallInst>(instruction_), operands_, mask_);
     const shape result = shapes_.of(&instruction_);
     if (is_prefetch(instruction_) && !result.is_uniform()) {
       widen_prefetch(builder_, instruction_, operands_.front(), operand_shape(0));
@@ -34,6 +39,10 @@ public:
     if (result.is_uniform() || llvm::isa<llvm::FenceInst>(instruction_))
       return {builder_.Insert(scalar_copy(0)), nullptr, nullptr};
     lane_values values{nullptr, wide_form(), nullptr};
+    // What follows from a lane's number in its wavefront is constant.
+    if (auto* const made = llvm::dyn_cast_or_null<Instruction>(values.wide))
+      if (llvm::Constant* const known = llvm::ConstantFoldInstruction(made, made->getDataLayout()))
+        values.wide = known;
     if (result.is_linear())
       add_linear_form(values, result);
     return values;

@@ -1,0 +1,91 @@
+#include "targets/cpu/widen/lane_exchange.h"
+
+#include "ir/primitives.h"
+
+#include <llvm/IR/IntrinsicsX86.h>
+
+namespace hcamp::compiler::cpu {
+namespace {
+
+llvm::Value* lane_named(wide_builder& builder, llvm::Value* number) {
+  return builder.CreateAnd(
+      llvm::isa<llvm::Constant>(number) ? number : builder.CreateFreeze(number), builder.lanes - 1);
+}
+
+/// `sources` is one lane, or a vector of them.
+llvm::Value* values_in_lanes(wide_builder& builder, llvm::Value* values, llvm::Value* sources) {
+  if (!sources->getType()->isVectorTy())
+    return builder.CreateExtractElement(values, sources);
+  if (llvm::isa<llvm::ConstantDataVector, llvm::ConstantAggregateZero>(sources))
+    return builder.CreateShuffleVector(values, llvm::PoisonValue::get(values->getType()), sources);
+  if (!builder.processor.has_mask_registers) {
+    llvm::Value* const memory = builder.new_variable(values->getType());
+    builder.CreateStore(values, memory);
+    return builder.CreateMaskedGather(values->getType(),
+                                      builder.CreateGEP(builder.getInt32Ty(), memory, sources),
+                                      llvm::Align(sizeof(int)));
+  }
+  const unsigned width = builder.processor.register_lanes;
+  values = builder.CreateFreeze(values);
+  return builder.in_pieces(width, [&](unsigned start) {
+    llvm::Value* const picks = builder.slice(sources, start, width);
+    const auto from = [&](unsigned lane) {
+      return builder.CreateIntrinsic(
+          llvm::Intrinsic::x86_avx512_vpermi2var_d_512, {},
+          {builder.slice(values, lane, width), picks, builder.slice(values, lane + width, width)});
+    };
+    llvm::Value* const low = from(0);
+    llvm::Value* const high = from(2 * width);
+    return builder.CreateSelect(builder.CreateIsNull(builder.CreateAnd(picks, 2 * width)), low,
+                                high);
+  });
+}
+
+lane_values read_lanes(wide_builder& builder, llvm::ArrayRef<lane_values> operands,
+                       llvm::Value* mask) {
+  const lane_values &source = operands[1], &otherwise = operands[2];
+  llvm::Value* const sources = lane_named(builder, source.wide ? source.wide : source.first);
+  const auto read = [&](llvm::Value* values) { return values_in_lanes(builder, values, sources); };
+  llvm::Value* const offers = builder.wide(operands[0]);
+  if (otherwise.wide == nullptr) {
+    llvm::Value* const result = read(builder.blend(mask, offers, builder.wide(otherwise)));
+    return source.wide != nullptr ? lane_values{.wide = result} : lane_values{.first = result};
+  }
+  llvm::Value* result = read(offers);
+  if (source.wide == nullptr)
+    result = builder.broadcast(result);
+  if (mask != nullptr)
+    result =
+        builder.CreateSelect(builder.CreateIsNeg(read(builder.CreateSExt(mask, offers->getType()))),
+                             result, otherwise.wide);
+  return {.wide = result};
+}
+
+llvm::Value* last_senders(wide_builder& builder, llvm::Value* receivers, llvm::Value* mask) {
+  llvm::Type* const number = builder.getInt32Ty();
+  llvm::Value* const inboxes = builder.new_variable(receivers->getType());
+  builder.CreateStore(llvm::Constant::getAllOnesValue(receivers->getType()), inboxes);
+  builder.for_each_lane_with({{lane_named(builder, receivers), number}}, mask,
+                             [&](llvm::Value* lane, llvm::ArrayRef<llvm::Value*> own) {
+                               builder.CreateStore(builder.CreateTrunc(lane, number),
+                                                   builder.CreateGEP(number, inboxes, own));
+                             });
+  return builder.CreateLoad(receivers->getType(), inboxes);
+}
+
+} // namespace
+
+lane_values widen_exchange(wide_builder& builder, const llvm::CallInst& call,
+                           llvm::ArrayRef<lane_values> operands, llvm::Value* mask) {
+  if (primitive::calls(call, primitive::step))
+    return {};
+  if (primitive::calls(call, primitive::read_lane))
+    return read_lanes(builder, operands, mask);
+  llvm::Value* const operand = builder.wide(operands[0]);
+  if (primitive::calls(call, primitive::last_sender))
+    return {.wide = last_senders(builder, operand, mask)};
+  llvm::Value* const votes = builder.CreateFreeze(builder.CreateIsNotNull(operand));
+  return {.first = builder.mask_bits(mask != nullptr ? builder.CreateAnd(mask, votes) : votes)};
+}
+
+} // namespace hcamp::compiler::cpu
