@@ -73,6 +73,22 @@ foreach program : touring_programs
   endforeach
 endforeach
 
+subdir('nvidia/emulator')
+foreach program : touring_programs
+  name = fs.name(program.full_path())
+  if name in ['kernels-tests', 'nvidia-tests'] or name.startswith('random')
+    foreach version : forced_gpu_versions
+      test(
+        '@0@ on an emulated GPU with @1@'.format(name, version),
+        run,
+        args: [on_emulated_gpu, version, program, name == 'kernels-tests' ? too_much_for_emulator : []],
+        depends: emulated_gpu,
+        timeout: test_timeout,
+      )
+    endforeach
+  endif
+endforeach
+
 subdir('compiler')
 subdir('amd')
 subdir('checker')
