@@ -6,6 +6,7 @@
 #include "ranges/plan.h"
 
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -40,6 +41,71 @@ llvm::SmallVector<access> tested_in(const llvm::Loop& loop) {
   return loop.isInnermost() ? tested : llvm::SmallVector<access>();
 }
 
+using address_pair = std::array<const llvm::SCEV*, 2>;
+
+/// Threads share a loop as in `for (j = start + lane; j < end; j += 64)`. Gives the addresses for
+/// `start` and for `end - 1`, which enclose the walk, and which those threads agree on.
+std::optional<address_pair> shared_ends(const llvm::SCEVAddRecExpr& walk,
+                                        llvm::ScalarEvolution& evolution) {
+  using namespace llvm::PatternMatch;
+  const llvm::Loop* const loop = walk.getLoop();
+  llvm::CmpInst::Predicate predicate{};
+  llvm::Value* next = nullptr;
+  llvm::Value* end = nullptr;
+  llvm::BasicBlock* exit = nullptr;
+  if (!match(loop->getLoopLatch()->getTerminator(),
+             m_Br(m_ICmp(predicate, m_Value(next), m_Value(end)), m_SpecificBB(loop->getHeader()),
+                  m_BasicBlock(exit))) ||
+      predicate != llvm::CmpInst::ICMP_SLT || !end->getType()->isIntegerTy(32) ||
+      !loop->isLoopInvariant(end))
+    return std::nullopt;
+  const auto phis = loop->getHeader()->phis();
+  const auto phi = llvm::find_if(phis, [&](const llvm::PHINode& each) {
+    return each.getIncomingValueForBlock(loop->getLoopLatch()) == next;
+  });
+  if (phi == phis.end() ||
+      !evolution.isLoopEntryGuardedByCond(
+          loop, predicate,
+          evolution.getSCEV(phi->getIncomingValueForBlock(loop->getLoopPreheader())),
+          evolution.getSCEV(end)))
+    return std::nullopt;
+
+  const auto widened = [&](llvm::Value* value) {
+    return evolution.getSignExtendExpr(evolution.getSCEV(value), walk.getOperand(1)->getType());
+  };
+  const auto step_of = [](const llvm::SCEV* value) {
+    const auto* const sum = llvm::dyn_cast<llvm::SCEVAddRecExpr>(value);
+    const auto* const step =
+        sum != nullptr ? llvm::dyn_cast<llvm::SCEVConstant>(sum->getOperand(1)) : nullptr;
+    return step != nullptr ? step->getValue()->getSExtValue() : 0;
+  };
+  const llvm::SCEV* const counter = widened(&*phi);
+  const std::int64_t step = step_of(counter), bytes = step_of(&walk);
+  if (step < 2 || bytes <= 0 || bytes > INT32_MAX || bytes % step != 0)
+    return std::nullopt;
+  const llvm::SCEV* const left = evolution.getMinusSCEV(
+      widened(end), evolution.getAddExpr(counter, evolution.getOne(counter->getType())));
+  const llvm::SCEV* const highest = evolution.getAddExpr(
+      &walk, evolution.getMulExpr(left, evolution.getConstant(left->getType(), bytes / step)));
+
+  // The lane is the part of the start that is less than a step.
+  const auto without_lane = [&](const llvm::SCEV* start) {
+    llvm::SmallVector<const llvm::SCEV*> terms = {start};
+    if (llvm::isa<llvm::SCEVAddExpr>(start))
+      terms = llvm::to_vector(start->operands());
+    llvm::erase_if(terms, [&](const llvm::SCEV* term) {
+      return !llvm::isa<llvm::SCEVConstant>(term) && evolution.getUnsignedRangeMax(term).ult(step);
+    });
+    return terms.empty() ? evolution.getZero(start->getType()) : evolution.getAddExpr(terms);
+  };
+  const llvm::SCEV* const first = llvm::cast<llvm::SCEVAddRecExpr>(counter)->getStart();
+  const llvm::SCEV* const lowest = evolution.getMinusSCEV(
+      walk.getStart(), evolution.getMulExpr(evolution.getMinusSCEV(first, without_lane(first)),
+                                            evolution.getConstant(first->getType(), bytes / step)));
+  return evolution.isLoopInvariant(highest, loop) ? std::optional(address_pair{lowest, highest})
+                                                  : std::nullopt;
+}
+
 hoisting test_ends(llvm::Loop& loop, llvm::ScalarEvolution& evolution, bounds& limits) {
   hoisting found{&loop};
   const llvm::SCEV* const turns = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
@@ -60,10 +126,12 @@ hoisting test_ends(llvm::Loop& loop, llvm::ScalarEvolution& evolution, bounds& l
             evolution.getSignedRange(step).getMinSignedBits() >
         63)
       continue;
-    const std::array ends = {
-        walk->getStart(),
-        walk->evaluateAtIteration(evolution.getTruncateOrZeroExtend(turns, step->getType()),
-                                  evolution)};
+    const address_pair ends =
+        shared_ends(*walk, evolution)
+            .value_or(address_pair{
+                walk->getStart(),
+                walk->evaluateAtIteration(evolution.getTruncateOrZeroExtend(turns, step->getType()),
+                                          evolution)});
     if (!llvm::all_of(ends, [&](auto* end) { return expander.isSafeToExpandAt(end, before); }))
       continue;
     for (const llvm::SCEV* end : ends)
