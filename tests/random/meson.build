@@ -1,20 +1,54 @@
 generate = executable(
   'generate',
-  files('expressions.cpp', 'generate.cpp', 'indices.cpp', 'ownership.cpp', 'statements.cpp'),
-  override_options: 'optimization=0',
+  files(
+    'generator/accumulations.cpp',
+    'generator/exchanges.cpp',
+    'generator/expressions.cpp',
+    'generator/generate.cpp',
+    'generator/grids.cpp',
+    'generator/indices.cpp',
+    'generator/kernel_source.cpp',
+    'generator/neighbourhoods.cpp',
+    'generator/ownership.cpp',
+    'generator/shapes.cpp',
+    'generator/statements.cpp',
+    'generator/synchronisation.cpp',
+    'generator/tile_algorithms.cpp',
+    'generator/views.cpp',
+  ),
+  include_directories: '..',
+  override_options: ['optimization=0', 'unity=on', 'unity_size=20'],
 )
 
-foreach seed : ['1', '2']
+random_harness = static_library(
+  'harness',
+  files('harness/main.cpp', 'harness/trial.cpp', 'model/threads.cpp'),
+  include_directories: '..',
+  override_options: unity + 'optimization=1',
+)
+
+hcc_for_random = [hcc, '-std=c++20', '-w', '-I' + meson.current_source_dir() / '..']
+
+foreach dialect, flags : {'amp': ['-std=c++amp', '-fpermissive'], 'hc': ['-hc']}
+  name = 'random-kernels-' + dialect
   source = custom_target(
-    output: 'seed-@0@.cpp'.format(seed),
-    command: [generate, seed, '20', '@OUTPUT@'],
+    output: name + '.cpp',
+    command: [generate, dialect, 'all', '1', '27', '@OUTPUT@'],
   )
+  objects = []
+  foreach side, side_flags : {'accelerators': flags, 'model': ['-DRANDOM_MODEL']}
+    objects += custom_target(
+      input: source,
+      output: '@0@-@1@.o'.format(name, side),
+      depfile: '@0@-@1@.d'.format(name, side),
+      command: [hcc_for_random, side_flags, '-c', hcc_step],
+      depends: toolchain,
+    )
+  endforeach
   touring_programs += custom_target(
-    input: source,
-    output: 'random-kernels-' + seed,
-    depfile: 'random-kernels-@0@.d'.format(seed),
-    command: [hcc, '-std=c++20', '-I' + meson.current_source_dir() / '..', hcc_step],
-    depends: toolchain,
+    input: [objects, random_harness],
+    output: name,
+    command: [hcc, '@INPUT@', '-o', '@OUTPUT@'],
   )
 endforeach
 
@@ -28,6 +62,6 @@ touring_programs += custom_target(
   input: custom_target(output: 'indices.cpp', command: [generate_indices, '1', '40', '@OUTPUT@']),
   output: 'random-indices',
   depfile: 'random-indices.d',
-  command: [hcc, '-std=c++20', '-w', '-I' + meson.current_source_dir() / '..', hcc_step],
+  command: [hcc_for_random, hcc_step],
   depends: toolchain,
 )

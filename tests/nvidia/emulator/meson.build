@@ -15,7 +15,7 @@ on_emulated_gpu = [
 ]
 
 # Each makes small launches take other code.
-forced_gpu_versions = ['HCAMP_COARSEN=always']
+forced_gpu_versions = fs.read('versions.txt').split()
 
 # These wait for a later block, or take long to interpret.
 too_much_for_emulator = [

@@ -3,9 +3,9 @@
 /// the operand of a binary operator without further parentheses.
 #pragma once
 
-#include "random_source.h"
+#include "random/random_source.h"
 #include "scope.h"
-#include "sizes.h"
+#include "shapes.h"
 
 namespace random_kernels {
 
@@ -22,6 +22,8 @@ public:
   std::string subscript(int length);
   /// A test of a bare index, which can become a loop bound or single out a thread.
   std::string border_test();
+  /// A math function whose result is only near the model's, so it may be stored and no more.
+  std::string inexact_call(value_type real);
   value_type any_type();
 
 private:
@@ -37,6 +39,7 @@ private:
   std::string tile_value(value_type type);
   std::string integer_operation(value_type type, int depth);
   std::string real_operation(value_type type, int depth);
+  std::string exact_call(value_type type, const std::string& left, const std::string& right);
   std::string record_operation(int depth);
 
   random_source& random_;

@@ -9,7 +9,7 @@ namespace random_kernels {
 
 enum class category { integer, real, record };
 
-/// The names are those of kernel_data.h, where each type has an input and an output array.
+/// The names are those of harness/values.h.
 struct value_type {
   const char* name;
   category kind;
@@ -24,7 +24,6 @@ inline constexpr value_type u8{"u8", category::integer, 8}, i16{"i16", category:
     f64{"f64", category::real, 64}, record{"record", category::record, 96};
 
 inline constexpr value_type all_types[] = {u8, i16, i32, u32, u64, f32, f64, record};
-inline constexpr value_type tile_types[] = {u8, u32, f64};
 
 /// A uniform expression has one value for all threads of a tile.
 enum class spread { uniform, varying };
@@ -44,12 +43,14 @@ struct variable {
   int length = 0; ///< Not 0 for an array.
 };
 
-/// An array of tile_memory. It is written only between two barriers, and meanwhile each thread
+/// An array in tile memory. It is written only between two barriers, and meanwhile each thread
 /// keeps to its own element.
 struct tile_array {
   value_type type;
   std::string own_element; ///< Empty unless it is being written.
 };
+
+constexpr int cells_per_counter = 4;
 
 /// Who may take a `break` or `continue`.
 enum class jump_rule { nobody, whole_tile, anybody };
@@ -57,17 +58,21 @@ enum class jump_rule { nobody, whole_tile, anybody };
 struct scope {
   std::vector<bounded> indices;
   std::vector<variable> variables;
-  std::vector<tile_array> tile_arrays; ///< Empty in an untiled kernel.
+  std::vector<tile_array> tile_arrays; ///< Empty in a kernel without barriers.
   /// If set, the tile's counters are being updated by this operation, and may not be read.
   std::string tile_operation;
   /// All of the tile's threads that have not returned get here together.
   bool is_convergent = true;
   jump_rule may_break = jump_rule::nobody;
   jump_rule may_continue = jump_rule::nobody;
+  bool may_return = true;
+  bool may_exchange = false; ///< Call wavefront functions.
+  bool has_tile_counters = false;
+  bool strays = false; ///< Indices of views may be out of range.
   int depth = 0;
   int loop_depth = 0;
 
-  bool is_tiled() const { return !tile_arrays.empty(); }
+  bool has_barriers() const { return !tile_arrays.empty(); }
 };
 
 } // namespace random_kernels

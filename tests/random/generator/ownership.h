@@ -1,12 +1,16 @@
 /// \file
-/// The indices that tell threads apart, and one-to-one maps from threads to the elements they own.
+/// One-to-one maps from threads to the elements they own.
 #pragma once
 
-#include "random_source.h"
+#include "random/random_source.h"
 #include "scope.h"
-#include "sizes.h"
+#include "shapes.h"
 
 namespace random_kernels {
+
+constexpr int most_owners = 2048;
+/// The elements of each output view that one thread owns.
+constexpr int slots_per_thread = 4;
 
 /// A thread owns the elements `owner + slot * slot_stride`, for each slot below `slots`.
 struct output_layout {
@@ -15,12 +19,9 @@ struct output_layout {
   int slot_stride = 1;
 };
 
-/// The members of `position`. The most interesting ones are listed more than once.
-std::vector<bounded> thread_indices(const launch_shape& shape);
-
 output_layout any_output_layout(random_source& random, const launch_shape& shape);
 
-/// A permutation of `p.local`.
+/// A permutation of `local`.
 std::string any_tile_owner(random_source& random);
 
 } // namespace random_kernels

@@ -2,7 +2,7 @@
 /// Values and conditions.
 #include "expressions.h"
 
-#include "text.h"
+#include "random/text.h"
 
 namespace random_kernels {
 
@@ -34,24 +34,27 @@ std::string expression_writer::variable_value(value_type type) {
 std::string expression_writer::input_value(value_type type) {
   if (random_.one_in(6))
     return join({"(", border_test(), " ? ", input_value(type), " : ", input_value(type), ")"});
+  if (scope_.strays && random_.one_in(2))
+    return join(
+        {"in_", type.name, "[", index(2).text, random_.one_of({"", " - 9", " + 4000"}), "]"});
   if (!random_.one_in(4))
-    return join({"in.of_", type.name, "[", subscript(input_length), "]"});
+    return join({"in_", type.name, "[", subscript(input_length), "]"});
   const bounded at = index(random_.below(3));
-  return join({"element_or(in.of_", type.name, ", ", at.text, ", ",
+  return join({"element_or(in_", type.name, ", ", at.text, ", ",
                random_.one_of({5, 37, 100, input_length}), ", ", constant(type), ")"});
 }
 
 std::string expression_writer::tile_value(value_type type) {
-  const std::string conversion = join({"as<", type.name, ">(shared."});
-  if (scope_.tile_operation.empty() && random_.one_in(4))
+  const std::string conversion = join({"as<", type.name, ">(shared_"});
+  if (scope_.has_tile_counters && scope_.tile_operation.empty() && random_.one_in(4))
     return join({conversion, "counters[", subscript(cells_per_counter), "])"});
   const tile_array array = random_.element_of(scope_.tile_arrays);
   if (array.own_element.empty())
-    return join({conversion, "of_", array.type.name, "[", subscript(most_tile_threads),
-                 " % p.tile_threads])"});
+    return join(
+        {conversion, array.type.name, "[", subscript(most_tile_threads), " % tile_threads])"});
   if (lanes_ == spread::uniform)
     return constant(type);
-  return join({conversion, "of_", array.type.name, "[", array.own_element, "])"});
+  return join({conversion, array.type.name, "[", array.own_element, "])"});
 }
 
 std::string expression_writer::leaf(value_type type) {
@@ -65,7 +68,7 @@ std::string expression_writer::leaf(value_type type) {
     return input_value(type);
   case 4:
   case 5:
-    return scope_.is_tiled() ? tile_value(type) : input_value(type);
+    return scope_.has_barriers() ? tile_value(type) : input_value(type);
   default:
     return variable_value(type);
   }
@@ -99,7 +102,9 @@ std::string expression_writer::integer_operation(value_type type, int depth) {
 std::string expression_writer::real_operation(value_type type, int depth) {
   const std::string left = value(type, depth - 1);
   const std::string right = value(type, depth - 1);
-  switch (random_.below(4)) {
+  switch (random_.below(5)) {
+  case 4:
+    return exact_call(type, left, right);
   case 0:
     return join({random_.one_of({"least(", "greatest("}), left, ", ", right, ")"});
   case 1:
@@ -109,6 +114,33 @@ std::string expression_writer::real_operation(value_type type, int depth) {
   default:
     return join({"as<", type.name, ">(", left, " * ", right, " + ", leaf(type), ")"});
   }
+}
+
+std::string expression_writer::exact_call(value_type type, const std::string& left,
+                                          const std::string& right) {
+  const char* const call =
+      random_.one_of({"$0::floor($1 / 8)", "$0::ceil($1 / 8)", "$0::trunc($1 / 8)",
+                      "$0::round($1 / 8)", "$0::fabs($1)", "$0::fmin($1, $2)", "$0::fmax($1, $2)",
+                      "$0::fmod($1, $3(7))", "as<$3>($0::ldexp($1, 3))",
+                      "precise_math::nearbyint($1 / 4)", "as<$3>(precise_math::fma($1, $2, $3(5)))",
+                      "as<$3>(precise_math::sqrt($0::fabs($1)) * 32)"});
+  return filled(call, {type == f32 && random_.one_in(2) ? "fast_math" : "precise_math", left, right,
+                       type.name});
+}
+
+std::string expression_writer::inexact_call(value_type real) {
+  const auto argument = [&] { return join({"fraction<", real.name, ">(", value(u32, 1), ")"}); };
+  const bool is_fast = real == f32 && random_.one_in(2);
+  const char* const call =
+      is_fast || !random_.one_in(3)
+          ? random_.one_of({"acos($0)", "asin($0)", "atan($0 * 8)", "atan2($0, $1)", "cos($0 * 3)",
+                            "cosh($0)", "exp($0 * 8 - 4)", "exp2($0 * 8)", "log($0 * 4)",
+                            "log10($0)", "log2($0)", "pow($0, $1)", "rsqrt($0)", "sin($0 * 3)",
+                            "sinh($0)", "sqrt($0)", "tan($0)", "tanh($0 * 4)"})
+          : random_.one_of({"asinh($0)", "atanh($0)", "cbrt($0)", "cos($0 * 900)", "erf($0 * 2)",
+                            "erfc($0)", "expm1($0)", "hypot($0, $1)", "log1p($0)",
+                            "sin($0 * 900)"});
+  return join({is_fast ? "fast_math::" : "precise_math::", filled(call, {argument(), argument()})});
 }
 
 std::string expression_writer::record_operation(int depth) {

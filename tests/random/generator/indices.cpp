@@ -2,7 +2,7 @@
 /// Index expressions. Tracking their bounds lets them use plain signed arithmetic, which the
 /// compiler may assume not to wrap.
 #include "expressions.h"
-#include "text.h"
+#include "random/text.h"
 
 #include <algorithm>
 #include <bit>
@@ -15,13 +15,13 @@ namespace {
 constexpr int largest_operand = 1 << 20;
 
 bounded literal(int value) { return {join({value}), value, value}; }
-bounded parameter(int value) { return {join({"in.parameters[", value, "]"}), value, value}; }
+bounded parameter(int value) { return {given(value), value, value}; }
 
 } // namespace
 
 bounded expression_writer::index_leaf() {
   if (random_.one_in(8))
-    return parameter(random_.below(parameter_count));
+    return parameter(random_.below(128));
   if (random_.one_in(10))
     return {join({"int(", leaf(u8), ")"}), 0, 255};
   for (;;)
