@@ -4,6 +4,13 @@
 
 namespace hcamp::compiler {
 
+const capture* kernel_interface::view_at(std::optional<std::int64_t> offset) const {
+  const auto found = llvm::find_if(captures, [&](const capture& entry) {
+    return entry.kind != HCAMP_CAPTURE_POINTER && entry.view_offset == offset;
+  });
+  return found != captures.end() ? &*found : nullptr;
+}
+
 kernel_module kernel_module::copy_of(const llvm::Function& body) {
   llvm::ValueToValueMapTy twins;
   kernel_module kernel;

@@ -9,7 +9,9 @@
 #include <llvm/IR/Module.h>
 
 #include <array>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace hcamp::compiler {
@@ -59,6 +61,12 @@ struct kernel_interface {
     return has_fixed_tile() ? tile[0] * tile[1] * tile[2] : HCAMP_MAX_TILE_THREADS;
   }
 
+  /// The captured array or view whose address the argument block holds at this offset, or null.
+  const capture* view_at(std::optional<std::int64_t> offset) const;
+  capture* view_at(std::optional<std::int64_t> offset) {
+    return const_cast<capture*>(std::as_const(*this).view_at(offset));
+  }
+
   std::string location;
   std::string descriptor_symbol; ///< The host function that gives the descriptor's address.
   std::string entry_symbol;      ///< In the kernel pass's module.
@@ -81,6 +89,7 @@ struct kernel_interface {
   bool is_in_wavefronts = false; ///< The launch is untiled; `rank` and `tile` describe its grid.
   unsigned untiled_rank = 0;     ///< The rank that such a launch has.
   bool has_uneven_work = false;
+  bool runs_in_strips = false;
   bool polls = false;
   bool prints = false;
   std::uint32_t log_offset = 0;

@@ -42,6 +42,7 @@ public:
                            (interface.is_in_wavefronts ? HCAMP_KERNEL_IN_WAVEFRONTS : 0) |
                            (interface.has_one_tile_segment ? HCAMP_KERNEL_ONE_TILE_SEGMENT : 0) |
                            (interface.has_uneven_work ? HCAMP_KERNEL_UNEVEN : 0) |
+                           (interface.runs_in_strips ? HCAMP_KERNEL_IN_STRIPS : 0) |
                            (interface.polls ? HCAMP_KERNEL_POLLS : 0) |
                            (interface.borrows ? HCAMP_KERNEL_BORROWS : 0);
     return descriptors.emplace_back(global(structure({word(HCAMP_IMAGE_FORMAT),

@@ -1,4 +1,5 @@
 lowering_sources += files(
+  'apart_views.cpp',
   'argument_block.cpp',
   'atomic_orders.cpp',
   'barriers.cpp',

@@ -3,6 +3,7 @@
 #include "analysis/polling.h"
 #include "ir/passes.h"
 #include "ir/primitives.h"
+#include "lowering/apart_views.h"
 #include "lowering/argument_block.h"
 #include "lowering/atomic_orders.h"
 #include "lowering/flatten.h"
@@ -92,6 +93,8 @@ std::optional<ranges::fallback> lower(kernel_module& kernel, kernel_interface& i
   if (checks_ranges)
     run(pass::range_checks, module,
         [&] { fallback = ranges::check_ranges(kernel, interface, settings.optimises); });
+  if (fallback)
+    run(pass::apart_views, module, [&] { assume_views_apart(kernel, interface); });
   return fallback;
 }
 

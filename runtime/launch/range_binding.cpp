@@ -8,6 +8,26 @@ namespace {
 
 bool has_range_checks(const hcamp_kernel& kernel) { return kernel.format > 1; }
 
+bool are_apart(const hcamp_kernel& kernel, const captured_view& first,
+               const captured_view& second) {
+  // Views of one piece of host memory get copies of their own, but arrays over a pointer do not.
+  if (first.data != second.data)
+    return first.data->source() != HCAMP_SOURCE_DEVICE_MEMORY ||
+           second.data->source() != HCAMP_SOURCE_DEVICE_MEMORY;
+  // An index that is tested and not proved may leave its section.
+  return kernel.range_flag_offset == 0 &&
+         boost::icl::disjoint(first.part.hull(), second.part.hull());
+}
+
+bool has_forbidden_overlap(const hcamp_kernel& kernel, const view_list& views) {
+  return std::ranges::any_of(views, [&](const captured_view& own) {
+    return (own.capture->flags & HCAMP_CAPTURE_APART) != 0 &&
+           !std::ranges::all_of(views, [&](const captured_view& other) {
+             return &other == &own || are_apart(kernel, own, other);
+           });
+  });
+}
+
 } // namespace
 
 bool needs_fallback(const hcamp_kernel& kernel, const hcamp_grid& grid, const argument_block& block,
@@ -25,7 +45,7 @@ bool needs_fallback(const hcamp_kernel& kernel, const hcamp_grid& grid, const ar
   for (std::size_t number = 0; number < views.size(); ++number)
     if (reaches[number].is_exceeded)
       views[number].part = views[number].data->whole();
-  return !holds;
+  return !holds || has_forbidden_overlap(kernel, views);
 }
 
 std::byte* bind_range_flag(const hcamp_kernel& version, hcamp_device& device,

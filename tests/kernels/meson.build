@@ -7,6 +7,7 @@ suites += {
     'amp_ranges',
     'amp_tile_fills',
     'atomics',
+    'axes',
     'barriers',
     'borders',
     'control_flow',

@@ -41,6 +41,7 @@ endforeach
 
 compilations = [
   'aligned_spills',
+  'axes',
   'lockstep',
   'no_gathers',
   'remarks',

@@ -7,7 +7,7 @@
 using hc::array_view;
 
 void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys, int distance) {
-  // expected-remark@+1 {{the kernel runs 4 rows of 32 threads at a time on x86-64-v4}}
+  // expected-remark@+1 {{the kernel runs 8 rows of 32 threads at a time on x86-64-v4, and loads what}}
   hc::parallel_for_each(b.get_extent(), [=](hc::index<2> at) [[hc]] {
     float sum = 0;
     for (int k = 0; k < distance; ++k)
@@ -63,12 +63,12 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
     hc::atomic_fetch_add(&keys[static_cast<int>(a(0, i[0]) * 10)], 1);
   });
 
-  // A wider group would always cross the end of a row of 32.
-  // expected-remark@+1 {{the kernel runs 32 threads at a time}}
+  // A wider group would always cross the end of a row of 16.
+  // expected-remark@+1 {{the kernel runs 16 threads at a time}}
   hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
     float sum = 0;
     for (int k = 0; k < distance; ++k)
-      sum += a(k, i[0] % 32);
+      sum += a(k, i[0] % 16);
     b(0, i[0]) = sum;
   });
 
@@ -76,6 +76,6 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
   hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
     for (int k = 0; k < distance; ++k)
       if (a(i[0], k) > 0)
-        b(i[0], k) = 1;
+        b(i[0], k + 1) = b(i[0], k);
   });
 }

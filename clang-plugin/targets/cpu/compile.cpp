@@ -91,7 +91,7 @@ bool serves_fallback(const instruction_set& processor, std::size_t versions,
 
 row_code plan_and_widen(llvm::Function& region, const region_set& regions,
                         const kernel_interface& interface, const instruction_set& processor,
-                        bool reports) {
+                        std::uint64_t panel_offset, bool reports) {
   region_analysis analysis(region);
   region_plan plan = plan_region(analysis, regions.regions.size() > 1, interface, processor);
   if (is_printed(pass::plan) && processor.target != HCAMP_TARGET_SCALAR)
@@ -102,30 +102,35 @@ row_code plan_and_widen(llvm::Function& region, const region_set& regions,
               plan.reason_for_scalar.empty() ? verdict::passed : verdict::missed,
               (follows_barrier ? "after a barrier, the kernel " : "the kernel ") +
                   describe(plan, processor));
-  return make_row_code(std::move(plan), analysis, interface, processor, reports);
+  return make_row_code(std::move(plan), analysis, interface, processor, panel_offset, reports);
 }
 
-image compile_version(const llvm::Module& split, region_set regions, const scratch_layout& scratch,
-                      const kernel_interface& interface, const instruction_set& processor,
-                      bool optimises, bool reports) {
+image compile_version(const llvm::Module& split, region_set regions, launch_axes axes,
+                      const scratch_layout& scratch, const kernel_interface& interface,
+                      const instruction_set& processor, bool optimises, bool reports) {
   image result;
   result.target = processor.target;
   llvm::ValueToValueMapTy twins;
   result.code = llvm::CloneModule(split, twins);
   for (llvm::Function*& region : regions.regions)
     region = llvm::cast<llvm::Function>(twins[region]);
+  if (axes.row_length != nullptr)
+    axes.row_length = llvm::cast<llvm::Function>(twins[axes.row_length]);
   llvm::Module& module = *result.code;
   std::vector<row_code> rows;
   run(pass::widen, module, [&] {
     for (llvm::Function* region : regions.regions)
-      rows.push_back(plan_and_widen(*region, regions, interface, processor, reports));
+      rows.push_back(
+          plan_and_widen(*region, regions, interface, processor, scratch.bytes(), reports));
     let_groups_take_turns(module, rows);
   });
   for (const row_code& code : rows)
     result.lanes = std::max(result.lanes, code.plan.turns ? threads_in_turns : code.plan.lanes);
+  if (rows.front().panel_filler != nullptr)
+    result.scratch_bytes = panel_bytes;
   llvm::Function* entry = nullptr;
   run(pass::thread_loops, module,
-      [&] { entry = build_entry(regions, rows, interface, processor); });
+      [&] { entry = build_entry(regions, rows, interface, axes, processor); });
   for (llvm::Function& function : *result.code) {
     if (function.isDeclaration())
       continue;
@@ -186,7 +191,7 @@ public:
   void compile(const lowered_kernel& kernel, compiled_kernel& result) override {
     const auto add = [&](llvm::ArrayRef<instruction_set> versions, bool has_whole_wavefronts) {
       std::ranges::move(
-          make_images(kernel.code.clone(), kernel.interface, versions, has_whole_wavefronts),
+          make_images(kernel.code.clone(), result.interface, versions, has_whole_wavefronts),
           std::back_inserter(result.images));
     };
     if (!optimises_ || !is_enabled(pass::whole_wavefronts) ||
@@ -197,7 +202,7 @@ public:
   }
 
 private:
-  std::vector<image> make_images(kernel_module kernel, const kernel_interface& interface,
+  std::vector<image> make_images(kernel_module kernel, kernel_interface& launch,
                                  llvm::ArrayRef<instruction_set> versions,
                                  bool has_whole_wavefronts) const;
 
@@ -205,10 +210,11 @@ private:
   std::vector<instruction_set> versions_;
 };
 
-std::vector<image> cpu_target::make_images(kernel_module kernel, const kernel_interface& interface,
+std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interface& launch,
                                            llvm::ArrayRef<instruction_set> versions,
                                            bool has_whole_wavefronts) const {
   llvm::Module& module = *kernel.module;
+  kernel_interface interface = launch;
   module.setModuleIdentifier(kernel.body->getName());
   const auto tune = [&](pass which, llvm::function_ref<void()> work) {
     if (optimises_)
@@ -228,14 +234,17 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, const kernel_in
   if (waits)
     ordering::schedule_pauses(kernel, interface);
   const bool has_barriers = !primitive::calls_of(module, primitive::barrier).empty();
-  const unsigned group_threads = interface.rank > 1 ? lane_group::most_threads : most_lanes;
-  scratch_layout scratch(has_barriers ? interface.most_tile_threads() : group_threads);
 
   if (interface.has_fixed_tile() && has_barriers)
     tune(pass::tile_fills, [&] { fill_tiles_by_rows(kernel, interface); });
   if (interface.is_tiled())
     tune(pass::short_loops, [&] { unroll_short_loops(kernel); });
   run(pass::thread_function, module, [&] { make_thread_function(kernel); });
+  launch_axes axes;
+  if (optimises_ && !has_barriers && !interface.exchanges_in_wavefronts && !interface.prints)
+    axes = choose_axes(*kernel.body, interface);
+  const unsigned group_threads = interface.rank > 1 ? lane_group::most_threads : most_lanes;
+  scratch_layout scratch(has_barriers ? interface.most_tile_threads() : group_threads);
   const bool has_slots_to_spare =
       has_barriers && interface.is_tiled() && !interface.has_fixed_tile();
   const std::uint64_t thread_scratch_bytes =
@@ -265,7 +274,10 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, const kernel_in
     tune_regions(pass::lone_threads, specialise_lone_threads);
   run_passes(module, "function(early-cse<memssa>,adce,simplifycfg)");
   normalise_control_flow(module);
-  tune(pass::record_loops, [&] { unroll_record_loops(module); });
+  launch.captures = interface.captures;
+  launch.runs_in_strips = plan.has_panel;
+  if (!plan.has_panel)
+    tune(pass::record_loops, [&] { unroll_record_loops(module); });
   tune_regions(pass::sign_tests, split_sign_tests);
   tune_regions(pass::window_loops, compare_offsets);
   if (optimises_)
@@ -277,13 +289,13 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, const kernel_in
     if (interface.is_fallback && !serves_fallback(processor, versions_.size(), interface))
       continue;
     images.push_back(compile_version(
-        module, regions, scratch, interface,
+        module, regions, axes, scratch, interface,
         plan.avoids_wide_registers ? processor.up_to_256_bits() : processor, optimises_,
         optimises_ && !interface.is_fallback && &processor == &versions_.back()));
     images.back().thread_scratch_bytes = thread_scratch_bytes;
-    images.back().scratch_bytes =
+    images.back().scratch_bytes +=
         scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);
-    ordering::keep_tiles_resident(images.back(), interface);
+    ordering::keep_tiles_resident(images.back(), launch);
     // Vector code for a message takes long to compile, and would mix up the threads' lines.
     // Threads that wait side by side would keep each other from a lock.
     if (interface.prints || waits)

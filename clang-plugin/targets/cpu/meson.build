@@ -1,5 +1,6 @@
 cpu_sources = files('compile.cpp')
 subdir('atomics')
+subdir('axes')
 subdir('borders')
 subdir('emit')
 subdir('finish')

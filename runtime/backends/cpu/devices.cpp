@@ -84,6 +84,7 @@ public:
     loaded->lanes = image.lanes;
     loaded->is_checked = image.target == HCAMP_TARGET_CHECKED;
     loaded->is_tiled = (descriptor.flags & HCAMP_KERNEL_TILED) != 0;
+    loaded->runs_in_strips = (descriptor.flags & HCAMP_KERNEL_IN_STRIPS) != 0;
     loaded->may_wait_for_host = backend::may_wait_for_host(descriptor);
     loaded->location = descriptor.location;
     return loaded;

@@ -14,6 +14,7 @@ namespace {
 constexpr float brief_nanoseconds = 4000;
 /// Many chunks even out uneven work, as long as each dwarfs the cost of fetching it.
 constexpr std::size_t most_chunks_per_core = 32;
+constexpr std::size_t most_strips_per_core = 6;
 constexpr float least_chunk_nanoseconds = 4000;
 
 std::int64_t divide_up(std::int64_t value, std::int64_t divisor) {
@@ -46,6 +47,7 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
   std::memcpy(&grid, &arguments[grid_offset], sizeof grid);
   scratch_bytes_ = code.scratch_bytes_for(grid);
 
+  tile_width_ = grid.tile[0];
   float threads = 1;
   threads_per_unit_ = 1;
   for (int axis = 0; axis < HCAMP_AXES; ++axis) {
@@ -57,7 +59,7 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
   const float expected = threads * code.nanoseconds_per_thread.load(std::memory_order_relaxed);
   is_brief_ = expected > 0 && expected < brief_nanoseconds;
   const auto cores = static_cast<float>(core_count());
-  const float most = cores * most_chunks_per_core;
+  const float most = cores * (code.runs_in_strips ? most_strips_per_core : most_chunks_per_core);
   const float wanted =
       expected > 0 ? std::clamp(expected / least_chunk_nanoseconds, cores, most) : most;
   split(in_parallel && !is_brief_ && core_count() > 1 ? static_cast<std::size_t>(wanted) : 1);
@@ -66,8 +68,9 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
 /// What the kernel runs together: a group's lanes, and some rows of threads or tiles.
 std::int64_t kernel_job::grain_of(int axis) const {
   constexpr std::int64_t band = 8;
+  // Whole tiles that make up a strip.
   if (axis == 0 && code_->is_tiled)
-    return 1;
+    return code_->runs_in_strips ? divide_up(code_->lanes, tile_width_) : 1;
   if (axis == 0) {
     // Groups that take turns like long runs, but not at the price of idle cores.
     constexpr std::int64_t widest_group = 64;
@@ -82,13 +85,13 @@ std::int64_t kernel_job::grain_of(int axis) const {
   return axis == 1 && rows >= 4 * band ? band : axis == 1 && rows >= 2 * band ? band / 2 : 1;
 }
 
-/// Cuts the slowest axes first, so that each box is a long run of memory.
+/// Cuts the slowest axes first, so that each box is a long run of memory, unless it is to be tall.
 void kernel_job::split(std::size_t wanted_chunks) {
   chunks = 1;
   // The divisions would be a tenth of a brief launch.
   if (wanted_chunks == 1)
     return;
-  for (int axis = HCAMP_AXES - 1; axis >= 0; --axis) {
+  for (const int axis : code_->runs_in_strips ? std::array{2, 0, 1} : std::array{2, 1, 0}) {
     const std::int64_t grain = grain_of(axis);
     const auto pieces = static_cast<std::int64_t>(std::max<std::size_t>(1, wanted_chunks / chunks));
     box_size_[axis] = divide_up(divide_up(units_[axis], pieces), grain) * grain;

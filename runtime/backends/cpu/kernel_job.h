@@ -26,6 +26,7 @@ struct kernel final : backend::kernel {
   std::size_t thread_scratch_bytes = 0;
   unsigned lanes = 1;
   bool is_tiled = false;
+  bool runs_in_strips = false;
   bool is_checked = false;
   bool may_wait_for_host = false;
   /// A cautious estimate from earlier launches; 0 before the first.
@@ -50,6 +51,7 @@ private:
   kernel* code_ = nullptr;
   aligned_bytes arguments_;
   std::size_t scratch_bytes_ = 0;
+  std::int64_t tile_width_ = 1;
   float threads_per_unit_ = 1;
   bool is_brief_ = false;
   std::array<std::int64_t, HCAMP_AXES> units_{}; ///< Tiles, or threads if untiled.

@@ -60,7 +60,9 @@ enum hcamp_capture_flags {
   HCAMP_CAPTURE_WRITTEN = 1, ///< The kernel may store to the view's elements.
   HCAMP_CAPTURE_ARRAY = 2,
   HCAMP_CAPTURE_NEVER_READ = 4, ///< The kernel loads none of the view's elements.
-  HCAMP_CAPTURE_TEXTURE = 8
+  HCAMP_CAPTURE_TEXTURE = 8,
+  /// Where another captured view shares elements with this one, the fallback must run.
+  HCAMP_CAPTURE_APART = 16
 };
 
 /// A part of the kernel object that the runtime must patch or check before a launch.
@@ -121,7 +123,9 @@ enum hcamp_kernel_flags {
   /// Threads spend different times in a loop, so a GPU's warps should be patches and not rows.
   HCAMP_KERNEL_UNEVEN = 16,
   /// A loop may wait for what the host stores through a pointer. Format 1 does not say.
-  HCAMP_KERNEL_POLLS = 32
+  HCAMP_KERNEL_POLLS = 32,
+  /// On a CPU, the rows of a box share work, so boxes should be tall.
+  HCAMP_KERNEL_IN_STRIPS = 64
 };
 
 enum { HCAMP_WAVEFRONT_THREADS = 64 };

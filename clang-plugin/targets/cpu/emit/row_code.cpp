@@ -11,7 +11,7 @@ namespace hcamp::compiler::cpu {
 
 row_code make_row_code(region_plan plan, region_analysis& analysis,
                        const kernel_interface& interface, const instruction_set& processor,
-                       bool reports) {
+                       std::uint64_t panel_offset, bool reports) {
   llvm::Function& region = analysis.function;
   row_code code;
   code.full = &region;
@@ -36,7 +36,9 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
     if (plan.stream.aligned != nullptr)
       code.lead = make_lead(*plan.stream.aligned);
 
-    if (plan.block)
+    const bool has_panel = !plan.panel.loads.empty();
+    const bool reports_panel = has_panel && std::exchange(reports, false);
+    if (plan.block && !has_panel)
       code.block = widen_as({.group = *plan.block});
     code.full = plan.has_full_groups
                     ? widen_as({.group = {plan.lanes}, .known = plan.inside.shapes})
@@ -47,6 +49,15 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
     if (plan.rest_lanes != 0)
       code.rest = plan.rest_lanes == 1 ? &region
                                        : widen_as({.group = {plan.rest_lanes}, .is_partial = true});
+    if (has_panel) {
+      const auto [filler, reader] =
+          make_panel_versions(region, plan.panel, panel_offset, plan.block->row_lanes);
+      code.panel_offset = panel_offset;
+      code.panel_filler =
+          widen(*filler, {.group = {plan.block->row_lanes}, .is_partial = true}, processor);
+      code.block = widen(*reader, {.group = *plan.block, .reports = reports_panel}, processor);
+      code.block_rest = widen(*reader, {.group = *plan.block, .is_partial = true}, processor);
+    }
   }
   code.plan = std::move(plan);
   return code;

@@ -10,6 +10,9 @@ namespace hcamp::compiler::cpu {
 struct row_code {
   region_plan plan;
   llvm::Function* block = nullptr;
+  llvm::Function* block_rest = nullptr; ///< These two are for a panel, and run active_lanes.
+  llvm::Function* panel_filler = nullptr;
+  std::uint64_t panel_offset = 0;
   llvm::Function* full = nullptr; ///< If the plan has an interior, it runs only there.
   llvm::Function* border = nullptr;
   llvm::Function* rest = nullptr;
@@ -20,7 +23,7 @@ struct row_code {
 /// If `reports` is set, gives a remark on each slow operation. This ends the use of `analysis`.
 row_code make_row_code(region_plan plan, region_analysis& analysis,
                        const kernel_interface& interface, const instruction_set& processor,
-                       bool reports);
+                       std::uint64_t panel_offset, bool reports);
 
 /// After make_row_code for all regions of the module.
 void let_groups_take_turns(llvm::Module& module, llvm::ArrayRef<row_code> rows);

@@ -15,9 +15,10 @@ using axes = std::array<llvm::Value*, HCAMP_AXES>;
 class entry_builder {
 public:
   entry_builder(llvm::Function& entry, const region_set& regions, llvm::ArrayRef<row_code> rows,
-                const kernel_interface& interface, const instruction_set& processor)
+                const kernel_interface& interface, const launch_axes& launch,
+                const instruction_set& processor)
       : builder_(entry.getContext(), {}, processor), entry_(entry), regions_(regions), rows_(rows),
-        interface_(interface) {}
+        interface_(interface), launch_(launch) {}
 
   void build() {
     builder_.SetInsertPoint(llvm::BasicBlock::Create(entry_.getContext(), "", &entry_));
@@ -35,7 +36,7 @@ public:
     if (interface_.is_tiled())
       run_tiles(begin, end);
     else
-      run_untiled(rows_.front(), begin, end);
+      run_box(begin, end);
     builder_.CreateRetVoid();
   }
 
@@ -92,6 +93,53 @@ private:
     });
   }
 
+  /// Turns the launch's box into those of the region's own axes.
+  void run_box(axes begin, axes end) {
+    extent_ = read_grid(offsetof(hcamp_grid, extent));
+    const axes tile = read_grid(offsetof(hcamp_grid, tile));
+    for (unsigned axis = 0; launch_.joins_tiles && axis < HCAMP_AXES; ++axis) {
+      begin[axis] = builder_.CreateMul(begin[axis], tile[axis]);
+      end[axis] = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, extent_[axis],
+                                                 builder_.CreateMul(end[axis], tile[axis]));
+    }
+    if (launch_.source == launch_axes::rows::as_launched)
+      return run_untiled(rows_.front(), begin, end);
+    llvm::Value* const length = builder_.CreateCall(launch_.row_length, arguments_);
+    if (launch_.source == launch_axes::rows::of_flat_index)
+      return run_flat_rows(begin[0], end[0], length);
+    extent_ = {length, extent_[0], extent_[2]};
+    run_untiled(
+        rows_.front(), {builder_.getInt32(0), begin[0]},
+        {builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, length, builder_.getInt32(0)),
+         end[0]});
+  }
+
+  /// Runs a part of a row, or all the whole rows that follow, until the box is done.
+  void run_flat_rows(llvm::Value* begin, llvm::Value* end, llvm::Value* length) {
+    // With rows to spare, every box moves its ends to the start of a band.
+    constexpr unsigned band = 8, many_rows = 256;
+    llvm::Value* const grain = builder_.CreateSelect(
+        builder_.CreateICmpUGE(builder_.CreateUDiv(extent_[0], length),
+                               builder_.getInt32(many_rows)),
+        builder_.CreateMul(length, builder_.getInt32(band)), builder_.getInt32(1));
+    for (llvm::Value** place : {&begin, &end})
+      *place =
+          builder_.CreateSelect(builder_.CreateICmpEQ(*place, extent_[0]), *place,
+                                builder_.CreateSub(*place, builder_.CreateURem(*place, grain)));
+    loop_with_steps(begin, end, [&](llvm::Value* flat) {
+      llvm::Value* const x = builder_.CreateURem(flat, length);
+      llvm::Value* const y = builder_.CreateUDiv(flat, length);
+      llvm::Value* const left = builder_.CreateNSWSub(end, flat);
+      llvm::Value* const width = least(left, builder_.CreateNSWSub(length, x));
+      llvm::Value* const height =
+          builder_.CreateSelect(builder_.CreateICmpEQ(width, length),
+                                builder_.CreateUDiv(left, length), builder_.getInt32(1));
+      run_untiled(rows_.front(), {x, y},
+                  {builder_.CreateNSWAdd(x, width), builder_.CreateNSWAdd(y, height)});
+      return builder_.CreateNSWMul(width, height);
+    });
+  }
+
   void run_untiled(const row_code& code, const axes& begin, const axes& end) {
     if (code.narrow == nullptr)
       return run_wide_rows(code, begin, end);
@@ -114,8 +162,7 @@ private:
   void run_wide_rows(const row_code& code, const axes& begin, const axes& end) {
     if (code.plan.stream.streamed_bytes == 0)
       return run_threads(code, begin, end);
-    arguments_[output_path] =
-        choose_store_path(builder_, code.plan.stream, read_grid(offsetof(hcamp_grid, extent)));
+    arguments_[output_path] = choose_store_path(builder_, code.plan.stream, extent_);
     run_threads(code, begin, end);
     builder_.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {});
   }
@@ -188,6 +235,8 @@ private:
     llvm::Value* const bottom = whole_blocks_end(1, height);
     llvm::Value* const right = whole_blocks_end(0, lanes);
     arguments_[row_slots] = rows_.size() == 1 ? builder_.getInt32(lanes) : threads_[0];
+    if (code.panel_filler != nullptr)
+      return run_strips(code, begin, end);
     // Going down first keeps the columns that the rows share in the cache.
     loop(begin[0], right, lanes, [&, height = height](llvm::Value* x) {
       loop(begin[1], bottom, height, [&](llvm::Value* y) {
@@ -200,6 +249,52 @@ private:
         llvm::Value* const has_blocks = builder_.CreateICmpSLT(arguments_[thread_y], bottom);
         run_row(code, builder_.CreateSelect(has_blocks, right, begin[0]), end[0]);
       });
+  }
+
+  /// A strip's rows run one by one until one of them has filled the panel, and then in blocks.
+  void run_strips(const row_code& code, const axes& begin, const axes& end) {
+    const unsigned lanes = code.plan.block->row_lanes;
+    llvm::Value* const height = builder_.getInt32(code.plan.block->rows);
+    llvm::Value* const panel = builder_.CreateConstInBoundsGEP1_64(
+        builder_.getInt8Ty(), arguments_[scratch_memory], code.panel_offset);
+    llvm::Type* const flags = llvm::FixedVectorType::get(builder_.getInt32Ty(), lanes);
+    loop_with_steps(begin[0], end[0], [&](llvm::Value* x) {
+      llvm::Value* const width = least(builder_.CreateNSWSub(end[0], x), builder_.getInt32(lanes));
+      arguments_[tile_x] = x;
+      const auto run_blocks_from = [&](llvm::Value* top, llvm::Value* rows) {
+        loop(top, builder_.CreateNSWAdd(top, rows), code.plan.block->rows, [&](llvm::Value* y) {
+          arguments_[thread_y] = y;
+          builder_.choose(
+              builder_.CreateICmpEQ(width, builder_.getInt32(lanes)),
+              [&] { return call(code.block, x), nullptr; },
+              [&] { return call(code.block_rest, x), nullptr; });
+        });
+        return rows;
+      };
+      loop_with_steps(begin[1], end[1], [&](llvm::Value* y) {
+        llvm::Value* const rows =
+            builder_.CreateAnd(builder_.CreateNSWSub(end[1], y), builder_.CreateNeg(height));
+        arguments_[thread_y] = y;
+        arguments_[active_lanes] = width;
+        const auto fill = [&] {
+          builder_.CreateAlignedStore(llvm::Constant::getNullValue(flags), panel,
+                                      llvm::Align(cache_line_bytes));
+          call(code.panel_filler, x);
+          return builder_.CreateAddReduce(
+              builder_.CreateAlignedLoad(flags, panel, llvm::Align(cache_line_bytes)));
+        };
+        llvm::Value* const filled =
+            builder_.choose(builder_.CreateIsNotNull(rows), fill, [&] { return rows; });
+        return builder_.choose(
+            builder_.CreateICmpEQ(filled, width), [&] { return run_blocks_from(y, rows); },
+            [&] {
+              arguments_[thread_y] = y;
+              run_row(code, x, builder_.CreateNSWAdd(x, width));
+              return builder_.getInt32(1);
+            });
+      });
+      return width;
+    });
   }
 
   void run_aligned_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
@@ -395,14 +490,17 @@ private:
   const region_set& regions_;
   llvm::ArrayRef<row_code> rows_;
   const kernel_interface& interface_;
+  const launch_axes& launch_;
   std::array<llvm::Value*, thread_parameter_count> arguments_{};
   axes threads_{};
+  axes extent_{};
 };
 
 } // namespace
 
 llvm::Function* build_entry(const region_set& regions, llvm::ArrayRef<row_code> rows,
-                            const kernel_interface& interface, const instruction_set& processor) {
+                            const kernel_interface& interface, const launch_axes& axes,
+                            const instruction_set& processor) {
   llvm::Function& first = *regions.regions.front();
   llvm::IRBuilder<> types(first.getContext());
   llvm::Function* const entry = llvm::Function::Create(
@@ -421,7 +519,7 @@ llvm::Function* build_entry(const region_set& regions, llvm::ArrayRef<row_code> 
   entry->setUWTableKind(llvm::UWTableKind::Default);
   if (const llvm::DISubprogram* const scope = first.getSubprogram())
     entry->setSubprogram(llvm::MDNode::replaceWithDistinct(scope->clone()));
-  entry_builder(*entry, regions, rows, interface, processor).build();
+  entry_builder(*entry, regions, rows, interface, axes, processor).build();
   return entry;
 }
 

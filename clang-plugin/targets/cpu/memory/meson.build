@@ -1,6 +1,7 @@
 cpu_sources += files(
   'index_pattern.cpp',
   'overlap_checks.cpp',
+  'panels.cpp',
   'prefetching.cpp',
   'record_accesses.cpp',
   'record_loops.cpp',

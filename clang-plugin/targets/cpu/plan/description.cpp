@@ -14,9 +14,10 @@ std::string describe(const region_plan& plan, const instruction_set& processor) 
       "runs {0}{1} at a time on {2}{3}{4}", rows > 1 ? std::to_string(rows) + " rows of " : "",
       in_row > 1 ? std::to_string(in_row) + " threads" : "one thread",
       processor.machine->getTargetCPU(),
-      plan.turns                ? ", in groups that take turns at its loop"
-      : plan.block && rows == 1 ? ", column by column"
-                                : "",
+      plan.turns                  ? ", in groups that take turns at its loop"
+      : plan.block && rows == 1   ? ", column by column"
+      : !plan.panel.loads.empty() ? ", and loads what its rows share once"
+                                  : "",
       plan.bound.evaluate != nullptr ? ", and skips those that its guard excludes" : "");
 }
 
@@ -34,6 +35,7 @@ llvm::raw_ostream& operator<<(llvm::raw_ostream& stream, const region_plan& plan
     line(name, count);
   line("rows in a block", plan.block ? plan.block->rows : 0);
   line("lanes in a block's row", plan.block ? plan.block->row_lanes : 0);
+  line("loads from a panel", plan.panel.loads.size());
   line("lanes", plan.has_full_groups ? plan.lanes : 0);
   line("unrolled groups", plan.unrolled_groups);
   line("lanes in a rest", plan.rest_lanes);

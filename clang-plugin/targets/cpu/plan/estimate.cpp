@@ -159,8 +159,9 @@ private:
       rounds = std::min(rounds > 0 ? rounds : costs_.iterations, costs_.iterations);
     const double idling = idling_in(loop);
     if (loop.isInnermost())
-      round.scalar = std::max(round.scalar, carried_latency(loop));
-    sum.scalar += rounds * round.scalar;
+      round.latency = carried_latency(loop);
+    sum.latency += rounds * round.latency;
+    sum.scalar += rounds * std::max(round.scalar, round.latency);
     sum.vector += rounds * idling * round.vector;
     sum.atomics += rounds * idling * round.atomics;
   }

@@ -169,6 +169,8 @@ std::vector<prefetch> plan_prefetches(region_analysis& analysis, const stream_li
   const bool runs_along_rows = !plan.block && (!interface.is_tiled() || interface.rank == 1);
   prefetch_planner planner(analysis);
   for (const access* stream : streams) {
+    if (llvm::is_contained(plan.panel.loads, stream->instruction))
+      continue;
     if (const llvm::Loop* const loop = stream->loop) {
       const bool is_slow = is_slow_to_repeat(*loop);
       if (plan.turns

@@ -41,7 +41,7 @@ public:
     choose_row();
     plan_.cost = estimate_region(analysis_, processor_);
     if (is_tuned() && plan_.bound.evaluate == nullptr)
-      plan_.block = choose_block(analysis_, likely_row(), likely_length(interface_, 1), processor_);
+      choose_blocks();
     plan_.reason_for_scalar = reason_for_scalar();
     if (!plan_.reason_for_scalar.empty()) {
       plan_.block.reset();
@@ -61,7 +61,7 @@ public:
     }
     if (plan_.has_full_groups && plan_.unrolled_groups == 0 &&
         (has_rest() || plan_.block || plan_.inside.length != nullptr))
-      plan_.rest_lanes = is_tuned() ? std::min(plan_.lanes, processor_.register_lanes) : 1;
+      plan_.rest_lanes = is_tuned() ? lanes_of_rest() : 1;
     return plan_;
   }
 
@@ -71,6 +71,14 @@ private:
   unsigned likely_row() const { return row_.value_or(likely_length(interface_, 0)); }
   bool has_rest() const { return !row_ || *row_ % plan_.lanes != 0; }
 
+  /// One register, or as many as keep busy while its loops wait for their own results.
+  unsigned lanes_of_rest() const {
+    unsigned lanes = processor_.register_lanes;
+    while (lanes < plan_.lanes && lanes * plan_.cost.vector < plan_.cost.latency)
+      lanes *= 2;
+    return std::min(lanes, plan_.lanes);
+  }
+
   void choose_row() {
     if (interface_.is_tiled() && is_enabled(pass::row_bounds))
       plan_.bound = find_row_bound(region_);
@@ -79,10 +87,18 @@ private:
                                   interface_.tile[0]);
   }
 
+  void choose_blocks() {
+    panel_plan panel = plan_panel(analysis_, interface_);
+    plan_.block = choose_block(analysis_, likely_row(), likely_length(interface_, 1),
+                               !panel.loads.empty(), processor_);
+    if (plan_.block)
+      plan_.panel = std::move(panel);
+  }
+
   llvm::StringRef reason_for_scalar() const {
     // Vector code also streams and prefetches, which the estimate leaves out.
     constexpr double margin = 1.3;
-    if (!is_enabled(pass::scalar_regions))
+    if (!is_enabled(pass::scalar_regions) || !plan_.panel.loads.empty())
       return "";
     if (llvm::any_of(analysis_.accesses(), [](const access& each) {
           return llvm::isa<llvm::AtomicCmpXchgInst>(each.instruction) && each.loop != nullptr &&
@@ -167,6 +183,13 @@ private:
 
 } // namespace
 
+panel_plan plan_panel(const region_analysis& analysis, const kernel_interface& interface) {
+  return !interface.is_tiled() && interface.rank > 1 && !interface.is_fallback &&
+                 is_enabled(pass::panels)
+             ? find_shared_loads(analysis, interface)
+             : panel_plan();
+}
+
 region_plan plan_region(region_analysis& analysis, bool shares_tile,
                         const kernel_interface& interface, const instruction_set& processor) {
   return region_planner(analysis, shares_tile, interface, processor).run();
@@ -178,6 +201,7 @@ kernel_plan plan_kernel(region_analysis& analysis, const kernel_interface& inter
   const estimate cost = estimate_region(analysis, processor);
   // The rest is spread over the lanes, and counts here as if it were not.
   plan.avoids_wide_registers = 2 * cost.atomics > cost.scalar && is_enabled(pass::narrow_registers);
+  plan.has_panel = !plan_panel(analysis, interface).loads.empty();
   // A shorter row is not worth a prefetch.
   constexpr unsigned floats_in_line = cache_line_bytes / sizeof(float);
   if (interface.rank > 1 && likely_length(interface, 0) >= floats_in_line &&

@@ -5,6 +5,7 @@
 
 #include "ir/kernel.h"
 #include "targets/cpu/borders/interior.h"
+#include "targets/cpu/memory/panels.h"
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/memory/streaming.h"
 #include "targets/cpu/memory/turn_taking.h"
@@ -23,6 +24,7 @@ struct region_plan {
   llvm::StringRef reason_for_scalar;
 
   std::optional<lane_group> block; ///< Spans several rows, or runs down the columns.
+  panel_plan panel;                ///< For the blocks, if it has loads.
   bool has_full_groups = true;
   unsigned lanes = 1;
   /// If not 0, a row is this many groups, and small enough to need no loop.
@@ -40,6 +42,8 @@ struct region_plan {
   std::vector<prefetch> prefetches;
 };
 
+panel_plan plan_panel(const region_analysis& analysis, const kernel_interface& interface);
+
 /// `shares_tile` says that the kernel has other regions.
 region_plan plan_region(region_analysis& analysis, bool shares_tile,
                         const kernel_interface& interface, const instruction_set& processor);
@@ -48,6 +52,7 @@ region_plan plan_region(region_analysis& analysis, bool shares_tile,
 struct kernel_plan {
   /// Lanes spend their time one by one, and 512-bit registers slow that on some processors.
   bool avoids_wide_registers = false;
+  bool has_panel = false;
   std::vector<prefetch> prefetches;
 };
 

@@ -15,7 +15,7 @@ namespace {
 constexpr unsigned column_strip = 16;
 
 /// Roughly the registers that the loop's varying values take at one register's width.
-unsigned register_pressure(const llvm::Loop& loop, const shape_analysis& shapes) {
+unsigned register_pressure(const llvm::Loop& loop, const shape_analysis& shapes, bool has_panel) {
   const auto registers_for = [&](const llvm::Value* value) {
     if (!shapes.of(value).is_varying())
       return 0U;
@@ -33,15 +33,15 @@ unsigned register_pressure(const llvm::Loop& loop, const shape_analysis& shapes)
         if (!llvm::isa<llvm::PHINode>(instruction) && loop.isLoopInvariant(operand) &&
             inputs.insert(operand).second)
           read_only += registers_for(operand);
-  // An input can stay in memory at little cost.
-  return carried + read_only / 2;
+  // An input can stay in memory at little cost, and a panel needs no addresses.
+  return carried + (has_panel ? 0 : read_only / 2);
 }
 
-unsigned registers_that_fit(const control_flow& flow, const shape_analysis& shapes, unsigned wanted,
-                            const instruction_set& processor) {
+unsigned registers_that_fit(const control_flow& flow, const shape_analysis& shapes, bool has_panel,
+                            unsigned wanted, const instruction_set& processor) {
   for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder())
     while (loop->isInnermost() && wanted > 1 &&
-           wanted * register_pressure(*loop, shapes) > processor.registers * 3 / 4)
+           wanted * register_pressure(*loop, shapes, has_panel) > processor.registers * 3 / 4)
       wanted /= 2;
   return wanted;
 }
@@ -200,13 +200,14 @@ std::optional<lane_group> square_for_columns(const region_analysis& analysis, un
 
 unsigned choose_lanes(const region_analysis& analysis, unsigned row,
                       const instruction_set& processor) {
-  const control_flow& flow = analysis.flow;
-  const shape_analysis& shapes = analysis.shapes;
+  // It takes four registers of lanes to fill one with bytes.
+  const bool moves_bytes = llvm::any_of(analysis.accesses(), [](const access& each) {
+    return each.view && each.bytes == 1 && each.along_row.stride != 0;
+  });
+  const unsigned usual = moves_bytes || waits_for_results(analysis, processor.costs) ? 4 : 2;
   const unsigned registers =
-      registers_that_fit(flow, shapes,
-                         registers_for_row_walks(analysis).value_or(
-                             waits_for_results(analysis, processor.costs) ? 4 : 2),
-                         processor);
+      registers_that_fit(analysis.flow, analysis.shapes, false,
+                         registers_for_row_walks(analysis).value_or(usual), processor);
   const unsigned wanted = std::clamp(lanes_within_periods(analysis), processor.register_lanes,
                                      processor.register_lanes * registers);
   const unsigned lanes = lanes_in_row(row, wanted, processor);
@@ -214,7 +215,7 @@ unsigned choose_lanes(const region_analysis& analysis, unsigned row,
 }
 
 std::optional<lane_group> choose_block(const region_analysis& analysis, unsigned row, unsigned rows,
-                                       const instruction_set& processor) {
+                                       bool has_panel, const instruction_set& processor) {
   if (rows == 1)
     return std::nullopt;
   const control_flow& flow = analysis.flow;
@@ -235,17 +236,21 @@ std::optional<lane_group> choose_block(const region_analysis& analysis, unsigned
       }))
     return std::nullopt;
 
-  const bool shares_loads = rows_share_loads(analysis);
+  const bool shares_loads = has_panel || rows_share_loads(analysis);
   const bool diverges =
       llvm::any_of(loops, [&](const llvm::Loop* loop) { return shapes.diverges(loop); });
-  const unsigned registers = registers_that_fit(flow, shapes,
-                                                shares_loads && !diverges                      ? 8
-                                                : waits_for_results(analysis, processor.costs) ? 4
-                                                                                               : 1,
-                                                processor);
+  // The threads' own locals have room for one group.
+  const bool is_double = has_panel && analysis.function.getArg(thread_slot)->use_empty();
+  const unsigned wanted = is_double && processor.registers > 16          ? 16
+                          : shares_loads && !diverges                    ? 8
+                          : waits_for_results(analysis, processor.costs) ? 4
+                                                                         : 1;
+  const unsigned registers = registers_that_fit(flow, shapes, has_panel, wanted, processor);
   const unsigned lanes = registers * processor.register_lanes;
   const unsigned wanted_in_row =
-      shares_loads || diverges ? std::max(lanes / 4, processor.register_lanes) : lanes;
+      shares_loads || diverges
+          ? std::clamp(lanes / 4, processor.register_lanes, 2 * processor.register_lanes)
+          : lanes;
   constexpr unsigned most_rows = 8;
   lane_group block;
   block.row_lanes = lanes_in_row(row, wanted_in_row, processor);

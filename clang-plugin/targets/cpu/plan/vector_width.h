@@ -17,6 +17,6 @@ unsigned choose_lanes(const region_analysis& analysis, unsigned row,
 /// because one is too short to fill the registers, or because a square of threads diverges less.
 /// Such groups run down the columns first, so a transposed access gets one of a single row.
 std::optional<lane_group> choose_block(const region_analysis& analysis, unsigned row, unsigned rows,
-                                       const instruction_set& processor);
+                                       bool has_panel, const instruction_set& processor);
 
 } // namespace hcamp::compiler::cpu

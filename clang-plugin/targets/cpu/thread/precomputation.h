@@ -24,6 +24,11 @@ llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder,
 /// Whether the value is the same for a whole row, and can be computed before the row runs.
 bool is_known_in_advance(const llvm::Value& value);
 
+inline bool is_same_in_launch(const llvm::Value& value) {
+  std::optional<parameter_set> inputs = inputs_of(value);
+  return inputs && inputs->reset(argument_block).none();
+}
+
 using value_source = llvm::function_ref<llvm::Value*(llvm::Value*)>;
 
 /// Makes a function with the region's parameters, which gives the 32-bit number that `compute`

@@ -41,13 +41,13 @@ public:
 
 private:
   void bind_parameters(bool is_partial) {
-    llvm::Constant* const lane_numbers = builder_.steps(builder_.getInt32Ty(), 1);
     for (const auto& [from, to] : llvm::zip(scalar_.args(), wide_.args()))
       values_[&from] = shapes_.of(&from).is_linear() ? position_values(to, shapes_.of(&from).stride)
                                                      : lane_values{&to, nullptr, nullptr};
     if (is_partial)
-      entry_mask_ =
-          builder_.CreateICmpSLT(lane_numbers, builder_.broadcast(wide_.getArg(active_lanes)));
+      entry_mask_ = builder_.CreateICmpSLT(
+          builder_.CreateAnd(builder_.steps(builder_.getInt32Ty(), 1), builder_.row_lanes - 1),
+          builder_.broadcast(wide_.getArg(active_lanes)));
   }
 
   lane_values position_values(llvm::Argument& parameter, std::int64_t stride) {

@@ -14,7 +14,7 @@ namespace hcamp::compiler::cpu {
 
 struct widening {
   lane_group group;
-  /// Only the first active_lanes lanes of the one row run, and there must be at least one.
+  /// Only the first active_lanes lanes of each row run, and there must be at least one.
   bool is_partial = false;
   /// Instructions of the region whose shapes are known to hold for all lanes. See interior.h.
   shape_map known = shape_map();

@@ -1,0 +1,37 @@
+/// \file
+/// Gives a kernel without barriers the axes that suit lanes and rows, however it was launched.
+///
+/// Expects: a thread function that still has its locals.
+#pragma once
+
+#include "targets/cpu/thread/region_analysis.h"
+
+namespace hcamp::compiler::cpu {
+
+/// How the launch's boxes become those of the function.
+struct launch_axes {
+  enum class rows : std::uint8_t {
+    as_launched,
+    of_flat_index, ///< The launch's one axis is cut into rows.
+    of_loop        ///< Each of the launch's threads is a row.
+  };
+
+  bool joins_tiles = false;
+  rows source = rows::as_launched;
+  llvm::Function* row_length = nullptr; ///< Takes the function's parameters.
+};
+
+/// Tries the three passes below. `interface` then describes the function, and not the launch.
+launch_axes choose_axes(llvm::Function& body, kernel_interface& interface);
+
+/// If the kernel uses only global indices, its tiles mean nothing. Gives whether it is untiled now.
+bool join_tiles(llvm::Function& body, kernel_interface& interface);
+
+/// For a loop that indexes by `i / n` and `i % n`: makes these y and x. Gives the row_length.
+llvm::Function* cut_into_rows(llvm::Function& body);
+
+/// For a thread that only walks along a row, with iterations that do not depend on each other:
+/// makes the loop x and the thread y. Gives the row_length, and has the launch keep views apart.
+llvm::Function* spread_loop(llvm::Function& body, kernel_interface& interface);
+
+} // namespace hcamp::compiler::cpu
