@@ -14,7 +14,12 @@ subdir('regions')
 subdir('support')
 subdir('trace')
 
-runtime_dependencies = [dependency('boost'), dependency('threads'), dependency('dl')]
+runtime_dependencies = [
+  dependency('boost'),
+  dependency('dl'),
+  dependency('nlohmann_json'),
+  dependency('threads'),
+]
 subdir('checker')
 
 # All but the search for GPUs, which the runtime's tests replace.

@@ -5,6 +5,7 @@
 
 #include "harness/catalogue.h"
 #include "sides/cuda_kernels.h"
+#include "sides/timed_device.h"
 
 #include <stdexcept>
 
@@ -20,9 +21,9 @@ inline void check(cudaError_t status) {
     throw std::runtime_error(cudaGetErrorString(status));
 }
 
-class device {
+class device : public timed_device<device> {
 public:
-  device(const target& where, stopwatch& watch) : watch(watch) {
+  device(const target& where, stopwatch& watch) : timed_device(watch) {
     check(cudaSetDevice(where.cuda_device));
   }
 
@@ -34,7 +35,7 @@ public:
   /// Outputs are copied in too, so that their poison reaches the GPU.
   template <class T, class... Ints> auto write(std::vector<T>& host, Ints... extents) {
     const auto view = copy_of(host, extents...);
-    last_steps.push_back([&host, view] {
+    afterwards([&host, view] {
       check(cudaMemcpy(host.data(), view.data, host.size() * sizeof(T), cudaMemcpyDeviceToHost));
     });
     return view;
@@ -60,15 +61,6 @@ public:
 
   void keep(std::shared_ptr<void> resource) { resources.push_back(std::move(resource)); }
 
-  void measure(const std::function<void()>& launch) {
-    watch.measure([&] {
-      launch();
-      wait();
-    });
-    for (const auto& step : last_steps)
-      step();
-  }
-
   cudaStream_t queue = nullptr;
 
 private:
@@ -82,9 +74,7 @@ private:
     }
   }
 
-  stopwatch& watch;
   std::vector<std::shared_ptr<void>> resources;
-  std::vector<std::function<void()>> last_steps;
 };
 
 } // namespace with_cuda

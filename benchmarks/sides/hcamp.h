@@ -4,6 +4,7 @@
 #pragma once
 
 #include "harness/catalogue.h"
+#include "sides/timed_device.h"
 
 #ifdef BENCHMARK_HC
 #include <hc.hpp>
@@ -50,12 +51,12 @@ using dialect::array_view, dialect::extent, dialect::index, dialect::tiled_index
 using dialect::atomic_compare_exchange, dialect::atomic_fetch_add, dialect::parallel_for_each;
 
 /// Gives a workload its views and its queue. A view without extents has rank 1.
-class device {
+class device : public timed_device<device> {
 public:
   device(const target& where, stopwatch& watch)
-      : queue(dialect::accelerator(std::wstring(where.path.begin(), where.path.end()))
-                  .get_default_view()),
-        watch(watch) {}
+      : timed_device(watch),
+        queue(dialect::accelerator(std::wstring(where.path.begin(), where.path.end()))
+                  .get_default_view()) {}
 
   template <class T, class... Ints> auto read(const std::vector<T>& host, Ints... extents) {
     return view_of(host.data(), host.size(), extents...);
@@ -78,17 +79,6 @@ public:
 
   void wait() { queue.wait(); }
   void count_bytes(std::size_t bytes) { watch.data_bytes += bytes; }
-  void afterwards(std::function<void()> step) { last_steps.push_back(std::move(step)); }
-
-  /// Times `launch` and the wait for it.
-  void measure(const std::function<void()>& launch) {
-    watch.measure([&] {
-      launch();
-      wait();
-    });
-    for (const auto& step : last_steps)
-      step();
-  }
 
   dialect::accelerator_view queue;
 
@@ -100,9 +90,6 @@ private:
     else
       return array_view<T, sizeof...(Ints)>(extents..., data);
   }
-
-  stopwatch& watch;
-  std::vector<std::function<void()>> last_steps;
 };
 
 } // namespace checked_amp

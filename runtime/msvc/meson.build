@@ -8,6 +8,8 @@ msvc_runtime = static_library(
   'scan.cpp',
   'text_files.cpp',
   'updated_text.cpp',
+  'utf8.cpp',
+  dependencies: dependency('boost'),
   gnu_symbol_visibility: 'hidden',
   override_options: unity,
 )

@@ -1,6 +1,6 @@
 #include "trace/chrome_file.h"
 
-#include <boost/nowide/utf/convert.hpp>
+#include <nlohmann/json.hpp>
 
 #include <array>
 #include <cerrno>
@@ -18,18 +18,7 @@ constexpr std::string_view json_ending = "\n]}\n";
 
 /// A file's name may hold any bytes, but JSON must be UTF-8.
 std::string json_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char next :
-       boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size())) {
-    if (static_cast<unsigned char>(next) < ' ' || next == '"' || next == '\\') {
-      std::array<char, sizeof "\\u0000"> escape{};
-      std::snprintf(escape.data(), escape.size(), "\\u%04x", static_cast<unsigned char>(next));
-      quoted += escape.data();
-    } else {
-      quoted += next;
-    }
-  }
-  return quoted + '"';
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 /// From integers, since the program's locale may have a decimal comma.

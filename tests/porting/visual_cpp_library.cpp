@@ -99,6 +99,8 @@ void check_scanning() {
   wchar_t wide[4];
   double real = 0;
   assert(swscanf_s(L"äöü 0.5", L"%s %lf", wide, 4, &real) == 2 && wide == wstring(L"äöü") && real == 0.5);
+  // Bytes that are not UTF-8 stand for themselves.
+  assert(sscanf_s("\xe4\xc3\xb6\xc3", "%ls", wide, 4) == 1 && wide == wstring(L"äöÃ"));
   assert(swscanf_s(L"abcd", L"%[a-z]", wide, 4) == 0 && wide[0] == 0);
 }
 
