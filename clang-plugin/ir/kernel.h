@@ -116,12 +116,14 @@ struct kernel_module {
 struct image {
   /// For a warning that there is no code.
   std::string gpus() const {
-    return target == HCAMP_TARGET_AMDGPU ? "gfx" + llvm::utohexstr(lanes, /*LowerCase=*/true)
-                                         : "NVIDIA GPUs";
+    return target == HCAMP_TARGET_AMDGPU
+               ? "gfx" + llvm::utohexstr(amd_processor, /*LowerCase=*/true)
+               : "NVIDIA GPUs";
   }
 
   hcamp_target target = HCAMP_TARGET_SCALAR;
   unsigned lanes = 1;
+  unsigned amd_processor = 0; ///< 0x90a for gfx90a.
   std::uint64_t scratch_bytes = 0;
   std::uint64_t thread_scratch_bytes = 0; ///< The same in all of a kernel's images for the CPU.
   std::string entry;                      ///< The name of the function to call.

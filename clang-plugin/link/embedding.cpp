@@ -110,7 +110,9 @@ private:
       entry->setLinkage(llvm::GlobalValue::InternalLinkage);
       address = entry;
     }
-    return structure({word(code.target), word(code.lanes), builder_.getInt64(bytes), address,
+    const bool is_amd = code.target == HCAMP_TARGET_AMDGPU;
+    return structure({word(code.target), word(is_amd ? code.amd_processor : code.lanes),
+                      builder_.getInt64(bytes), address,
                       text(code.absence.empty() ? code.entry : code.absence)});
   }
 

@@ -1,6 +1,7 @@
 #include "api/status.h"
 #include "devices/log_text.h"
-#include "launch/kernel_registry.h"
+#include "devices/program_kernels.h"
+#include "launch/kernel_loading.h"
 #include "launch/launch.h"
 #include "launch/variables.h"
 

@@ -1,5 +1,6 @@
 #include "api/status.h"
 #include "devices/device_list.h"
+#include "process/deferred_errors.h"
 
 using namespace hcamp::detail;
 
@@ -77,7 +78,7 @@ hcamp_status hcamp_finish_all() {
     return HCAMP_OK;
   finish_callbacks();
   return guarded("amp_uninitialize", [] {
-    if (const device_list* const list = devices_if_started())
+    if (const device_list* const list = shared_if_started<device_list>())
       list->drain();
     verdict::throw_any();
     throw_deferred_error();

@@ -1,5 +1,7 @@
 #include "api/status.h"
 
+#include "process/deferred_errors.h"
+
 #include <array>
 #include <cstdio>
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "devices/queue.h"
+#include "process/deferred_errors.h"
 #include "process/fork.h"
 #include "process/interruption.h"
 #include "support/error.h"

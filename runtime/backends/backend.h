@@ -165,8 +165,4 @@ struct discovery {
   std::vector<std::string> failures;
 };
 
-/// Finds the devices beyond the CPU's. Calls `on_start` whenever a part of a driver has started
-/// that will shut down at exit. The runtime's tests link in a definition of their own.
-discovery discover_gpus(void (*on_start)());
-
 } // namespace hcamp::detail::backend

@@ -3,20 +3,10 @@
 #include "checker/access_checks.h"
 #include "checker/buffer_watch.h"
 #include "support/error.h"
-
-#include <cstring>
+#include "support/unaligned.h"
 
 namespace hcamp::detail::checker {
 namespace {
-
-std::atomic<bool> has_registered_checked_kernel = false;
-
-template <typename T> T read_argument(const void* arguments, std::size_t offset) {
-  T value;
-  std::memcpy(static_cast<void*>(&value), static_cast<const std::byte*>(arguments) + offset,
-              sizeof(T)); // NOLINT(bugprone-sizeof-expression): T may be a pointer.
-  return value;
-}
 
 named_data describe_view(const hcamp_capture& capture, const void* arguments) {
   const auto* const view = reinterpret_cast<const hcamp_view*>(
@@ -34,18 +24,11 @@ named_data describe_view(const hcamp_capture& capture, const void* arguments) {
 
 } // namespace
 
-void note_registration(const hcamp_kernel& kernel) {
-  if (is_checked(kernel))
-    has_registered_checked_kernel = true;
-}
-
-bool has_checked_kernels() { return has_registered_checked_kernel; }
-
 class checked_launch::state {
 public:
   state(const hcamp_launch_info& info, hcamp_device& device, const void* arguments)
       : kernel_(*info.kernel), device_(device),
-        geometry_{read_argument<hcamp_grid>(arguments, kernel_.grid_offset),
+        geometry_{value_at<hcamp_grid>(arguments, kernel_.grid_offset),
                   {info.extent, info.rank},
                   kernel_.flags},
         time_(pool_->next_stamp, geometry_.most_tile_threads()), memory_(device, time_, *pool_) {}
@@ -92,7 +75,7 @@ private:
   void run_threads(const hcamp_checked_code& code, const void* arguments) {
     const std::span sites(code.sites, code.site_count);
     const auto* const log = kernel_.log_offset != 0
-                                ? read_argument<const hcamp_log*>(arguments, kernel_.log_offset)
+                                ? value_at<const hcamp_log*>(arguments, kernel_.log_offset)
                                 : nullptr;
     reporter reports(sites, geometry_, time_, names_);
     thread_scheduler threads(kernel_, code, geometry_, arguments, log, time_, reports);
@@ -116,15 +99,14 @@ private:
     memory_.add({static_cast<const std::byte*>(arguments), kernel_.argument_bytes},
                 block::origin::unshared);
     for (watched_buffer& watched : buffers_)
-      watched.watch.add_to(memory_, read_argument<std::byte*>(arguments, watched.view_offset) -
+      watched.watch.add_to(memory_, value_at<std::byte*>(arguments, watched.view_offset) -
                                         watched.buffer_offset);
     for (const hcamp_capture& capture : std::span(kernel_.captures, kernel_.capture_count))
-      names_.add(
-          capture.kind == HCAMP_CAPTURE_POINTER
-              ? named_data{capture.name, read_argument<std::uintptr_t>(arguments, capture.offset)}
-              : describe_view(capture, arguments));
+      names_.add(capture.kind == HCAMP_CAPTURE_POINTER
+                     ? named_data{capture.name, value_at<std::uintptr_t>(arguments, capture.offset)}
+                     : describe_view(capture, arguments));
     for (const hcamp_variable& variable : std::span(kernel_.variables, kernel_.variable_count)) {
-      const auto* const start = read_argument<const std::byte*>(arguments, variable.offset);
+      const auto* const start = value_at<const std::byte*>(arguments, variable.offset);
       memory_.add({start, variable.bytes}, block::origin::variable);
       names_.add({variable.name, number_of(start)});
     }
@@ -155,9 +137,7 @@ private:
 checked_launch::checked_launch(const hcamp_launch_info& info, hcamp_device& device,
                                std::byte* arguments)
     : state_(std::make_unique<state>(info, device, arguments)) {
-  const void* const address = state_.get();
-  std::memcpy(arguments + info.kernel->argument_bytes - sizeof address,
-              static_cast<const void*>(&address), sizeof address);
+  store_at(arguments, info.kernel->argument_bytes - sizeof(void*), state_.get());
 }
 
 checked_launch::~checked_launch() = default;
@@ -173,5 +153,6 @@ void checked_launch::finish(const milestone& done) { state_->finish(done); }
 
 void hcamp_check_run(const hcamp_checked_code* code, const void* arguments) {
   using namespace hcamp::detail::checker;
-  read_argument<checked_launch::state*>(arguments, code->launch_offset)->run(*code, arguments);
+  hcamp::detail::value_at<checked_launch::state*>(arguments, code->launch_offset)
+      ->run(*code, arguments);
 }

@@ -8,14 +8,6 @@
 
 namespace hcamp::detail::checker {
 
-inline bool is_checked(const hcamp_kernel& kernel) {
-  return kernel.image_count == 1 && kernel.images[0].target == HCAMP_TARGET_CHECKED;
-}
-
-void note_registration(const hcamp_kernel& kernel);
-/// Whether any file of the program was built with --check-kernels.
-bool has_checked_kernels();
-
 /// One launch of a checked kernel.
 class checked_launch {
 public:

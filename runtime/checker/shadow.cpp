@@ -1,5 +1,6 @@
 #include "checker/shadow.h"
 
+#include "process/shared_state.h"
 #include "support/error.h"
 
 #include <bit>
@@ -17,7 +18,7 @@ struct idle_pools {
 } // namespace
 
 shadow_pool::lease shadow_pool::borrow() {
-  auto& idle = immortal<idle_pools>();
+  auto& idle = shared<idle_pools>();
   const std::lock_guard lock(idle.mutex);
   if (idle.members.empty())
     return lease(new shadow_pool);
@@ -32,7 +33,7 @@ void shadow_pool::returner::operator()(shadow_pool* pool) const {
   if (pool->next_stamp >> (record::stamp_bits - 2) != 0)
     return;
   pool->spare_.merge(pool->taken_);
-  auto& idle = immortal<idle_pools>();
+  auto& idle = shared<idle_pools>();
   const std::lock_guard lock(idle.mutex);
   idle.members.push_back(std::move(owned));
 }

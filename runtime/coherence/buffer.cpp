@@ -1,8 +1,10 @@
 #include "coherence/buffer.h"
 
-#include "coherence/source_memory.h"
 #include "devices/device_list.h"
 #include "devices/verdict.h"
+#include "process/deferred_errors.h"
+#include "process/shared_state.h"
+#include "raw_memory/raw_copy.h"
 #include "support/error.h"
 #include "support/extent_text.h"
 #include "trace/purpose.h"
@@ -12,7 +14,20 @@
 namespace hcamp::detail {
 namespace {
 
-struct buffer_set {
+struct buffer_set final : life_cycle {
+  void leave_gpus() noexcept override {
+    const device_list* const list = shared_if_started<device_list>();
+    if (list == nullptr)
+      return;
+    const trace::purpose cause("the program's exit");
+    const std::lock_guard lock(mutex);
+    for (hcamp_device* gpu : list->gpus())
+      for (buffer* member : members)
+        // Data that cannot be saved stays recorded on the device, so a later use of it fails.
+        if (!gpu->is_retired())
+          ignoring_errors([&] { member->evacuate(*gpu); });
+  }
+
   std::mutex mutex;
   std::unordered_set<buffer*> members;
 };
@@ -61,14 +76,14 @@ buffer::buffer(const hcamp_buffer_info& info)
     if (source_ == HCAMP_SOURCE_DEVICE_MEMORY)
       exposed_in_ = home();
   }
-  auto& live = immortal<buffer_set>();
+  auto& live = shared<buffer_set>();
   const std::lock_guard lock(live.mutex);
   live.members.insert(this);
 }
 
 buffer::~buffer() {
   {
-    auto& live = immortal<buffer_set>();
+    auto& live = shared<buffer_set>();
     const std::lock_guard lock(live.mutex);
     live.members.erase(this);
   }
@@ -267,7 +282,7 @@ buffer::census buffer::take_census(const region& part, memory_space space) {
 }
 
 std::span<std::byte> buffer::exposed_around(const std::byte* address, memory_space space) {
-  auto& live = immortal<buffer_set>();
+  auto& live = shared<buffer_set>();
   const std::lock_guard lock(live.mutex);
   for (buffer* member : live.members) {
     // The caller is a running kernel, and whoever holds the lock may be waiting for that.
@@ -286,15 +301,9 @@ std::shared_ptr<void> buffer::exchange_checker_note(std::shared_ptr<void> note) 
   return std::exchange(checker_note_, std::move(note));
 }
 
-void buffer::evacuate_all(hcamp_device& device) noexcept {
-  auto& live = immortal<buffer_set>();
-  const std::lock_guard lock(live.mutex);
-  for (buffer* member : live.members)
-    // Data that cannot be saved stays recorded on the device, so a later use of it fails.
-    ignoring_errors([&] {
-      const auto entered = member->enter(member->whole_);
-      member->replicas_.evacuate(device);
-    });
+void buffer::evacuate(hcamp_device& device) {
+  const auto entered = enter(whole_);
+  replicas_.evacuate(device);
 }
 
 } // namespace hcamp::detail

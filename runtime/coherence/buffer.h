@@ -21,8 +21,6 @@ public:
   ~buffer();
 
   static buffer& of(hcamp_buffer* handle) { return *static_cast<buffer*>(handle); }
-  /// Moves every buffer's data off the device.
-  static void evacuate_all(hcamp_device& device) noexcept;
 
   const region& whole() const { return whole_; }
   hcamp_source source() const { return source_; }
@@ -56,6 +54,9 @@ public:
   std::byte* expose(const region& part, memory_space space);
   void refresh(const region& part);
   void discard(const region& part);
+
+  /// Moves the data off the device.
+  void evacuate(hcamp_device& device);
 
   // For the kernel checker.
 

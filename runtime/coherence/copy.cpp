@@ -1,8 +1,8 @@
 #include "coherence/copy.h"
 
 #include "coherence/buffer.h"
-#include "coherence/source_memory.h"
 #include "devices/device_list.h"
+#include "raw_memory/raw_copy.h"
 #include "support/error.h"
 #include "support/extent_text.h"
 

@@ -55,11 +55,4 @@ bool choose_host_spaces(Views& views, hcamp_device& device, Predicate may_wait) 
   return works_in_place;
 }
 
-/// As hcamp_queue::copy, for transfers from host memory that the program can write. Ordinary
-/// memory has been read when this returns, unless earlier work may be waiting for the host.
-milestone copy_from_program(hcamp_queue& queue, std::span<const backend::transfer> transfers);
-
-/// Whether the memory is neither from am_alloc nor locked.
-bool is_ordinary_memory(const void* address);
-
 } // namespace hcamp::detail

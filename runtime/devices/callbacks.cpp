@@ -1,18 +1,17 @@
 #include "devices/callbacks.h"
 
 #include "devices/queue.h"
+#include "process/exit.h"
 #include "process/fork.h"
 #include "process/interruption.h"
+#include "process/shared_state.h"
 #include "support/error.h"
 #include "support/threads.h"
 
 #include <condition_variable>
 #include <cstdio>
-#include <cstdlib>
 #include <future>
 #include <unordered_map>
-
-#include <unistd.h>
 
 namespace hcamp::detail {
 namespace {
@@ -24,8 +23,13 @@ constexpr std::chrono::seconds silent_wait{10};
 
 thread_local bool is_in_callback = false;
 
-class callback_service {
+class callback_service final : public life_cycle {
 public:
+  callback_service() { finish_callbacks_at_exit(); }
+
+  /// The callbacks so far are the parent's.
+  in_child enter_child() noexcept override { return in_child::starts_anew; }
+
   void add(milestone work, std::function<void()> callback) {
     const hcamp_queue* const key = work.queue.get();
     const std::lock_guard lock(mutex_);
@@ -35,7 +39,9 @@ public:
     ++unfinished_;
   }
 
-  void wait_for_all() {
+  void finish_callbacks() noexcept override {
+    if (is_in_callback)
+      return;
     const auto is_done = [this] { return unfinished_ == 0; };
     std::unique_lock lock(mutex_);
     // A callback may need what the interrupted code holds.
@@ -101,45 +107,12 @@ private:
   bool has_given_up_ = false;
 };
 
-std::atomic<callback_service*> current_service = nullptr;
-
-void finish_callbacks_at_exit() {
-  notice_exit();
-  if (!is_cut_off())
-    finish_callbacks();
-}
-
-/// exit() destroys its thread's objects before any static one, which a callback might be using.
-struct main_thread_exit {
-  ~main_thread_exit() { finish_callbacks_at_exit(); }
-};
-
-[[gnu::constructor]] void watch_main_thread() {
-  if (gettid() == getpid()) {
-    static thread_local const main_thread_exit watcher;
-  }
-}
-
 } // namespace
 
 void call_after(milestone work, std::function<void()> callback) {
-  callback_service* service = current_service;
-  if (service == nullptr) {
-    auto fresh = std::make_unique<callback_service>();
-    if (current_service.compare_exchange_strong(service, fresh.get())) {
-      service = fresh.release();
-      // For a program that exits from another thread.
-      std::atexit(finish_callbacks_at_exit);
-    }
-  }
-  service->add(std::move(work), std::move(callback));
+  shared<callback_service>().add(std::move(work), std::move(callback));
 }
 
-void finish_callbacks() noexcept {
-  if (callback_service* const service = current_service; service != nullptr && !is_in_callback)
-    service->wait_for_all();
-}
-
-void forget_callbacks() noexcept { current_service = nullptr; }
+void finish_callbacks() noexcept { life_cycle::each(&life_cycle::finish_callbacks); }
 
 } // namespace hcamp::detail

@@ -16,7 +16,4 @@ void call_after(milestone work, std::function<void()> callback);
 /// Waits until every callback has returned. Does nothing if called by one.
 void finish_callbacks() noexcept;
 
-/// In the child of a fork: the callbacks so far are the parent's.
-void forget_callbacks() noexcept;
-
 } // namespace hcamp::detail

@@ -1,22 +1,18 @@
 #include "devices/device_list.h"
 
 #include "backends/cpu/devices.h"
-#include "checker/checked_launch.h"
-#include "coherence/buffer.h"
-#include "launch/kernel_registry.h"
-#include "process/fork.h"
+#include "devices/gpu_discovery.h"
+#include "devices/program_kernels.h"
+#include "process/exit.h"
 #include "process/interruption.h"
 #include "support/error.h"
 #include "trace/purpose.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <tuple>
 
 namespace hcamp::detail {
 namespace {
-
-std::atomic<device_list*> started_list = nullptr;
 
 /// Sorts the accelerators that run kernels, best first.
 auto place_of(const hcamp_device* device) {
@@ -28,19 +24,13 @@ auto place_of(const hcamp_device* device) {
 
 } // namespace
 
-device_list& devices() { return immortal<device_list>(); }
-
-device_list* devices_if_started() noexcept { return started_list; }
-
 device_list::device_list() {
   add(cpu::make_host_device());
   add(cpu::make_simd_device());
   trace::start();
   hcamp_device& reference = add(cpu::make_reference_device());
 
-  // A driver shuts down at exit, before static objects that are older than it are destroyed.
-  backend::discovery found =
-      backend::discover_gpus([] { std::atexit([] { devices().retire_gpus(); }); });
+  backend::discovery found = backend::discover_gpus(leave_gpus_at_exit);
   for (std::unique_ptr<backend::device>& gpu : found.devices)
     gpus_.push_back(&add(std::move(gpu)));
   failures_ = std::move(found.failures);
@@ -50,7 +40,6 @@ device_list::device_list() {
   std::ranges::sort(ordered_, {}, place_of);
   ordered_.insert(ordered_.begin(), &host());
   ordered_.push_back(&reference);
-  started_list = this;
 }
 
 hcamp_device& device_list::add(std::unique_ptr<backend::device> implementation) {
@@ -94,7 +83,7 @@ hcamp_device& device_list::peek_default() {
   if (const std::string_view path = variable("CPPAMP_DEFAULT_ACCELERATOR");
       !path.empty() && path != "default")
     return find_named(path, ", which CPPAMP_DEFAULT_ACCELERATOR names");
-  if (checker::has_checked_kernels())
+  if (has_checked_kernels())
     return *ordered_.back();
   const std::string_view kind = variable("HCC_RUNTIME");
   if (kind == "CPU")
@@ -127,27 +116,33 @@ void device_list::drain() const noexcept {
     device->drain();
 }
 
-void device_list::retire_gpus() noexcept {
-  notice_exit();
-  if (!may_clean_up())
-    return;
-  finish_callbacks();
-  const fork_guard inside;
-  if (is_stranded())
-    return;
-  const trace::purpose cause("the program's exit");
-  drain();
-  for (hcamp_device* gpu : gpus_) {
-    if (gpu->is_retired())
-      continue;
-    buffer::evacuate_all(*gpu);
-    gpu->retire();
-  }
+bool device_list::can_fork() { return std::ranges::all_of(ordered_, &hcamp_device::can_fork); }
+
+life_cycle::in_child device_list::enter_child() noexcept {
+  std::ranges::for_each(gpus_, &hcamp_device::abandon);
+  return in_child::is_kept;
 }
 
-void device_list::abandon_gpus() noexcept {
+bool device_list::finishes_by(deadline limit) {
+  return std::ranges::all_of(ordered_,
+                             [&](hcamp_device* device) { return device->finishes_by(limit); });
+}
+
+void device_list::finish_work() noexcept {
+  const trace::purpose cause("the program's exit");
+  drain();
+}
+
+void device_list::retire_gpus() noexcept {
   for (hcamp_device* gpu : gpus_)
-    gpu->abandon();
+    if (!gpu->is_retired())
+      gpu->retire();
+}
+
+void device_list::finish_unawaited_work() noexcept {
+  // Otherwise the unloading of the kernels has waited for them, and printed their output.
+  if (trace::is_on() || exits_from_handler())
+    drain();
 }
 
 } // namespace hcamp::detail

@@ -2,8 +2,8 @@
 /// Finds the machine's accelerators and chooses the default.
 #pragma once
 
-#include "devices/callbacks.h"
 #include "devices/device.h"
+#include "process/shared_state.h"
 #include "support/settings.h"
 
 #include <deque>
@@ -12,11 +12,12 @@
 namespace hcamp::detail {
 
 /// `cpu` is first, the best accelerator second and `ref` last.
-class device_list {
+class device_list final : public life_cycle {
 public:
   device_list();
 
   std::span<hcamp_device* const> all() const { return ordered_; }
+  std::span<hcamp_device* const> gpus() const { return gpus_; }
   std::span<const std::string> failures() const { return failures_; }
   hcamp_device& host() { return devices_[0]; }
   hcamp_device& simd() { return devices_[1]; }
@@ -33,14 +34,18 @@ public:
 
   /// Waits for all work, whether or not it succeeds.
   void drain() const noexcept;
-  /// In the child of a fork.
-  void abandon_gpus() noexcept;
 
 private:
+  bool can_fork() override;
+  in_child enter_child() noexcept override;
+  bool finishes_by(deadline limit) override;
+  void finish_work() noexcept override;
+  void retire_gpus() noexcept override;
+  void finish_unawaited_work() noexcept override;
+
   hcamp_device& add(std::unique_ptr<backend::device> implementation);
   hcamp_device& find_named(std::string_view path, std::string_view origin);
   hcamp_device& numbered(std::size_t number);
-  void retire_gpus() noexcept;
 
   const settings environment_;
   std::deque<hcamp_device> devices_;
@@ -51,7 +56,6 @@ private:
 };
 
 /// Starts the runtime on first use.
-device_list& devices();
-device_list* devices_if_started() noexcept;
+inline device_list& devices() { return shared<device_list>(); }
 
 } // namespace hcamp::detail

@@ -1,4 +1,5 @@
-#include "backends/backend.h"
+#include "devices/gpu_discovery.h"
+
 #include "backends/cuda/device.h"
 #include "backends/hsa/discovery.h"
 #include "support/threads.h"

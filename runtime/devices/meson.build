@@ -6,6 +6,7 @@ runtime_sources += files(
   'kernel_logs.cpp',
   'log_text.cpp',
   'milestone.cpp',
+  'program_kernels.cpp',
   'queue.cpp',
   'range_flags.cpp',
   'ticks.cpp',

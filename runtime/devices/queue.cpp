@@ -3,6 +3,7 @@
 #include "devices/device_list.h"
 #include "devices/range_flags.h"
 #include "devices/ticks.h"
+#include "process/deferred_errors.h"
 #include "process/fork.h"
 #include "support/error.h"
 #include "support/threads.h"

@@ -1,6 +1,7 @@
 #include "devices/range_flags.h"
 
 #include "devices/device.h"
+#include "process/shared_state.h"
 #include "support/error.h"
 
 #include <cstdio>
@@ -51,7 +52,7 @@ flag_page& page_with_room(flag_table& table, hcamp_device& device) {
 } // namespace
 
 range_memory range_memory_for(const char* kernel_location, hcamp_device& device) {
-  auto& table = immortal<flag_table>();
+  auto& table = shared<flag_table>();
   const std::lock_guard lock(table.mutex);
   auto kernel = table.kernels.find(std::string_view(kernel_location));
   if (kernel == table.kernels.end())
@@ -67,7 +68,7 @@ range_memory range_memory_for(const char* kernel_location, hcamp_device& device)
 }
 
 void report_range_flags(hcamp_device& device) noexcept {
-  auto& table = immortal<flag_table>();
+  auto& table = shared<flag_table>();
   if (!table.is_used.load(std::memory_order_acquire) || device.is_retired())
     return;
   const std::lock_guard lock(table.mutex);

@@ -1,5 +1,7 @@
 #include "devices/verdict.h"
 
+#include "process/deferred_errors.h"
+#include "process/shared_state.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -14,7 +16,9 @@ namespace {
 constexpr std::size_t most_untold = 1024;
 
 /// The failures that their launchers have not been told of, oldest first.
-struct untold_failures {
+struct untold_failures final : life_cycle {
+  void print_failures() noexcept override { print_unreported(verdict::throw_any); }
+
   std::mutex mutex;
   std::vector<std::shared_ptr<verdict>> list;
 };
@@ -34,7 +38,7 @@ verdict::verdict(const void* queue, bool is_everybodys_queue)
     : launcher_(own_thread_number()), is_everybodys_queue_(is_everybodys_queue), queue_(queue) {}
 
 void verdict::fail(std::exception_ptr failure) noexcept {
-  auto& untold = immortal<untold_failures>();
+  auto& untold = shared<untold_failures>();
   const std::lock_guard lock(untold.mutex);
   failure_ = std::move(failure);
   has_failed_ = true;
@@ -48,7 +52,7 @@ void verdict::fail(std::exception_ptr failure) noexcept {
 template <typename Predicate> void verdict::throw_first(Predicate is_due) {
   if (!has_untold_failure.load(std::memory_order_acquire))
     return;
-  auto& untold = immortal<untold_failures>();
+  auto& untold = shared<untold_failures>();
   const std::lock_guard lock(untold.mutex);
   std::exception_ptr first;
   for (const std::shared_ptr<verdict>& launch : untold.list)

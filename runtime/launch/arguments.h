@@ -4,9 +4,6 @@
 
 #include "coherence/buffer.h"
 
-#include <algorithm>
-#include <span>
-
 namespace hcamp::detail {
 
 struct captured_view {
@@ -23,9 +20,5 @@ struct captured_view {
 
 using view_list = boost::container::small_vector<captured_view, 8>;
 using argument_block = boost::container::small_vector<std::byte, 1024>;
-
-template <class Value> void write(argument_block& block, std::size_t offset, const Value& value) {
-  std::ranges::copy(std::as_bytes(std::span<const Value, 1>(&value, 1)), &block[offset]);
-}
 
 } // namespace hcamp::detail

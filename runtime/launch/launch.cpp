@@ -3,15 +3,17 @@
 #include "checker/checked_launch.h"
 #include "coherence/source_memory.h"
 #include "devices/device_list.h"
+#include "devices/program_kernels.h"
 #include "launch/arguments.h"
 #include "launch/domain.h"
-#include "launch/kernel_registry.h"
+#include "launch/kernel_loading.h"
 #include "launch/placement.h"
 #include "launch/range_binding.h"
 #include "launch/variables.h"
 #include "raw_memory/pointer_table.h"
 #include "raw_memory/raw_memory.h"
 #include "support/error.h"
+#include "support/unaligned.h"
 #include "trace/purpose.h"
 
 #include <cstring>
@@ -29,23 +31,15 @@ std::span<const hcamp_variable> variables_of(const hcamp_kernel& kernel) {
 
 bool has_log(const hcamp_kernel& kernel) { return kernel.log_offset != 0; }
 
-const std::byte* address_of(const hcamp_launch_info& info, const hcamp_capture& capture) {
-  return static_cast<const std::byte*>(info.object) + capture.offset;
-}
-
-const std::byte* pointer_in(const hcamp_launch_info& info, const hcamp_capture& capture) {
-  const std::byte* pointer = nullptr;
-  std::memcpy(static_cast<void*>(&pointer), address_of(info, capture), sizeof pointer);
-  return pointer;
-}
-
 view_list find_views(const hcamp_launch_info& info) {
   view_list views;
   for (const hcamp_capture& capture : captures_of(*info.kernel)) {
     if (capture.kind == HCAMP_CAPTURE_POINTER)
       continue;
     const auto* const view = reinterpret_cast<const hcamp_view*>(
-        capture.kind == HCAMP_CAPTURE_VIEW ? address_of(info, capture) : pointer_in(info, capture));
+        capture.kind == HCAMP_CAPTURE_VIEW
+            ? static_cast<const std::byte*>(info.object) + capture.offset
+            : value_at<const std::byte*>(info.object, capture.offset));
     if (view->buffer == nullptr)
       throw error(HCAMP_INVALID_ARGUMENT, "cannot launch the kernel at ", info.kernel->location,
                   ": '", capture.name, "' holds no data, because it was moved from.");
@@ -73,7 +67,7 @@ void check_pointers(const hcamp_launch_info& info, hcamp_device& device) {
   };
   for (const hcamp_capture& capture : captures_of(*info.kernel))
     if (capture.kind == HCAMP_CAPTURE_POINTER)
-      check(pointer_in(info, capture), capture.name);
+      check(value_at<const std::byte*>(info.object, capture.offset), capture.name);
   for (const hcamp_variable& variable : variables_of(*info.kernel))
     if ((variable.flags & HCAMP_VARIABLE_FOLLOWED) != 0 && is_shared_with_host(variable))
       check(*static_cast<const std::byte* const*>(*variable.address), variable.name);
@@ -84,7 +78,8 @@ bool polls_pinned_memory(const hcamp_launch_info& info) {
          std::ranges::any_of(captures_of(*info.kernel), [&](const hcamp_capture& capture) {
            const std::optional<raw_block> block =
                capture.kind == HCAMP_CAPTURE_POINTER
-                   ? pointer_table::instance().find(pointer_in(info, capture))
+                   ? pointer_table::instance().find(
+                         value_at<const std::byte*>(info.object, capture.offset))
                    : std::nullopt;
            return block && block->is_pinned();
          });
@@ -107,7 +102,7 @@ argument_block make_arguments(const hcamp_launch_info& info, const hcamp_grid& g
   const hcamp_kernel& kernel = *info.kernel;
   argument_block block(kernel.argument_bytes, std::byte{0});
   std::memcpy(block.data(), info.object, kernel.object_bytes);
-  write(block, kernel.grid_offset, grid);
+  store_at(block.data(), kernel.grid_offset, grid);
   std::memcpy(&block[kernel.grid_offset + sizeof grid], info.extent,
               info.rank * sizeof *info.extent);
   for (const captured_view& captured : views)
@@ -121,7 +116,7 @@ void bind(const hcamp_kernel& kernel, const captured_view& captured, hcamp_queue
   const trace::purpose cause("kernel's use of a stale view", &kernel, captured.capture);
   std::byte* const base =
       captured.data->prepare(captured.part, captured.space, &queue, captured.access());
-  write(block, captured.capture->view_offset, bound_view(captured, base, stand_in));
+  store_at(block.data(), captured.capture->view_offset, bound_view(captured, base, stand_in));
 }
 
 std::shared_ptr<verdict> make_verdict(hcamp_queue& queue, const view_list& views) {
@@ -147,7 +142,7 @@ milestone submit(const hcamp_kernel& kernel, bool is_fallback, backend::kernel& 
   kernel_logs::lease log;
   if (has_log(kernel)) {
     log = queue.logs().open();
-    write(block, kernel.log_offset, log.get());
+    store_at(block.data(), kernel.log_offset, log.get());
   }
   const std::string traced =
       is_fallback && trace::is_on() ? concat(kernel.location, " with every index tested") : "";
@@ -177,7 +172,7 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   block.resize(version.argument_bytes);
   if ((version.flags & HCAMP_KERNEL_IN_WAVEFRONTS) != 0) {
     grid = in_wavefronts(*grid, kernel);
-    write(block, kernel.grid_offset, *grid);
+    store_at(block.data(), kernel.grid_offset, *grid);
   }
 
   const queue_ref requested = choose_queue(info, views);
@@ -200,14 +195,13 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   for (captured_view& captured : views)
     captured.space = device.memory();
   const bool works_in_sources =
-      device.memory() == nullptr && !checker::is_checked(kernel) &&
-      choose_host_spaces(views, device, [&] {
+      device.memory() == nullptr && !is_checked(kernel) && choose_host_spaces(views, device, [&] {
         return must_finish || std::ranges::any_of(variables_of(kernel), is_shared_with_host) ||
                (!backend::may_wait_for_host(kernel) && !queue->may_wait_for_host());
       });
 
   std::optional<checker::checked_launch> checks;
-  if (checker::is_checked(kernel)) {
+  if (is_checked(kernel)) {
     checks.emplace(info, device, block.data());
     for (const captured_view& captured : views)
       checks->add_view(*captured.capture, *captured.view, captured.part, captured.access());

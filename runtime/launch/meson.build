@@ -1,6 +1,6 @@
 runtime_sources += files(
   'domain.cpp',
-  'kernel_registry.cpp',
+  'kernel_loading.cpp',
   'launch.cpp',
   'range_binding.cpp',
   'variables.cpp',

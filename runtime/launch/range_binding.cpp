@@ -2,6 +2,7 @@
 
 #include "devices/range_flags.h"
 #include "ranges/launch_proof.h"
+#include "support/unaligned.h"
 
 namespace hcamp::detail {
 namespace {
@@ -53,7 +54,7 @@ std::byte* bind_range_flag(const hcamp_kernel& version, hcamp_device& device,
   if (!has_range_checks(version) || version.range_flag_offset == 0)
     return nullptr;
   const range_memory memory = range_memory_for(version.location, device);
-  write(block, version.range_flag_offset, memory.flag);
+  store_at(block.data(), version.range_flag_offset, memory.flag);
   return memory.stand_in;
 }
 

@@ -1,10 +1,11 @@
 #include "launch/variables.h"
 
+#include "process/shared_state.h"
 #include "raw_memory/raw_memory.h"
 #include "support/error.h"
+#include "support/unaligned.h"
 
 #include <bit>
-#include <cstring>
 #include <map>
 
 namespace hcamp::detail {
@@ -34,7 +35,7 @@ backend::transfer upload(const hcamp_variable& variable, std::byte* copy, hcamp_
 
 /// The table must be locked. A new copy starts with the host's value.
 std::byte* copy_on(hcamp_device& device, const hcamp_variable& variable) {
-  std::byte*& copy = immortal<variable_table>().copies[bytes_of(variable)][&device];
+  std::byte*& copy = shared<variable_table>().copies[bytes_of(variable)][&device];
   if (copy == nullptr) {
     // The host's address has whatever alignment the variable declares, up to that of a page.
     constexpr std::uintptr_t page_bytes = 4096;
@@ -54,14 +55,14 @@ std::byte* copy_on(hcamp_device& device, const hcamp_variable& variable) {
 } // namespace
 
 void register_variables(std::span<const hcamp_variable> variables) {
-  auto& table = immortal<variable_table>();
+  auto& table = shared<variable_table>();
   const std::lock_guard lock(table.mutex);
   for (const hcamp_variable& variable : variables)
     table.registered.emplace(*variable.address, &variable);
 }
 
 void unregister_variables(std::span<const hcamp_variable> variables) {
-  auto& table = immortal<variable_table>();
+  auto& table = shared<variable_table>();
   const std::lock_guard lock(table.mutex);
   for (const hcamp_variable& variable : variables) {
     std::erase_if(table.registered, [&](const auto& entry) { return entry.second == &variable; });
@@ -74,7 +75,7 @@ void unregister_variables(std::span<const hcamp_variable> variables) {
 }
 
 void* find_variable(hcamp_device& device, std::string_view name) {
-  auto& table = immortal<variable_table>();
+  auto& table = shared<variable_table>();
   const std::lock_guard lock(table.mutex);
   const hcamp_variable* found = nullptr;
   for (const auto& [address, variable] : table.registered) {
@@ -92,7 +93,7 @@ void* find_variable(hcamp_device& device, std::string_view name) {
 }
 
 bool is_shared_with_host(const hcamp_variable& variable) {
-  auto& table = immortal<variable_table>();
+  auto& table = shared<variable_table>();
   const std::lock_guard lock(table.mutex);
   return !table.registered.contains(*variable.address);
 }
@@ -100,7 +101,7 @@ bool is_shared_with_host(const hcamp_variable& variable) {
 variable_binding::variable_binding(std::span<const hcamp_variable> variables, hcamp_queue& queue,
                                    std::byte* block)
     : queue_(queue) {
-  auto& table = immortal<variable_table>();
+  auto& table = shared<variable_table>();
   hcamp_device& device = queue.device();
   for (const hcamp_variable& variable : variables) {
     const bool is_shared = is_shared_with_host(variable);
@@ -110,7 +111,7 @@ variable_binding::variable_binding(std::span<const hcamp_variable> variables, hc
       const std::lock_guard lock(table.mutex);
       address = copy_on(device, variable);
     }
-    std::memcpy(block + variable.offset, static_cast<const void*>(&address), sizeof address);
+    store_at(block, variable.offset, address);
     if (!is_shared || device.memory() == nullptr)
       continue;
     if (!turn_)

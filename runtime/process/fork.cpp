@@ -1,15 +1,14 @@
 #include "process/fork.h"
 
-#include "backends/cpu/worker_pool.h"
-#include "devices/callbacks.h"
-#include "devices/device_list.h"
 #include "process/interruption.h"
+#include "process/shared_state.h"
 #include "support/error.h"
-#include "trace/recorder.h"
 
 #include <algorithm>
 #include <array>
 #include <thread>
+
+#include <pthread.h>
 
 namespace hcamp::detail {
 namespace {
@@ -46,8 +45,7 @@ bool has_no_visitors() {
 bool has_no_work() {
   // Another thread may be forking as well, and must see that this one holds locks.
   const fork_guard inside(fork_guard::entry::at_once);
-  const device_list* const list = devices_if_started();
-  return list == nullptr || std::ranges::all_of(list->all(), &hcamp_device::can_fork);
+  return life_cycle::all(&life_cycle::can_fork);
 }
 
 void before_fork() {
@@ -70,17 +68,12 @@ void in_parent() {
 void in_child() {
   forks_under_way = 0;
   set_inside_runtime(false);
-  forget_callbacks();
-  trace::abandon();
   is_stranded_child = !this_visitor.forks_from_idle;
-  if (is_stranded_child)
-    return;
   // A thread may have been counted on its way to finding the door shut.
-  for (visitor_count& count : visitor_counts)
-    count.inside = 0;
-  cpu::forget_workers();
-  if (device_list* const list = devices_if_started())
-    list->abandon_gpus();
+  if (!is_stranded_child)
+    for (visitor_count& count : visitor_counts)
+      count.inside = 0;
+  life_cycle::enter_child_with_all();
 }
 
 [[gnu::constructor]] void watch_for_forks() { pthread_atfork(before_fork, in_parent, in_child); }

@@ -1,11 +1,10 @@
 #include "process/interruption.h"
 
-#include "backends/cpu/worker_pool.h"
-#include "devices/device_list.h"
 #include "process/fork.h"
 #include "process/locked_heap.h"
+#include "process/shared_state.h"
 
-#include <algorithm>
+#include <atomic>
 
 #include <unwind.h>
 
@@ -46,7 +45,7 @@ bool is_in_signal_handler() {
 void cut_off_and_stop_kernels(std::chrono::steady_clock::time_point deadline) {
   enter(exit_stage::cut_off);
   if (!is_stranded())
-    cpu::stop_workers_by(deadline);
+    life_cycle::each(&life_cycle::halt_by, deadline);
 }
 
 } // namespace
@@ -83,10 +82,7 @@ bool may_clean_up() noexcept {
   if (stage() == exit_stage::none || is_stranded())
     return true;
   const auto deadline = std::chrono::steady_clock::now() + exit_patience;
-  const device_list* const list = devices_if_started();
-  if (list == nullptr || std::ranges::all_of(list->all(), [&](hcamp_device* device) {
-        return device->finishes_by(deadline);
-      }))
+  if (life_cycle::all(&life_cycle::finishes_by, deadline))
     return true;
   cut_off_and_stop_kernels(deadline);
   return false;

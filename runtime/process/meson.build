@@ -1,1 +1,7 @@
-runtime_sources += files('exit.cpp', 'fork.cpp', 'interruption.cpp', 'locked_heap.cpp')
+runtime_sources += files(
+  'deferred_errors.cpp',
+  'exit.cpp',
+  'fork.cpp',
+  'interruption.cpp',
+  'locked_heap.cpp',
+)

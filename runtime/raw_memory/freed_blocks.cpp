@@ -1,6 +1,7 @@
 #include "raw_memory/freed_blocks.h"
 
-#include "checker/checked_launch.h"
+#include "devices/program_kernels.h"
+#include "process/shared_state.h"
 #include "support/error.h"
 
 #include <boost/align/align_down.hpp>
@@ -11,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-namespace hcamp::detail::checker {
+namespace hcamp::detail {
 namespace {
 
 constexpr std::size_t most_freed_blocks = 1024;
@@ -38,7 +39,7 @@ void deallocate_later(const raw_block& freed, void (*deallocate)(const raw_block
   if (!has_checked_kernels() || freed.info.device->is_gpu())
     return deallocate(freed);
   give_back_pages(freed);
-  auto& held = immortal<quarantine>();
+  auto& held = shared<quarantine>();
   const std::lock_guard lock(held.mutex);
   held.bytes += freed.info.bytes;
   held.blocks.push_back(freed);
@@ -51,7 +52,7 @@ void deallocate_later(const raw_block& freed, void (*deallocate)(const raw_block
 }
 
 std::span<std::byte> freed_block_around(const std::byte* address) {
-  auto& held = immortal<quarantine>();
+  auto& held = shared<quarantine>();
   const std::lock_guard lock(held.mutex);
   for (const raw_block& block : held.blocks)
     if (block.contains(address))
@@ -59,4 +60,4 @@ std::span<std::byte> freed_block_around(const std::byte* address) {
   return {};
 }
 
-} // namespace hcamp::detail::checker
+} // namespace hcamp::detail

@@ -7,7 +7,7 @@
 
 #include <span>
 
-namespace hcamp::detail::checker {
+namespace hcamp::detail {
 
 /// Deallocates it at once if no kernel is checked, and otherwise the oldest blocks beyond a limit.
 void deallocate_later(const raw_block& freed, void (*deallocate)(const raw_block&));
@@ -15,4 +15,4 @@ void deallocate_later(const raw_block& freed, void (*deallocate)(const raw_block
 /// Empty if the address lies in none of the blocks.
 std::span<std::byte> freed_block_around(const std::byte* address);
 
-} // namespace hcamp::detail::checker
+} // namespace hcamp::detail

@@ -1,5 +1,6 @@
 #include "raw_memory/pointer_table.h"
 
+#include "process/shared_state.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -7,7 +8,7 @@
 
 namespace hcamp::detail {
 
-pointer_table& pointer_table::instance() { return immortal<pointer_table>(); }
+pointer_table& pointer_table::instance() { return shared<pointer_table>(); }
 
 pointer_table::block_map::iterator pointer_table::around(const void* address) {
   const auto* const byte = static_cast<const std::byte*>(address);

@@ -1,6 +1,5 @@
 #include "raw_memory/raw_copy.h"
 
-#include "coherence/source_memory.h"
 #include "devices/device_list.h"
 #include "raw_memory/pointer_table.h"
 #include "support/error.h"
@@ -72,6 +71,20 @@ milestone copy_raw(hcamp_queue& queue, backend::transfer what) {
   if (!is_foreign(from_owner) && !is_foreign(to_owner) && !is_hosts)
     return what.from_device ? queue.copy({&what, 1}) : copy_from_program(queue, {&what, 1});
   return queue.run_on_host([=] { copy_through_host(what, from_owner, to_owner); });
+}
+
+bool is_ordinary_memory(const void* address) {
+  const std::optional<raw_block> block = pointer_table::instance().find(address);
+  return !block || block->kind == raw_block::origin::noted;
+}
+
+milestone copy_from_program(hcamp_queue& queue, std::span<const backend::transfer> transfers) {
+  milestone done = queue.copy(transfers);
+  // A GPU's back end has passed ordinary memory on to its staging buffers by now.
+  if (!queue.device().is_gpu() && !done.wait_for({}) && !queue.may_wait_for_host() &&
+      is_ordinary_memory(transfers.front().from))
+    done.outcome();
+  return done;
 }
 
 } // namespace hcamp::detail

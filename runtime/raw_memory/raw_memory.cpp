@@ -129,7 +129,7 @@ void free_raw(void* memory) {
     throw error(HCAMP_INVALID_ARGUMENT, "cannot free ", memory,
                 ": am_alloc did not give that address, or it is already free.");
   end_use(*freed);
-  checker::deallocate_later(*freed, deallocate);
+  deallocate_later(*freed, deallocate);
 }
 
 void lock_raw(hcamp_device& device, void* memory, std::size_t bytes, bool is_fine_grained) {

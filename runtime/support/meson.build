@@ -1,1 +1,1 @@
-runtime_sources += files('cores.cpp', 'cpu_quota.cpp', 'error.cpp', 'settings.cpp', 'threads.cpp')
+runtime_sources += files('cores.cpp', 'cpu_quota.cpp', 'settings.cpp', 'threads.cpp')

@@ -1,5 +1,6 @@
 #include "trace/recorder.h"
 
+#include "process/shared_state.h"
 #include "support/error.h"
 #include "support/settings.h"
 #include "trace/chrome_file.h"
@@ -20,7 +21,31 @@ namespace {
 /// Above every thread id that Linux gives.
 constexpr long first_queue_id = 10'000'000;
 
-struct recorder {
+struct recorder final : life_cycle {
+  /// The trace is the parent's.
+  in_child enter_child() noexcept override {
+    is_recording = false;
+    return in_child::is_kept;
+  }
+
+  void close() noexcept override {
+    if (!is_recording.exchange(false))
+      return;
+    const std::lock_guard lock(mutex);
+    ignoring_errors([this] {
+      if (file)
+        file->finish();
+      file.reset();
+      if (!totals)
+        return;
+      const std::string text = totals->text(backend::now() - started_at) + waste_hints();
+      if (summary_file)
+        summary_file->append(text);
+      else
+        std::fputs(text.c_str(), stderr);
+    });
+  }
+
   void record(track& place, event& finished) {
     // A device's clock is tied to the host's only so closely.
     finished.time.begin = std::max({finished.time.begin, place.busy_until, started_at});
@@ -59,7 +84,7 @@ void start() {
   if (wanted == 0)
     return;
 
-  auto& state = immortal<recorder>();
+  auto& state = shared<recorder>();
   if ((wanted & file_bit) != 0)
     state.file.emplace(own_path(trace_path.empty() ? "hcamp-trace.json" : trace_path),
                        state.started_at);
@@ -70,29 +95,10 @@ void start() {
   is_recording = true;
 }
 
-void finish() noexcept {
-  if (!is_recording.exchange(false))
-    return;
-  auto& state = immortal<recorder>();
-  const std::lock_guard lock(state.mutex);
-  ignoring_errors([&] {
-    if (state.file)
-      state.file->finish();
-    state.file.reset();
-    if (!state.totals)
-      return;
-    const std::string text = state.totals->text(backend::now() - state.started_at) + waste_hints();
-    if (state.summary_file)
-      state.summary_file->append(text);
-    else
-      std::fputs(text.c_str(), stderr);
-  });
-}
-
 void record_on_queue(track& queue, const char* kind, event finished) {
   if (!is_on())
     return;
-  auto& state = immortal<recorder>();
+  auto& state = shared<recorder>();
   const std::lock_guard lock(state.mutex);
   if (queue.id == 0) {
     queue.id = first_queue_id + ++state.queues_seen;
@@ -104,7 +110,7 @@ void record_on_queue(track& queue, const char* kind, event finished) {
 
 void record_on_thread(event finished) {
   static thread_local track thread;
-  auto& state = immortal<recorder>();
+  auto& state = shared<recorder>();
   const std::lock_guard lock(state.mutex);
   if (thread.id == 0) {
     thread.id = gettid();

@@ -12,12 +12,8 @@ inline std::atomic<bool> is_recording = false;
 
 inline bool is_on() noexcept { return is_recording.load(std::memory_order_relaxed); }
 
-/// Reads HCAMP_TRACE and HCC_PROFILE.
+/// Reads HCAMP_TRACE and HCC_PROFILE. The file is completed, and the summary printed, at exit.
 void start();
-/// Completes the file and prints the summary.
-void finish() noexcept;
-/// In the child of a fork: the trace is the parent's.
-inline void abandon() noexcept { is_recording = false; }
 
 /// `kind` is what the queue is called after its accelerator's path.
 void record_on_queue(track& queue, const char* kind, event finished);

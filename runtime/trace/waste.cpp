@@ -1,5 +1,6 @@
 #include "trace/waste.h"
 
+#include "process/shared_state.h"
 #include "support/error.h"
 #include "trace/purpose.h"
 
@@ -44,7 +45,7 @@ void travel_record::introduce() {
   if (cause == nullptr)
     return;
   if (cause->capture != nullptr) {
-    auto& ledger = immortal<waste_ledger>();
+    auto& ledger = shared<waste_ledger>();
     const std::lock_guard lock(ledger.mutex);
     const auto [entry, is_new] = ledger.uses.try_emplace(
         std::string("'") + cause->capture->name + "' of the kernel at " + cause->kernel->location);
@@ -63,7 +64,7 @@ void travel_record::note_upload(const byte_set& bytes) {
   if (cause == nullptr || cause->capture == nullptr)
     return;
 
-  const std::lock_guard lock(immortal<waste_ledger>().mutex);
+  const std::lock_guard lock(shared<waste_ledger>().mutex);
   constexpr std::uint32_t only_written = HCAMP_CAPTURE_WRITTEN | HCAMP_CAPTURE_NEVER_READ;
   if ((cause->capture->flags & (only_written | HCAMP_CAPTURE_ARRAY)) == only_written)
     use_->unread.add(boost::icl::length(bytes));
@@ -81,7 +82,7 @@ void travel_record::note_download(const byte_set& bytes) {
 
 std::string waste_hints() {
   std::multimap<std::uint64_t, std::string, std::greater<>> hints;
-  auto& ledger = immortal<waste_ledger>();
+  auto& ledger = shared<waste_ledger>();
   const std::lock_guard lock(ledger.mutex);
   for (const auto& entry : ledger.uses) {
     const auto hint = [&](const view_use::tally& waste, std::uint64_t least, const char* fault,

@@ -47,9 +47,14 @@ foreach path : gpus + ['simd']
   )
 endforeach
 
-# Too slow to build for every run of the tests: ninja -C build sanitize-runtime
-run_target(
-  'sanitize-runtime',
-  command: [files('sanitize'), hcc, meson.current_build_dir()],
-  depends: toolchain,
-)
+foreach sanitizers : ['address,undefined', 'thread']
+  test(
+    'runtime with sanitizers for ' + sanitizers.replace(',', ' and '),
+    find_program('sanitize'),
+    args: [meson.project_build_root() / 'bin/hcc', sanitizers],
+    depends: toolchain,
+    # They take longest, so they start first.
+    priority: 1,
+    timeout: test_timeout,
+  )
+endforeach

@@ -1,6 +1,7 @@
 #include "runtime/test_devices.h"
 
 #include "backends/cpu/devices.h"
+#include "devices/gpu_discovery.h"
 #include "support/error.h"
 
 #include <atomic>

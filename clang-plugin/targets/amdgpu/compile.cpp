@@ -139,7 +139,7 @@ void amdgpu_target::compile_for(const processor& gpu,
     kernel_module kernel = source.first.clone();
     image& result = compiled.images.emplace_back();
     result.target = HCAMP_TARGET_AMDGPU;
-    result.lanes = gpu.number();
+    result.amd_processor = gpu.number();
     result.entry = kernel.body->getName().str() + ".kd";
     if (llvm::Error failure = retarget(kernel, source.second, gpu, *machine))
       result.absence = llvm::toString(std::move(failure));

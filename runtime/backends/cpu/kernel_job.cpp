@@ -3,6 +3,7 @@
 #include "backends/cpu/scratch.h"
 #include "support/cores.h"
 #include "support/error.h"
+#include "support/unaligned.h"
 
 #include <algorithm>
 #include <chrono>
@@ -43,8 +44,7 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
   code_ = &code;
   arguments_.resize(arguments.size());
   std::memcpy(arguments_.data(), arguments.data(), arguments.size());
-  hcamp_grid grid;
-  std::memcpy(&grid, &arguments[grid_offset], sizeof grid);
+  const auto grid = value_at<hcamp_grid>(arguments.data(), grid_offset);
   scratch_bytes_ = code.scratch_bytes_for(grid);
 
   tile_width_ = grid.tile[0];

@@ -1,5 +1,6 @@
 #include "backends/cpu/track.h"
 
+#include "process/shared_state.h"
 #include "support/cores.h"
 #include "support/error.h"
 #include "support/float_mode.h"
@@ -39,7 +40,7 @@ track::track(group& home, unsigned place)
     : group_(home), bit_in_group_(std::uint64_t{1} << place), shares_(core_count()) {}
 
 track& track::take() {
-  auto& all = immortal<roster>();
+  auto& all = shared<roster>();
   const std::lock_guard lock(all.mutex);
   if (!all.spare.empty()) {
     track& reused = *all.spare.back();
@@ -62,7 +63,7 @@ track& track::take() {
 }
 
 void track::give_back() {
-  auto& all = immortal<roster>();
+  auto& all = shared<roster>();
   const std::lock_guard lock(all.mutex);
   all.spare.push_back(this);
 }

@@ -4,15 +4,13 @@
 
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
-#include <mutex>
 #include <thread>
 
 #include <immintrin.h>
 
 namespace hcamp::detail::cpu {
 
-/// Threads spin first, and then sleep.
+/// Threads spin first, and then sleep. They take no lock, so they do not wake one by one.
 class waiting_room {
 public:
   template <typename Condition> void wait_until(Condition holds) {
@@ -38,9 +36,9 @@ public:
   }
 
   template <typename Condition> void sleep_until(Condition holds) {
-    std::unique_lock lock(mutex_);
     ++sleepers_;
-    changed_.wait(lock, holds);
+    for (int seen = changes_; !holds(); seen = changes_)
+      changes_.wait(seen);
     --sleepers_;
   }
 
@@ -48,8 +46,8 @@ public:
   void notify() {
     if (sleepers_.load() == 0)
       return;
-    const std::lock_guard lock(mutex_);
-    changed_.notify_all();
+    ++changes_;
+    changes_.notify_all();
   }
 
 private:
@@ -57,8 +55,7 @@ private:
   static constexpr std::chrono::microseconds spin_time{300};
 
   std::atomic<unsigned> sleepers_ = 0;
-  std::mutex mutex_;
-  std::condition_variable changed_;
+  std::atomic<int> changes_ = 0; ///< Of the size that Linux can wait for directly.
 };
 
 } // namespace hcamp::detail::cpu

@@ -3,6 +3,7 @@
 #include "backends/cpu/waiting_room.h"
 #include "process/fork.h"
 #include "process/interruption.h"
+#include "process/shared_state.h"
 #include "support/error.h"
 #include "support/threads.h"
 
@@ -20,7 +21,7 @@ constexpr backend::ticket any_job = std::numeric_limits<backend::ticket>::max();
 /// In place of the id of a thread that has not started yet.
 constexpr pid_t starting_thread = -1;
 
-class worker_pool {
+class worker_pool final : public life_cycle {
 public:
   worker_pool() : workers_(std::max(2U, core_count()) - 1) {
     // Under a limit on threads, those that could be had do the work.
@@ -52,6 +53,28 @@ public:
     }
   }
 
+  /// Unless the child is stranded, every stream is idle, and the next job starts new workers.
+  in_child enter_child() noexcept override {
+    if (is_stranded())
+      return in_child::is_kept;
+    track::forget_participants();
+    return in_child::starts_anew;
+  }
+
+  /// Lets the jobs so far come as far as they can without the calling thread. If that takes too
+  /// long, it halts the pool's threads for good.
+  void halt_by(deadline limit) noexcept override {
+    for (const track* jobs = track::first(); jobs != nullptr; jobs = jobs->next()) {
+      const backend::ticket last = jobs->last_submitted();
+      while (jobs->has_jobs() && jobs->last_finished() < last && !jobs->awaits_only_this_thread()) {
+        if (std::chrono::steady_clock::now() >= limit)
+          return halt();
+        std::this_thread::sleep_for(time_between_looks);
+      }
+    }
+  }
+
+private:
   /// Workers block every other signal.
   void halt() const {
     struct sigaction halting{};
@@ -69,8 +92,7 @@ public:
       halt_thread(jobs->relief_thread);
   }
 
-private:
-  static void enlist(std::atomic<pid_t>& id) {
+  static void report_for_work(std::atomic<pid_t>& id) {
     // The handler of a kernel's fault runs on this thread, and may exit.
     set_inside_runtime(true);
     watch_for_exit();
@@ -78,7 +100,7 @@ private:
   }
 
   [[noreturn]] void work_forever(unsigned seat) {
-    enlist(workers_[seat - 1]);
+    report_for_work(workers_[seat - 1]);
     for (track* jobs = nullptr;;) {
       idle_workers_.wait_until(track::is_any_open);
       jobs = track::open_after(jobs);
@@ -140,7 +162,7 @@ private:
       return;
     try {
       start_thread([this, &jobs] {
-        enlist(jobs.relief_thread);
+        report_for_work(jobs.relief_thread);
         // As soon as a worker has come free, the job is joined before this thread gets to it.
         while (waiting_room::spin_until([&] { return jobs.is_open_and_empty(); }))
           take_part(jobs, 0, any_job);
@@ -162,48 +184,18 @@ private:
   waiting_room sleeping_watch_;
 };
 
-std::atomic<worker_pool*> current_pool = nullptr;
-
-/// Never destroyed, since static objects may launch kernels in their destructors.
-worker_pool& pool() {
-  if (worker_pool* const existing = current_pool.load(std::memory_order_acquire))
-    return *existing;
-  static std::mutex starting;
-  const std::lock_guard lock(starting);
-  if (current_pool == nullptr)
-    current_pool = new worker_pool;
-  return *current_pool;
-}
-
 } // namespace
-
-void forget_workers() noexcept {
-  current_pool = nullptr;
-  track::forget_participants();
-}
-
-void stop_workers_by(std::chrono::steady_clock::time_point deadline) noexcept {
-  const worker_pool* const workers = current_pool;
-  for (const track* jobs = track::first(); workers && jobs != nullptr; jobs = jobs->next()) {
-    const backend::ticket last = jobs->last_submitted();
-    while (jobs->has_jobs() && jobs->last_finished() < last && !jobs->awaits_only_this_thread()) {
-      if (std::chrono::steady_clock::now() >= deadline)
-        return workers->halt();
-      std::this_thread::sleep_for(time_between_looks);
-    }
-  }
-}
 
 job_stream::~job_stream() {
   wait(last_submitted());
   track_.give_back();
 }
 
-backend::ticket job_stream::submit(job& work) { return pool().submit(track_, work); }
+backend::ticket job_stream::submit(job& work) { return shared<worker_pool>().submit(track_, work); }
 
 void job_stream::wait(backend::ticket work) {
   if (last_finished() < work)
-    pool().wait(track_, work);
+    shared<worker_pool>().wait(track_, work);
 }
 
 void run_now(job& work) {

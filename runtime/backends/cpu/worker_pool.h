@@ -8,16 +8,7 @@
 
 #include "backends/cpu/track.h"
 
-#include <chrono>
-
 namespace hcamp::detail::cpu {
-
-/// In the child of a fork, with every stream idle: the next job starts new workers.
-void forget_workers() noexcept;
-
-/// For a signal handler that exits. Lets the jobs so far come as far as they can without the
-/// calling thread. If that takes too long, it halts the pool's threads for good.
-void stop_workers_by(std::chrono::steady_clock::time_point deadline) noexcept;
 
 /// Runs jobs one after another. A job must live until its ticket has finished.
 class job_stream {

@@ -4,6 +4,7 @@
 #include "backends/cuda/kernel.h"
 #include "backends/cuda/memory_pool.h"
 #include "backends/cuda/queue.h"
+#include "process/deferred_errors.h"
 #include "support/error.h"
 #include "support/settings.h"
 

@@ -2,6 +2,7 @@
 
 #include "backends/captured_addresses.h"
 #include "backends/cuda/address.h"
+#include "support/unaligned.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/container/small_vector.hpp>
@@ -14,15 +15,12 @@ namespace {
 /// All the rows that a view has a part of.
 struct view_span {
   view_span(const hcamp_capture& capture, std::span<const std::byte> arguments)
-      : begin(
-            reinterpret_cast<std::uintptr_t>(backend::address_at(arguments, capture.view_offset))),
+      : begin(value_at<std::uintptr_t>(arguments.data(), capture.view_offset)),
         is_written((capture.flags & HCAMP_CAPTURE_WRITTEN) != 0) {
     const auto length = [&](std::uint32_t position) {
-      std::int32_t value = 0;
-      std::memcpy(&value,
-                  &arguments[capture.view_offset + sizeof(hcamp_view) + position * sizeof value],
-                  sizeof value);
-      return static_cast<std::uintptr_t>(value);
+      return static_cast<std::uintptr_t>(
+          value_at<std::int32_t>(arguments.data(), capture.view_offset + sizeof(hcamp_view) +
+                                                       position * sizeof(std::int32_t)));
     };
     std::uintptr_t bytes = capture.element_bytes * length(0);
     for (std::uint32_t dimension = 1; dimension < capture.rank; ++dimension)
@@ -55,7 +53,7 @@ hcamp_exposure exposure_of(std::span<const hcamp_capture> captures,
   boost::container::small_vector<view_span, 8> views;
   for (const hcamp_capture& capture : captures) {
     const std::byte* const address =
-        backend::address_at(arguments, backend::address_offset(capture));
+        value_at<std::byte*>(arguments.data(), backend::address_offset(capture));
     if (address == nullptr)
       continue;
     if (!own.has_lent(address) && !is_private(inspect(address), ordinal))

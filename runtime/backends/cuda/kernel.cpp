@@ -5,9 +5,9 @@
 #include "backends/cuda/block_shape.h"
 #include "backends/cuda/exposure.h"
 #include "support/error.h"
+#include "support/unaligned.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace hcamp::detail::cuda {
 
@@ -45,8 +45,7 @@ void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::s
                     std::byte* spill) {
   // The most blocks in one launch. A larger domain is launched in pieces.
   constexpr axes most_blocks = {0x7fffffff, 65535, 65535};
-  hcamp_grid grid;
-  std::memcpy(&grid, &arguments[grid_offset], sizeof grid);
+  auto grid = value_at<hcamp_grid>(arguments.data(), grid_offset);
   require_room(grid);
   const std::span captures(descriptor_.captures, descriptor_.capture_count);
   const hcamp_exposure exposure =
@@ -70,7 +69,7 @@ void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::s
     for (unsigned y = 0; y < blocks[1]; y += most_blocks[1]) {
       grid.first_block[1] = static_cast<std::int32_t>(y);
       grid.first_block[2] = static_cast<std::int32_t>(z);
-      std::memcpy(&arguments[grid_offset], &grid, sizeof grid);
+      store_at(arguments.data(), grid_offset, grid);
       if (spill != nullptr)
         gpu_.check(driver().copy(spill, arguments.data(), arguments.size(), stream),
                    "send a kernel's arguments");

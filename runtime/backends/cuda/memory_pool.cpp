@@ -1,5 +1,6 @@
 #include "backends/cuda/memory_pool.h"
 
+#include "process/deferred_errors.h"
 #include "support/error.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "backends/cuda/module.h"
 
 #include "backends/cuda/exposure.h"
+#include "process/deferred_errors.h"
 #include "support/error.h"
 
 #include <array>
@@ -34,7 +35,7 @@ function_handle ptx_module::load(hcamp_exposure exposure) {
                                   : log.data(),
                               ")"));
   function_handle found = nullptr;
-  gpu_.check(driver().find_function(&found, own.module, image_.text), "find a kernel's entry");
+  gpu_.check(driver().find_function(&found, own.module, image_.symbol), "find a kernel's entry");
   // If this is refused, launches fail only if they need more than the default.
   driver().set_function_attribute(
       found, function_attribute::max_dynamic_shared_bytes,

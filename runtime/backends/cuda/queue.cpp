@@ -3,6 +3,7 @@
 #include "backends/cuda/address.h"
 #include "backends/cuda/clock.h"
 #include "backends/cuda/kernel.h"
+#include "process/deferred_errors.h"
 #include "support/error.h"
 
 #include <utility>

@@ -65,9 +65,9 @@ public:
     for (const hcamp_image& image : std::span(descriptor.images, descriptor.image_count)) {
       if (image.target != HCAMP_TARGET_AMDGPU)
         continue;
-      if (image.lanes == own)
+      if (image.amd_processor == own)
         return &image;
-      others += concat(others.empty() ? "gfx" : ", gfx", std::hex, image.lanes);
+      others += concat(others.empty() ? "gfx" : ", gfx", std::hex, image.amd_processor);
     }
     const std::lock_guard lock(mutex_);
     const auto [entry, is_new] = absences_.try_emplace(
@@ -75,7 +75,11 @@ public:
                others.empty() ? "no code for AMD GPUs" : "code only for " + others,
                ". Rebuild it with --offload-arch=", gpu_.processor));
     if (is_new)
-      entry->second = {HCAMP_TARGET_AMDGPU, own, 0, nullptr, entry->first.c_str()};
+      entry->second = {.target = HCAMP_TARGET_AMDGPU,
+                       .amd_processor = own,
+                       .code_object_bytes = 0,
+                       .code = nullptr,
+                       .absence = entry->first.c_str()};
     return &entry->second;
   }
 

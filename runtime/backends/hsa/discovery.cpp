@@ -1,6 +1,7 @@
 #include "backends/hsa/discovery.h"
 
 #include "backends/hsa/device.h"
+#include "process/shared_state.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -184,7 +185,7 @@ void find_gpus(backend::discovery& found, void (*on_start)()) {
                                    "newer than it is; hc-info says whether there is one.");
 
   const agent_facts host = find_host(by_type[HSA_DEVICE_TYPE_CPU]);
-  auto& all = immortal<machine>();
+  auto& all = shared<machine>();
   std::vector<std::unique_ptr<backend::device>> devices;
   for (std::size_t ordinal = 0; const hsa_agent_t agent : by_type[HSA_DEVICE_TYPE_GPU]) {
     agent_facts facts = host;

@@ -2,13 +2,13 @@
 
 #include "backends/captured_addresses.h"
 #include "support/error.h"
+#include "support/unaligned.h"
 
 #include <boost/align/align_up.hpp>
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 
 namespace hcamp::detail::hsa {
 namespace {
@@ -47,9 +47,9 @@ executable::executable(const context& gpu, const hcamp_image& image, const std::
   gpu.require_working();
   const std::string action = "load " + wanted;
   try {
-    gpu.check(
-        driver().code_object_reader_create_from_memory(image.code, image.scratch_bytes, &reader_),
-        action);
+    gpu.check(driver().code_object_reader_create_from_memory(image.code, image.code_object_bytes,
+                                                             &reader_),
+              action);
     gpu.check(driver().executable_create_alt(
                   HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, nullptr, &handle_),
               action);
@@ -84,7 +84,7 @@ kernel::kernel(const context& gpu, std::shared_ptr<const executable> code,
   const std::string action = "find " + *name_;
   hsa_executable_symbol_t symbol{};
   gpu.check(
-      driver().executable_get_symbol_by_name(code_->handle(), image.text, &gpu.agent, &symbol),
+      driver().executable_get_symbol_by_name(code_->handle(), image.symbol, &gpu.agent, &symbol),
       action);
   const auto query = [&](hsa_executable_symbol_info_t which, auto& value) {
     gpu.check(driver().executable_symbol_get_info(symbol, which, &value), action);
@@ -113,8 +113,7 @@ void kernel::translate_pointers(std::span<std::byte> arguments, address_space& m
 void kernel::for_each_piece(
     std::span<std::byte> arguments, std::size_t grid_offset,
     const std::function<void(const hsa_kernel_dispatch_packet_t&)>& dispatch) const {
-  hcamp_grid grid;
-  std::memcpy(&grid, &arguments[grid_offset], sizeof grid);
+  auto grid = value_at<hcamp_grid>(arguments.data(), grid_offset);
   hsa_kernel_dispatch_packet_t packet = packet_;
   packet.group_segment_size += grid.dynamic_tile_bytes;
   if (packet.group_segment_size > HCAMP_MAX_TILE_BYTES)
@@ -143,7 +142,7 @@ void kernel::for_each_piece(
     }
   };
   const auto dispatch_piece = [&] {
-    std::memcpy(&arguments[grid_offset], &grid, sizeof grid);
+    store_at(arguments.data(), grid_offset, grid);
     dispatch(packet);
   };
   along(2, [&] { along(1, [&] { along(0, dispatch_piece); }); });

@@ -101,15 +101,23 @@ struct hcamp_box {
 typedef void (*hcamp_cpu_entry)(const void* arguments, const hcamp_box* box, void* scratch);
 
 /// One kernel, compiled for one target.
-///
-/// For AMD GPUs, `lanes` is the processor (0x90a for gfx90a), `code` is a code object of
-/// `scratch_bytes` bytes that a file's kernels share, and `text` is the kernel's symbol in it.
 struct hcamp_image {
   uint32_t target;
-  uint32_t lanes;         ///< The threads that one pass through the code runs.
-  uint64_t scratch_bytes; ///< CPU: tile memory and the state of a tile's threads.
-  const void* code;       ///< A hcamp_cpu_entry or PTX text. Null if the target has no code.
-  const char* text;       ///< The PTX entry's name or, without code, the reason and the remedy.
+  union {
+    uint32_t lanes;         ///< The threads that one pass through the code runs.
+    uint32_t amd_processor; ///< AMD: 0x90a for gfx90a.
+  };
+  union {
+    uint64_t scratch_bytes;     ///< CPU: tile memory and the state of a tile's threads.
+    uint64_t code_object_bytes; ///< AMD.
+  };
+  /// A hcamp_cpu_entry, PTX text, or for AMD a code object that a file's kernels share. Null if the
+  /// target has no code.
+  const void* code;
+  union {
+    const char* symbol;  ///< GPUs: of the kernel within the code.
+    const char* absence; ///< Without code: the reason and the remedy.
+  };
 };
 
 enum hcamp_kernel_flags {

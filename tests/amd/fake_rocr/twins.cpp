@@ -51,7 +51,7 @@ const hcamp_kernel* find_twin(const void* code_object, std::string_view symbol) 
   const std::lock_guard lock(twins_mutex);
   for (const hcamp_kernel* twin : twins())
     for (const hcamp_image& image : std::span(twin->images, twin->image_count))
-      if (image.code == code_object && image.text == symbol)
+      if (image.code == code_object && image.symbol == symbol)
         return twin;
   return nullptr;
 }

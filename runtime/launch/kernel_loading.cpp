@@ -1,11 +1,11 @@
-#include "launch/kernel_registry.h"
+#include "launch/kernel_loading.h"
 
-#include "checker/checked_launch.h"
+#include "devices/callbacks.h"
 #include "devices/device_list.h"
+#include "devices/program_kernels.h"
+#include "process/deferred_errors.h"
 #include "support/error.h"
 #include "trace/purpose.h"
-
-#include <algorithm>
 
 namespace hcamp::detail {
 namespace {
@@ -13,14 +13,7 @@ namespace {
 /// One entry for each device.
 using loaded_code = std::vector<std::atomic<backend::kernel*>>;
 
-struct registry {
-  std::mutex mutex;
-  std::unordered_set<const hcamp_kernel*> kernels;
-};
-
-bool has_known_format(const hcamp_kernel& descriptor) {
-  return descriptor.format <= HCAMP_IMAGE_FORMAT;
-}
+constinit std::mutex loading_mutex;
 
 loaded_code* state_of(const hcamp_kernel& descriptor) {
   return static_cast<loaded_code*>(
@@ -29,20 +22,20 @@ loaded_code* state_of(const hcamp_kernel& descriptor) {
 
 backend::kernel& load(const hcamp_kernel& descriptor, hcamp_device& device) {
   const hcamp_image* const image = device.backend().select_image(descriptor);
-  if (image == nullptr && checker::is_checked(descriptor))
+  if (image == nullptr && is_checked(descriptor))
     throw error(HCAMP_UNSUPPORTED, "cannot launch the kernel at ", descriptor.location,
                 " on accelerator \"", device.info().path,
                 "\": it was built with --check-kernels. Choose \"ref\" or \"simd\".");
   if (image == nullptr || image->code == nullptr)
     throw error(HCAMP_UNSUPPORTED, "cannot launch the kernel at ", descriptor.location,
                 " on accelerator \"", device.info().path, "\": ",
-                image != nullptr ? image->text : "the program holds no code for it. Rebuild it",
+                image != nullptr ? image->absence : "the program holds no code for it. Rebuild it",
                 ", or choose another accelerator.");
 
   const trace::purpose cause("first launch, which loads the code", &descriptor);
   const trace::timed_wait shown(device.info().path);
   const std::size_t device_count = devices().all().size();
-  const std::lock_guard lock(immortal<registry>().mutex);
+  const std::lock_guard lock(loading_mutex);
   if (state_of(descriptor) == nullptr)
     std::atomic_ref(*descriptor.runtime_state).store(new loaded_code(device_count));
   std::atomic<backend::kernel*>& code = (*state_of(descriptor))[device.position()];
@@ -65,35 +58,14 @@ void unload(const hcamp_kernel& descriptor) {
 
 } // namespace
 
-void register_kernels(std::span<const hcamp_kernel* const> kernels) {
-  auto& known = immortal<registry>();
-  const std::lock_guard lock(known.mutex);
-  for (const hcamp_kernel* descriptor : kernels)
-    if (has_known_format(*descriptor)) {
-      known.kernels.insert(descriptor);
-      checker::note_registration(*descriptor);
-    }
-}
-
 void unregister_kernels(std::span<const hcamp_kernel* const> kernels) noexcept {
-  auto& known = immortal<registry>();
   for (const hcamp_kernel* descriptor : kernels) {
     if (has_known_format(*descriptor) && state_of(*descriptor) != nullptr) {
       finish_callbacks();
       unload(*descriptor);
     }
-    const std::lock_guard lock(known.mutex);
-    known.kernels.erase(descriptor);
+    forget_kernel(*descriptor);
   }
-}
-
-bool program_has_code_for(const backend::device& device) {
-  auto& known = immortal<registry>();
-  const std::lock_guard lock(known.mutex);
-  return std::ranges::all_of(known.kernels, [&](const hcamp_kernel* descriptor) {
-    const hcamp_image* const image = device.select_image(*descriptor);
-    return image != nullptr && image->code != nullptr;
-  });
 }
 
 void require_known_format(const hcamp_kernel& descriptor) {
@@ -111,11 +83,7 @@ backend::kernel& loaded_kernel(const hcamp_kernel& descriptor, hcamp_device& dev
 }
 
 void load_all_kernels(hcamp_device& device) {
-  auto& known = immortal<registry>();
-  std::unique_lock lock(known.mutex);
-  const std::vector all(known.kernels.begin(), known.kernels.end());
-  lock.unlock();
-  for (const hcamp_kernel* descriptor : all)
+  for (const hcamp_kernel* descriptor : registered_kernels())
     ignoring_errors([&] { loaded_kernel(*descriptor, device).load_all_versions(); });
 }
 

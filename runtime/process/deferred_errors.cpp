@@ -1,4 +1,6 @@
-#include "support/error.h"
+#include "process/deferred_errors.h"
+
+#include "process/shared_state.h"
 
 #include <atomic>
 #include <cstdio>
@@ -12,7 +14,9 @@ namespace {
 /// Apart from the rest, so that looking allocates nothing.
 std::atomic<bool> has_deferred_error = false;
 
-struct deferred_error {
+struct deferred_error final : life_cycle {
+  void print_failures() noexcept override { print_unreported(throw_deferred_error); }
+
   std::mutex mutex;
   std::exception_ptr exception;
   std::set<std::string, std::less<>> reported_losses;
@@ -29,7 +33,7 @@ struct deferred_error {
 } // namespace
 
 void defer_current_error() noexcept {
-  auto& deferred = immortal<deferred_error>();
+  auto& deferred = shared<deferred_error>();
   const std::lock_guard lock(deferred.mutex);
   if (deferred.is_news(std::current_exception()) && !has_deferred_error.exchange(true))
     deferred.exception = std::current_exception();
@@ -38,7 +42,7 @@ void defer_current_error() noexcept {
 void throw_deferred_error() {
   if (!has_deferred_error.load(std::memory_order_relaxed))
     return;
-  auto& deferred = immortal<deferred_error>();
+  auto& deferred = shared<deferred_error>();
   const std::lock_guard lock(deferred.mutex);
   if (has_deferred_error.exchange(false))
     std::rethrow_exception(std::exchange(deferred.exception, nullptr));
@@ -56,7 +60,7 @@ void print_unreported(void (*report)()) noexcept {
 void note_reported(const error& failure) noexcept {
   if (failure.status() != HCAMP_DEVICE_LOST)
     return;
-  auto& deferred = immortal<deferred_error>();
+  auto& deferred = shared<deferred_error>();
   const std::lock_guard lock(deferred.mutex);
   ignoring_errors([&] { deferred.reported_losses.emplace(failure.what()); });
   if (has_deferred_error && !deferred.is_news(deferred.exception)) {

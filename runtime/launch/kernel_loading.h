@@ -1,18 +1,13 @@
 /// \file
-/// The kernels that the program holds, and their loaded code on each device.
+/// The kernels' loaded code on each device.
 #pragma once
 
 #include "devices/device.h"
 
 namespace hcamp::detail {
 
-void register_kernels(std::span<const hcamp_kernel* const> kernels);
-
 /// Waits for the kernels' launches, since their code is about to be unmapped.
 void unregister_kernels(std::span<const hcamp_kernel* const> kernels) noexcept;
-
-/// Whether the device can run every kernel registered so far.
-bool program_has_code_for(const backend::device& device);
 
 /// Throws unless this runtime can read the descriptor beyond its first field.
 void require_known_format(const hcamp_kernel& descriptor);
