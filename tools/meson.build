@@ -1,6 +1,10 @@
+clang_path = '-DHCAMP_CLANG="@0@"'.format(llvm_bin / 'clang++')
+
 hcamp_ld = executable(
   'hcamp-ld',
   'hcamp-ld/main.cpp',
+  'hcc/gpu_tools.cpp',
+  cpp_args: clang_path,
   include_directories: lowering_interface,
   link_with: lowering,
   dependencies: llvm,
@@ -25,12 +29,13 @@ hcc = executable(
     'hcc/amd_targets.cpp',
     'hcc/clang_command.cpp',
     'hcc/command_line.cpp',
+    'hcc/gpu_tools.cpp',
     'hcc/main.cpp',
     'hcc/old_options.cpp',
     'hcc/utf16_sources.cpp',
   ),
   cpp_args: [
-    '-DHCAMP_CLANG="@0@"'.format(llvm_bin / 'clang++'),
+    clang_path,
     '-DHCAMP_VERSION="@0@"'.format(meson.project_version()),
   ],
   dependencies: [llvm.partial_dependency(compile_args: true), driver_libraries],

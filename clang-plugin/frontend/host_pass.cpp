@@ -1,6 +1,8 @@
 #include "frontend/host_pass.h"
 
+#include "frontend/ast/source_paths.h"
 #include "frontend/kernel_pass.h"
+#include "frontend/linkage/file_tag.h"
 #include "frontend/linkage/offered_functions.h"
 #include "frontend/messages/diagnostics.h"
 #include "frontend/messages/message_log.h"
@@ -13,7 +15,6 @@
 #include "frontend/token_hook.h"
 #include "frontend/unmarked/host_calls.h"
 #include "link/embedding.h"
-#include "link/file_tag.h"
 #include "pipeline/pipeline.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -51,7 +52,7 @@ public:
       return;
     host_kernel& kernel = kernels_.emplace_back(host_kernel{*site, {}, {}});
     if (file_tag_.empty())
-      file_tag_ = linking::file_tag(compiler_.getSourceManager());
+      file_tag_ = linking::file_tag(compiler_.getSourceManager(), compiler_.getLangOpts());
     kernel.interface.descriptor_symbol =
         "hcamp.descriptor." + file_tag_ + "." + std::to_string(kernels_.size());
     site->descriptor_function().addAttr(clang::AsmLabelAttr::CreateImplicit(
@@ -108,11 +109,22 @@ private:
     }
   }
 
-  static void describe(host_kernel& kernel, const clang::ASTContext& context) {
+  /// --check-kernels implies debug information for kernels.
+  bool has_debug_info() const {
+    return settings_.checks_kernels ||
+           compiler_.getCodeGenOpts().getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
+  }
+
+  std::string stored_path(llvm::StringRef path) const {
+    return (has_debug_info() ? mapped_path : short_path)(path, compiler_.getLangOpts());
+  }
+
+  void describe(host_kernel& kernel, const clang::ASTContext& context) const {
     const clang::SourceManager& sources = context.getSourceManager();
     const clang::PresumedLoc place =
         sources.getPresumedLoc(sources.getFileLoc(kernel.site.location()));
-    kernel.interface.location = place.getFilename() + (":" + std::to_string(place.getLine()));
+    kernel.interface.location =
+        stored_path(place.getFilename()) + ":" + std::to_string(place.getLine());
     kernel.interface.rank = kernel.site.rank();
     kernel.interface.tile = kernel.site.tile();
     kernel.interface.object_alignment = static_cast<std::uint32_t>(
@@ -133,7 +145,12 @@ private:
                                  generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly};
     embedded_code::contents contents{.accelerator_variables = std::move(variables)};
     if (code != nullptr) {
-      code->setSourceFileName(compiler_.getFrontendOpts().Inputs.front().getFile());
+      code->setSourceFileName(stored_path(compiler_.getFrontendOpts().Inputs.front().getFile()));
+      // Remarks find their places by the real paths.
+      if (!gives_remarks && has_debug_info())
+        map_debug_paths(*code, generation);
+      else if (!gives_remarks)
+        shorten_paths(*code, compiler_.getLangOpts());
       contents.portable = linking::pack(*code, interfaces, settings_, host);
     }
     if (!interfaces.empty())

@@ -7,7 +7,8 @@
 
 namespace hcamp::compiler {
 
-/// A field that compile_kernels reads must also travel to the link: see linking/portable_code.cpp.
+/// A field that compile_kernels reads must also travel to the link: see link/portable_code.cpp.
+/// The paths do not, since the link finds its own.
 struct options {
   bool is_amp = false;        ///< C++ AMP's restrictions apply; otherwise the dialect is hc.
   bool is_permissive = false; ///< A view captured by reference is only a warning.

@@ -68,13 +68,16 @@ template <> struct MappingTraits<hcamp::compiler::linking::portable_code> {
     io.mapOptional("checks_ranges", code.settings.checks_ranges, true);
     io.mapRequired("emits_ptx", code.settings.emits_ptx);
     io.mapRequired("coarsens", code.settings.coarsens);
-    io.mapRequired("libdevice", code.settings.libdevice);
     io.mapRequired("amd_processors", code.settings.amd_processors);
-    io.mapRequired("ocml", code.settings.ocml);
-    io.mapRequired("lld", code.settings.lld);
     io.mapRequired("processor", code.host.processor);
     io.mapRequired("features", code.host.features);
     io.mapRequired("keeps_lines", code.host.keeps_lines);
+    // The link finds its own tools, but objects of format 1 have these keys.
+    if (!io.outputting()) {
+      io.mapOptional("libdevice", code.settings.libdevice);
+      io.mapOptional("ocml", code.settings.ocml);
+      io.mapOptional("lld", code.settings.lld);
+    }
   }
 };
 

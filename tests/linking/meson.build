@@ -1,4 +1,11 @@
-foreach name : ['faults', 'other_files', 'released_objects', 'unloading', 'unmarked_callers']
+foreach name : [
+  'faults',
+  'machine_paths',
+  'other_files',
+  'released_objects',
+  'unloading',
+  'unmarked_callers',
+]
   test(
     'linking ' + name,
     run_lines,

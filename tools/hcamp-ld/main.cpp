@@ -5,12 +5,14 @@
 /// links then gather the IR of just those files that the linker chooses, and the kernels that are
 /// compiled from it join the final link.
 
+#include "hcc/gpu_tools.h"
 #include "hcc/linker_variable.h"
 #include "link/joined_code.h"
 
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/TargetSelect.h>
 
@@ -32,6 +34,22 @@ template <typename T> T checked(llvm::Expected<T> result) {
   if (!result)
     throw link_failure{"hcc: error: " + llvm::toString(result.takeError()) + '\n'};
   return std::move(*result);
+}
+
+/// Only objects of format 1 name libraries, and those serve only if this machine has none.
+void find_gpu_tools(compiler::options& settings) {
+  using llvm::sys::Process;
+  if (std::string found = checked(find_libdevice(Process::GetEnv(cuda_path_variable)));
+      !found.empty())
+    settings.libdevice = std::move(found);
+  if (settings.amd_processors.empty())
+    return;
+  settings.lld = checked(find_lld());
+  llvm::Expected<std::string> ocml = find_ocml(Process::GetEnv(ocml_folder_variable));
+  if (ocml || !llvm::sys::fs::exists(settings.ocml))
+    settings.ocml = checked(std::move(ocml));
+  else
+    llvm::consumeError(ocml.takeError());
 }
 
 class link_job {
@@ -62,7 +80,11 @@ private:
     const std::string trial = temporary_file();
     while (true) {
       link({"-o", trial});
-      linking::joined_code code = checked(linking::joined_code::join(read_code(trial)));
+      std::vector<linking::portable_code> parts = read_code(trial);
+      for (linking::portable_code& part : parts)
+        if (!part.kernels.empty())
+          find_gpu_tools(part.settings);
+      linking::joined_code code = checked(linking::joined_code::join(std::move(parts)));
       const std::size_t before = additions_.size();
       for (const std::string& symbol : code.missing_functions())
         additions_.insert(("--undefined=" + linking::offer_prefix + symbol).str());

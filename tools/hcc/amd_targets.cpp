@@ -1,12 +1,11 @@
 #include "amd_targets.h"
 
+#include "gpu_tools.h"
+
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Bitcode/LLVMBitCodes.h>
-#include <llvm/Bitstream/BitstreamReader.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/VersionTuple.h>
 #include <llvm/TargetParser/TargetParser.h>
@@ -87,73 +86,18 @@ llvm::Expected<processor_set> named_processors(llvm::ArrayRef<std::string> targe
   return processors;
 }
 
-/// Such as "LLVM19.1.7". LLVM's own function for this would bring all of its IR into hcc.
-llvm::Expected<std::string> producer_of(llvm::StringRef bitcode) {
-  if (!bitcode.consume_front("BC\xc0\xde"))
-    return llvm::createStringError("it is not LLVM bitcode");
-  llvm::BitstreamCursor cursor(bitcode);
-  llvm::BitstreamEntry entry{};
-  llvm::SmallVector<std::uint64_t> letters;
-  if (llvm::Error failure = cursor.advance().moveInto(entry))
-    return failure;
-  if (llvm::Error failure = cursor.EnterSubBlock(llvm::bitc::IDENTIFICATION_BLOCK_ID))
-    return failure;
-  if (llvm::Error failure = cursor.advance().moveInto(entry))
-    return failure;
-  if (llvm::Error failure = cursor.readRecord(entry.ID, letters).takeError())
-    return failure;
-  return std::string(letters.begin(), letters.end());
-}
-
-/// Empty if our LLVM can read the file.
-std::string why_unreadable(const std::string& path) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file)
-    return file.getError().message();
-  llvm::Expected<std::string> producer = producer_of((*file)->getBuffer());
-  if (!producer)
-    return llvm::toString(producer.takeError());
-  llvm::StringRef version = llvm::StringRef(*producer).drop_until(llvm::isDigit);
-  unsigned major = 0;
-  version.consumeInteger(10, major);
-  return major > LLVM_VERSION_MAJOR ? "it is for " + *producer + ", which is too new" : "";
-}
-
-llvm::Expected<std::string> find_ocml(const amd_options& given) {
-  std::vector<std::string> folders;
-  if (given.device_library_path)
-    folders = {*given.device_library_path};
-  else if (given.rocm_path)
-    folders = {*given.rocm_path + "/amdgcn/bitcode"};
-  else
-    folders = {llvm::sys::Process::GetEnv("ROCM_PATH").value_or("/opt/rocm") + "/amdgcn/bitcode",
-               "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode"};
-  std::string reasons;
-  for (const std::string& folder : folders) {
-    const std::string path = folder + "/ocml.bc";
-    const std::string reason = why_unreadable(path);
-    if (reason.empty())
-      return path;
-    reasons.append(reasons.empty() ? "'" : "; '").append(path).append("': ").append(reason);
-  }
-  return llvm::createStringError("code for AMD GPUs needs ROCm's device libraries (" + reasons +
-                                 "); install rocm-device-libs, or name their folder with "
-                                 "--rocm-device-lib-path");
-}
-
 llvm::Expected<std::vector<std::string>> settings_for(llvm::ArrayRef<std::string> targets,
                                                       const amd_options& given) {
   llvm::Expected<processor_set> processors = named_processors(targets);
   if (!processors)
     return processors.takeError();
-  llvm::Expected<std::string> ocml = find_ocml(given);
+  llvm::Expected<std::string> ocml = find_ocml(given.library_folder());
   if (!ocml)
     return ocml.takeError();
-  const std::string lld = (llvm::sys::path::parent_path(HCAMP_CLANG) + "/ld.lld").str();
-  if (!llvm::sys::fs::can_execute(lld))
-    return llvm::createStringError("code for AMD GPUs needs '" + lld + "'; install lld-" +
-                                   llvm::Twine(LLVM_VERSION_MAJOR));
-  std::vector<std::string> settings = {"ocml=" + *ocml, "lld=" + lld};
+  llvm::Expected<std::string> lld = find_lld();
+  if (!lld)
+    return lld.takeError();
+  std::vector<std::string> settings = {"ocml=" + *ocml, "lld=" + *lld};
   for (const std::string& name : *processors)
     settings.push_back("amdgpu=" + name);
   return settings;
@@ -172,6 +116,10 @@ bool amd_options::take(llvm::StringRef option) {
   else
     return false;
   return true;
+}
+
+std::optional<std::string> amd_options::library_folder() const {
+  return device_library_path || !rocm_path ? device_library_path : *rocm_path + "/amdgcn/bitcode";
 }
 
 llvm::Expected<std::vector<std::string>> amd_plugin_settings(const amd_options& given,

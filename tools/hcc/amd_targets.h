@@ -13,6 +13,8 @@ namespace hcamp::driver {
 struct amd_options {
   /// Gives false if the option is not about AMD GPUs.
   bool take(llvm::StringRef option);
+  /// Of ROCm's device libraries, if an option names it.
+  std::optional<std::string> library_folder() const;
 
   std::vector<std::string> targets;
   std::optional<std::string> rocm_path;

@@ -1,5 +1,6 @@
 #include "clang_command.h"
 
+#include "gpu_tools.h"
 #include "utf16_sources.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -13,22 +14,6 @@ using argument_list = std::vector<std::string>;
 
 /// Holds hcamp-ld under the name `ld`, so that `-B` gives it to GCC too.
 constexpr const char* linker_folder = "/libexec/hcamp";
-
-/// Gives an empty path if there is no toolkit in the usual places.
-llvm::Expected<std::string> find_libdevice(const command_line& line) {
-  const argument_list toolkits =
-      line.cuda_path ? argument_list{*line.cuda_path}
-                     : argument_list{"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda",
-                                     "/usr/lib/nvidia-cuda-toolkit"};
-  for (const std::string& toolkit : toolkits)
-    for (const char* file : {"/nvvm/libdevice/libdevice.10.bc", "/libdevice/libdevice.10.bc"})
-      if (llvm::sys::fs::exists(toolkit + file))
-        return toolkit + file;
-  if (line.cuda_path && !line.cuda_path->empty())
-    return llvm::createStringError("'" + *line.cuda_path +
-                                   "' is no CUDA toolkit: it lacks nvvm/libdevice/libdevice.10.bc");
-  return "";
-}
 
 void add_language(const command_line& line, argument_list& arguments) {
   // Clang's default is GNU C++17, which dropped these.
@@ -109,7 +94,7 @@ void add_quietly(argument_list& arguments, const argument_list& group) {
 
 llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::StringRef program) {
   const std::string prefix(llvm::sys::path::parent_path(llvm::sys::path::parent_path(program)));
-  llvm::Expected<std::string> libdevice = find_libdevice(line);
+  llvm::Expected<std::string> libdevice = find_libdevice(line.cuda_path);
   if (!libdevice)
     return libdevice.takeError();
   const std::string headers = prefix + "/include";

@@ -162,6 +162,7 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
   if (!line.is_cpu_only && !line.input_files.empty())
     if (llvm::Error failure = amd_plugin_settings(amd, line.warnings).moveInto(line.amd_settings))
       return failure;
+  line.ocml_folder = amd.library_folder();
   line.is_amp = dialect.has_amp && !dialect.has_hc;
   return line;
 }

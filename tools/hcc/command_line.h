@@ -30,6 +30,7 @@ struct command_line {
   bool wants_help = false;
   bool wants_version = false;
   std::optional<std::string> cuda_path;
+  std::optional<std::string> ocml_folder;
   std::string linker = "ld";              ///< A name or a path.
   std::optional<std::string> linker_path; ///< From `--ld-path`, which wins over `-fuse-ld`.
   std::vector<std::string> tool_folders;  ///< From `-B`.

@@ -90,6 +90,10 @@ llvm::Error run(llvm::ArrayRef<const char*> words) {
       llvm::WithColor::warning(llvm::errs(), "hcc") << warning << '\n';
   const std::string program = llvm::sys::fs::getMainExecutable(words.front(), nullptr);
   setenv(linker_variable, real_linker(*line).c_str(), /*replace=*/1);
+  if (line->cuda_path)
+    setenv(cuda_path_variable, line->cuda_path->c_str(), /*replace=*/1);
+  if (line->ocml_folder)
+    setenv(ocml_folder_variable, line->ocml_folder->c_str(), /*replace=*/1);
   llvm::Expected<std::vector<std::string>> arguments = clang_arguments(*line, program);
   return arguments ? become_clang(std::move(*arguments)) : arguments.takeError();
 }

@@ -3,8 +3,8 @@
 #include "frontend/ast/declarations.h"
 #include "frontend/ast/launch_site.h"
 #include "frontend/ast/object_layout.h"
+#include "frontend/linkage/file_tag.h"
 #include "frontend/messages/diagnostics.h"
-#include "link/file_tag.h"
 #include "lowering/hidden_arguments.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -147,7 +147,8 @@ clang::VarDecl& host_variables::define_like(clang::VarDecl& local, llvm::StringR
 
 variable host_variables::describe(clang::VarDecl& storage, const clang::VarDecl& declaration) {
   if (symbol_prefix_.empty())
-    symbol_prefix_ = variable::symbol_prefix.str() + file_tag(host_.getSourceManager()) + ".";
+    symbol_prefix_ = variable::symbol_prefix.str() +
+                     file_tag(host_.getSourceManager(), host_.getLangOpts()) + ".";
   const variable description{
       .address_symbol = symbol_prefix_ + std::to_string(described_++),
       .bytes = bytes_of(storage),

@@ -1,6 +1,7 @@
 #include "frontend/rules/reachable_code.h"
 
 #include "frontend/ast/declarations.h"
+#include "frontend/ast/source_paths.h"
 #include "frontend/linkage/offered_functions.h"
 #include "frontend/messages/diagnostics.h"
 #include "frontend/unmarked/openmp.h"
@@ -36,7 +37,8 @@ class code_walker {
 public:
   code_walker(clang::CodeGenerator& generator, clang::ASTContext& context, const options& settings)
       : generator_(generator), sources_(context.getSourceManager()),
-        diagnostics_(context.getDiagnostics()), settings_(settings) {}
+        language_(context.getLangOpts()), diagnostics_(context.getDiagnostics()),
+        settings_(settings) {}
 
   void check_kernel(const launch_site& site) {
     site_ = &site;
@@ -130,8 +132,9 @@ private:
     if (site_ == nullptr) {
       const clang::PresumedLoc line = sources_.getPresumedLoc(place_of(*path_[depth]));
       if (refusal_.empty())
-        refusal_ = llvm::formatv("the code at {0}:{1} {2}{3}", line.getFilename(), line.getLine(),
-                                 detour, offence);
+        refusal_ =
+            llvm::formatv("the code at {0}:{1} {2}{3}", short_path(line.getFilename(), language_),
+                          line.getLine(), detour, offence);
       return;
     }
     // What a constructor cannot do, its destructor cannot undo: that is the same fault.
@@ -306,6 +309,7 @@ private:
 
   clang::CodeGenerator& generator_;
   const clang::SourceManager& sources_;
+  const clang::LangOptions& language_;
   clang::DiagnosticsEngine& diagnostics_;
   const options& settings_;
   const launch_site* site_ = nullptr; ///< Null in an offered function.
