@@ -10,9 +10,8 @@ lowering_sources += files(
   'isolation.cpp',
   'launch_shape.cpp',
   'math_functions.cpp',
+  'math_library.cpp',
   'thread_stops.cpp',
   'tile_memory.cpp',
   'tile_segment.cpp',
-  'wavefronts.cpp',
-  'whole_wavefronts.cpp',
 )

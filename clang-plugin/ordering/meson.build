@@ -13,6 +13,8 @@ ordering = static_library(
   'thread_formulas.cpp',
   'thread_pairs.cpp',
   'waits.cpp',
+  'wavefronts.cpp',
+  'whole_wavefronts.cpp',
   include_directories: lowering_interface,
   dependencies: llvm,
   gnu_symbol_visibility: 'inlineshidden',

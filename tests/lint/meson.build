@@ -6,3 +6,9 @@ shared_module(
   dependencies: [llvm, clang],
   build_by_default: false,
 )
+
+test(
+  'layers of folders',
+  run_lines,
+  args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files('layers.cpp')],
+)

@@ -3,9 +3,9 @@
 #include "ir/primitives.h"
 #include "lowering/launch_shape.h"
 #include "lowering/tile_memory.h"
-#include "lowering/wavefronts.h"
 #include "ordering/pauses.h"
 #include "ordering/scheduler.h"
+#include "ordering/wavefronts.h"
 
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 

@@ -1,122 +1,39 @@
 #include "targets/amdgpu/ocml.h"
 
-#include "ir/primitives.h"
-#include "lowering/math_functions.h"
+#include "lowering/math_library.h"
 
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
-#include <llvm/IR/PatternMatch.h>
-#include <llvm/IRReader/IRReader.h>
-#include <llvm/Linker/Linker.h>
-#include <llvm/Support/SourceMgr.h>
-
-#include <numbers>
 
 namespace hcamp::compiler::amdgpu {
 namespace {
 
-namespace id = llvm::Intrinsic;
-
-/// Gives null if the operation has no approximate form.
-llvm::Value* approximate(llvm::Instruction& operation) {
-  using namespace llvm::PatternMatch;
-  llvm::IRBuilder<> builder(&operation);
-  const auto apply = [&](id::ID instruction, llvm::Value* x) {
-    return builder.CreateUnaryIntrinsic(instruction, x);
+llvm::Value* translate_for_ocml(library_call& builder) {
+  const llvm::StringRef name = builder.function.name;
+  llvm::Type* const real = builder.arguments.front()->getType();
+  const auto call = [&](llvm::StringRef function, llvm::Type* result) {
+    return builder.call("__ocml_" + function + "_f" + llvm::Twine(real->getScalarSizeInBits()),
+                        result);
   };
-  const auto times = [&](llvm::Value* x, double factor) {
-    return builder.CreateFMul(x, llvm::ConstantFP::get(x->getType(), factor));
-  };
-  llvm::Value* x = nullptr;
-  if (match(&operation, m_FDiv(m_FPOne(), m_Intrinsic<id::amdgcn_sqrt>(m_Value(x)))))
-    return apply(id::amdgcn_rsq, x);
-  const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&operation);
-  if (call == nullptr)
-    return nullptr;
-  x = call->getArgOperand(0);
-  switch (call->getIntrinsicID()) {
-  case id::sqrt:
-    return apply(id::amdgcn_sqrt, x);
-  // The back end turns these two into the hardware's, with the reduction that a processor needs.
-  case id::sin:
-  case id::cos:
-    return apply(call->getIntrinsicID(), x);
-  case id::exp2:
-    return apply(id::amdgcn_exp2, x);
-  case id::exp:
-    return apply(id::amdgcn_exp2, times(x, std::numbers::log2e));
-  case id::log2:
-    return apply(id::amdgcn_log, x);
-  case id::log:
-    return times(apply(id::amdgcn_log, x), std::numbers::ln2);
-  case id::log10:
-    return times(apply(id::amdgcn_log, x), std::numbers::ln2 / std::numbers::ln10);
-  default:
-    return nullptr;
-  }
-}
-
-class ocml_builder : llvm::IRBuilder<> {
-public:
-  explicit ocml_builder(llvm::Instruction& operation)
-      : IRBuilder(&operation), result_(operation.getType()),
-        real_(operation.getOperand(0)->getType()) {
-    auto* const call = llvm::dyn_cast<llvm::CallInst>(&operation);
-    llvm::append_range(arguments_, call != nullptr ? call->args() : operation.operands());
-  }
-
-  /// Null for a function without a result.
-  llvm::Value* translate(llvm::StringRef name) {
-    if (name.ends_with("lround") || name.ends_with("lrint"))
-      return CreateFPToSI(call(name.ends_with("round") ? "round" : "rint", real_), result_);
-    if (name == "sincos") {
-      llvm::Value* const cosine = arguments_.pop_back_val();
-      llvm::Value* const sine = arguments_.pop_back_val();
-      CreateStore(call_with_output(name, real_, cosine), sine);
-      return nullptr;
-    }
-    if (arguments_.back()->getType()->isPointerTy())
-      return call_with_output(name, name == "modf" ? real_ : getInt32Ty(),
-                              arguments_.pop_back_val());
-    return call(name == "powi" ? "pown" : name, result_);
-  }
-
-private:
-  llvm::Value* call(llvm::StringRef name, llvm::Type* result) {
-    llvm::SmallVector<llvm::Type*> types;
-    for (const llvm::Value* argument : arguments_)
-      types.push_back(argument->getType());
-    return CreateCall(
-        GetInsertBlock()->getModule()->getOrInsertFunction(
-            ("__ocml_" + name + "_f" + llvm::Twine(real_->getScalarSizeInBits())).str(),
-            llvm::FunctionType::get(result, types, false)),
-        arguments_);
-  }
-
-  /// The library stores second results to private memory only.
-  llvm::Value* call_with_output(llvm::StringRef name, llvm::Type* output, llvm::Value* target) {
-    llvm::BasicBlock& entry = GetInsertBlock()->getParent()->getEntryBlock();
-    llvm::Value* const local = llvm::IRBuilder<>(&*entry.begin()).CreateAlloca(output);
-    arguments_.push_back(local);
-    llvm::Value* const first = call(name, real_);
-    CreateStore(CreateLoad(output, local), target);
+  // The library stores second results to private memory only.
+  const auto call_with_output = [&](llvm::Type* output, llvm::Value* target) {
+    llvm::Value* const local = builder.add_output(output);
+    llvm::Value* const first = call(name, real);
+    builder.CreateStore(builder.CreateLoad(output, local), target);
     return first;
+  };
+  if (name.ends_with("lround") || name.ends_with("lrint"))
+    return builder.CreateFPToSI(call(name.ends_with("round") ? "round" : "rint", real),
+                                builder.operation.getType());
+  if (name == "sincos") {
+    llvm::Value* const cosine = builder.arguments.pop_back_val();
+    llvm::Value* const sine = builder.arguments.pop_back_val();
+    builder.CreateStore(call_with_output(real, cosine), sine);
+    return nullptr;
   }
-
-  llvm::Type* result_;
-  llvm::Type* real_;
-  llvm::SmallVector<llvm::Value*> arguments_;
-};
-
-std::optional<llvm::StringRef> needed_function(const llvm::Instruction& operation) {
-  // The back end's own remainder is inexact for large quotients.
-  if (operation.getOpcode() == llvm::Instruction::FRem)
-    return "fmod";
-  const auto* const call = llvm::dyn_cast<llvm::CallInst>(&operation);
-  if (call == nullptr || call->getIntrinsicID() == id::frexp)
-    return std::nullopt;
-  const std::optional<math_function> function = find_math_function(*call->getCalledFunction());
-  return function ? std::optional(function->name) : std::nullopt;
+  if (builder.arguments.back()->getType()->isPointerTy())
+    return call_with_output(name == "modf" ? real : builder.getInt32Ty(),
+                            builder.arguments.pop_back_val());
+  return call(name == "powi" ? "pown" : name, builder.operation.getType());
 }
 
 /// The library's own files for these lack the processors that are newer than it.
@@ -138,35 +55,20 @@ void define_controls(llvm::Module& module, const processor& gpu) {
 } // namespace
 
 void call_ocml(llvm::Function& body) {
-  for (llvm::Instruction& operation : llvm::make_early_inc_range(llvm::instructions(body))) {
-    const bool is_fast = llvm::isa<llvm::FPMathOperator>(operation) &&
-                         operation.getType()->isFloatTy() && operation.hasApproxFunc();
-    if (llvm::Value* const fast = is_fast ? approximate(operation) : nullptr) {
-      primitive::replace(operation, fast);
-    } else if (const std::optional<llvm::StringRef> name = needed_function(operation)) {
-      if (llvm::Value* const result = ocml_builder(operation).translate(*name))
-        operation.replaceAllUsesWith(result);
-      operation.eraseFromParent();
-    }
-  }
+  namespace id = llvm::Intrinsic;
+  // The back end turns sin and cos into the hardware's, with the reduction that a processor needs.
+  constexpr approximate_instructions hardware = {id::amdgcn_sqrt, id::amdgcn_rsq,  id::sin,
+                                                 id::cos,         id::amdgcn_exp2, id::amdgcn_log};
+  call_math_library(body, hardware, id::frexp, translate_for_ocml);
 }
 
 void link_ocml(llvm::Module& module, const processor& gpu, llvm::StringRef path) {
   if (llvm::none_of(module, [](const auto& each) { return each.getName().starts_with("__ocml_"); }))
     return;
-  llvm::SMDiagnostic failure;
-  std::unique_ptr<llvm::Module> library =
-      llvm::getLazyIRFileModule(path, failure, module.getContext());
-  if (library == nullptr)
-    llvm::report_fatal_error("'" + path + "' cannot be read (" + failure.getMessage() +
-                                 "); name other device libraries with --rocm-device-lib-path",
+  if (llvm::Error failure = link_math_library(module, path))
+    llvm::report_fatal_error(llvm::Twine(llvm::toString(std::move(failure))) +
+                                 "; name other device libraries with --rocm-device-lib-path",
                              /*gen_crash_diag=*/false);
-  // They could ask for another version of code object.
-  if (llvm::NamedMDNode* const flags = library->getModuleFlagsMetadata())
-    flags->eraseFromParent();
-  library->setTargetTriple(module.getTargetTriple());
-  library->setDataLayout(module.getDataLayout());
-  llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded);
   if (llvm::NamedMDNode* const language = module.getNamedMetadata("opencl.ocl.version"))
     language->eraseFromParent();
   define_controls(module, gpu);

@@ -9,7 +9,7 @@
 #include "lowering/math_functions.h"
 #include "lowering/thread_stops.h"
 #include "lowering/tile_memory.h"
-#include "lowering/wavefronts.h"
+#include "ordering/wavefronts.h"
 #include "targets/checked/checks.h"
 #include "targets/checked/debug_variables.h"
 #include "targets/checked/lane_order.h"

@@ -1,7 +1,7 @@
 #include "targets/cpu/plan/plan.h"
 
 #include "ir/passes.h"
-#include "lowering/whole_wavefronts.h"
+#include "ordering/whole_wavefronts.h"
 #include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/plan/vector_width.h"

@@ -3,7 +3,7 @@
 #include "ir/llvm_passes.h"
 #include "ir/primitives.h"
 #include "lowering/launch_shape.h"
-#include "lowering/whole_wavefronts.h"
+#include "ordering/whole_wavefronts.h"
 #include "targets/cpu/thread/thread_function.h"
 #include "targets/cpu/widen/widen.h"
 

@@ -1,4 +1,4 @@
-#include "lowering/whole_wavefronts.h"
+#include "ordering/whole_wavefronts.h"
 
 #include "ir/primitives.h"
 #include "ordering/pauses.h"

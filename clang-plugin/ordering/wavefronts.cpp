@@ -1,4 +1,4 @@
-#include "lowering/wavefronts.h"
+#include "ordering/wavefronts.h"
 
 #include "ir/primitives.h"
 #include "lowering/launch_shape.h"
