@@ -24,6 +24,7 @@ public:
   const llvm::LoopInfo& loops() const { return loops_; }
   llvm::LoopInfo& loops() { return loops_; }
   llvm::DominatorTree& dominators() { return dominators_; }
+  const llvm::DominatorTree& dominators() const { return dominators_; }
 
   /// The nearest dominator that runs once each time that the block could. Null for the entry,
   /// and the preheader for a loop's header.

@@ -11,6 +11,8 @@ lowering_sources += files(
   'launch_shape.cpp',
   'math_functions.cpp',
   'math_library.cpp',
+  'small_locals.cpp',
+  'tested_phis.cpp',
   'thread_stops.cpp',
   'tile_memory.cpp',
   'tile_segment.cpp',

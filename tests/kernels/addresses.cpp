@@ -58,6 +58,20 @@ BOOST_DATA_TEST_CASE(an_inactive_lane_loads_no_unmapped_page, kernel_accelerator
   load_around_a_page<std::uint8_t>(target);
 }
 
+BOOST_DATA_TEST_CASE(a_loop_that_all_have_left_loads_no_further, kernel_accelerators(), target) {
+  const guarded_page page;
+  const array_view<const char> in = page.counting_view<char>();
+  const int size = in.get_extent()[0], limit = size / 100;
+  // No thread gets past the second letter, which is the page's last.
+  const auto body = [=](int i) [[cpu, hc]] {
+    int same = 0;
+    while (same < limit && in[size - 129 + i + same] == in[size - 2 + same] - same)
+      ++same;
+    return same;
+  };
+  CHECK_ELEMENTS(run_threads(target, 128, body), tabulate(128, body));
+}
+
 BOOST_DATA_TEST_CASE(a_strided_load_stops_at_its_last_element, kernel_accelerators(), target) {
   const guarded_page page;
   const array_view<const int> in = page.counting_view<int>();

@@ -162,4 +162,54 @@ BOOST_DATA_TEST_CASE(padding_threads_may_divide_by_zero, kernel_accelerators(), 
                  tabulate(threads, [](int i) { return 100000 / (i + 1) + 100000 % (i + 1); }));
 }
 
+BOOST_DATA_TEST_CASE(threads_index_small_local_arrays, kernel_accelerators(), target) {
+  const ints data = irregular(threads + 12);
+  const array_view<const int> in(threads + 12, data);
+  check_against_host(target, [=](int i) [[cpu, hc]] {
+    struct entry {
+      float sum;
+      int count;
+    };
+    entry bins[5] = {};
+    int least[6] = {99, 99, 99, 99, 99, 99};
+    for (int next = 0; next < in.get_extent()[0] - threads; ++next) {
+      const int value = in[i + next];
+      bins[value % 5U].sum += static_cast<float>(next);
+      ++bins[value % 5U].count;
+      if (value > least[5])
+        continue;
+      int place = 5;
+      for (; place > 0 && least[place - 1] > value; --place)
+        least[place] = least[place - 1];
+      least[place] = value;
+    }
+    int digest = static_cast<int>(bins[i % 5].sum) + 100 * bins[i % 3].count;
+    for (const int value : least)
+      digest = digest * 7 + value;
+    return digest;
+  });
+}
+
+BOOST_DATA_TEST_CASE(a_comparison_of_strings_stops_early, kernel_accelerators(), target) {
+  std::vector<char> letters(threads + 20, 'a');
+  for (const int place : {1, 2, 30, 41, 48, 130})
+    letters[place] = 'b';
+  std::fill(letters.begin() + 140, letters.end(), 'b');
+  const array_view<const char> text(threads + 20, letters);
+  for (const int length : {0, 3, 8, 9, 20}) {
+    check_against_host(target, [=](int i) [[cpu, hc]] {
+      int same = 0;
+      while (same < length && text[i + same] == text[same + 3])
+        ++same;
+      return static_cast<int>(same == length);
+    });
+    check_against_host(target, [=](int i) [[cpu, hc]] {
+      for (int k = 0; k < length; ++k)
+        if (text[i + k] == 'b')
+          return k;
+      return -1;
+    });
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -5,6 +5,8 @@
 #include "ir/primitives.h"
 #include "ir/remarks.h"
 #include "lowering/division.h"
+#include "lowering/small_locals.h"
+#include "lowering/tested_phis.h"
 #include "ordering/pauses.h"
 #include "ordering/resident_tiles.h"
 #include "ordering/scheduler.h"
@@ -240,6 +242,12 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   if (interface.is_tiled())
     tune(pass::short_loops, [&] { unroll_short_loops(kernel); });
   run(pass::thread_function, module, [&] { make_thread_function(kernel); });
+  tune(pass::small_locals, [&] {
+    normalise_control_flow(module);
+    if (const control_flow flow(*kernel.body);
+        choose_among_local_elements(flow, analyse_tile(*kernel.body, flow)))
+      run_passes(module, "function(adce,sroa,instcombine,simplifycfg)");
+  });
   launch_axes axes;
   if (optimises_ && !has_barriers && !interface.exchanges_in_wavefronts && !interface.prints)
     axes = choose_axes(*kernel.body, interface);
@@ -254,6 +262,10 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   tune(pass::captured_values, [&] { unite_captured_values(kernel); });
   normalise_control_flow(module);
   tune(pass::chosen_addresses, [&] { split_chosen_addresses(*kernel.body); });
+  tune(pass::tested_phis, [&] {
+    const control_flow flow(*kernel.body);
+    test_before_joins(flow, analyse_tile(*kernel.body, flow));
+  });
   kernel_plan plan;
   if (optimises_) {
     region_analysis analysis(*kernel.body);

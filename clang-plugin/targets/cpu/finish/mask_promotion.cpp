@@ -52,6 +52,12 @@ public:
     llvm::SmallVector<llvm::Instruction*> original;
     for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function_))
       llvm::append_range(original, llvm::make_pointer_range(*block));
+    for (llvm::Instruction* test :
+         llvm::make_filter_range(original, llvm::IsaPred<llvm::CmpInst>)) {
+      unsigned& bits = compared_bits_[test->getType()];
+      bits = std::max<unsigned>(bits, test->getDataLayout().getTypeSizeInBits(
+                                          test->getOperand(0)->getType()->getScalarType()));
+    }
     for (llvm::Instruction* instruction : original)
       if (is_mask(*instruction))
         promoted_[instruction] = promote(*instruction);
@@ -70,9 +76,13 @@ public:
   }
 
 private:
-  llvm::Value* extend(llvm::Value* mask) {
-    return builder_.CreateSExt(mask, mask->getType()->getWithNewBitWidth(32));
+  /// Where only bytes or shorts are compared, a mask takes no more registers than they do.
+  llvm::Type* promoted_type(const llvm::Value& mask) {
+    const unsigned bits = compared_bits_.lookup(mask.getType());
+    return mask.getType()->getWithNewBitWidth(bits == 8 || bits == 16 ? bits : 32);
   }
+
+  llvm::Value* extend(llvm::Value* mask) { return builder_.CreateSExt(mask, promoted_type(*mask)); }
 
   llvm::Value* promoted(llvm::Value* mask) {
     return llvm::isa<llvm::Constant>(mask) ? extend(mask) : promoted_.lookup(mask);
@@ -81,13 +91,13 @@ private:
   llvm::Value* spread(llvm::Value* condition, const llvm::Value& like) {
     return builder_.CreateVectorSplat(
         llvm::cast<llvm::VectorType>(like.getType())->getElementCount(),
-        builder_.CreateSExt(condition, builder_.getInt32Ty()));
+        builder_.CreateSExt(condition, promoted_type(like)->getScalarType()));
   }
 
   llvm::Value* promote(llvm::Instruction& mask) {
     builder_.SetInsertPoint(&mask);
     if (llvm::isa<llvm::PHINode>(mask))
-      return builder_.CreatePHI(mask.getType()->getWithNewBitWidth(32), mask.getNumOperands());
+      return builder_.CreatePHI(promoted_type(mask), mask.getNumOperands());
     llvm::Value* left = nullptr;
     llvm::Value* right = nullptr;
     if (match(&mask, m_LogicalAnd(m_Value(left), m_Value(right))))
@@ -108,7 +118,9 @@ private:
       return spread(everywhere, mask);
     if (llvm::ArrayRef<int> picks;
         match(&mask, m_Shuffle(m_Value(left), m_Value(right), m_Mask(picks))))
-      return builder_.CreateShuffleVector(promoted(left), promoted(right), picks);
+      return builder_.CreateSExtOrTrunc(
+          builder_.CreateShuffleVector(promoted(left), promoted(right), picks),
+          promoted_type(mask));
     builder_.SetInsertPoint(mask.getNextNode());
     return extend(&mask);
   }
@@ -147,6 +159,7 @@ private:
   llvm::Function& function_;
   llvm::IRBuilder<> builder_;
   unsigned register_lanes_;
+  llvm::DenseMap<llvm::Type*, unsigned> compared_bits_; ///< The widest, for each type of mask.
   llvm::DenseMap<llvm::Value*, llvm::Value*> promoted_;
 };
 

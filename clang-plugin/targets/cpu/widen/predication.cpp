@@ -12,8 +12,9 @@ namespace {
 bool is_masked_in_full(const llvm::Instruction& instruction, const shape_analysis& shapes) {
   const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
   if (address == nullptr)
-    return !llvm::isa<llvm::CallInst>(instruction) && !instruction.isIntDivRem() &&
-           llvm::isSafeToSpeculativelyExecute(&instruction);
+    return llvm::isa<llvm::PHINode, llvm::MinMaxIntrinsic>(instruction) ||
+           (!llvm::isa<llvm::CallInst>(instruction) && !instruction.isIntDivRem() &&
+            llvm::isSafeToSpeculativelyExecute(&instruction));
   llvm::Type* const type = llvm::getLoadStoreType(const_cast<llvm::Instruction*>(&instruction));
   if (!is_plain_access(instruction) || may_be_global(address) || !is_word(type))
     return false;
@@ -53,15 +54,56 @@ bool has_mixed_lanes(const llvm::BasicBlock& block, const shape_analysis& shapes
   return guard != nullptr && tests_varying_value(guard, shapes, 0);
 }
 
-bool suits_predication(const llvm::BasicBlock& block, const shape_analysis& shapes) {
-  constexpr unsigned most_instructions = 16;
-  const llvm::BasicBlock* const after = block.getSingleSuccessor();
-  return has_mixed_lanes(block, shapes) && !inputs_of(*guard_of(block)) && after != nullptr &&
-         shapes.joins(after) && block.sizeWithoutDebug() <= most_instructions &&
-         llvm::any_of(block, llvm::IsaPred<llvm::StoreInst>) &&
-         llvm::all_of(llvm::drop_end(block), [&](const llvm::Instruction& instruction) {
-           return is_masked_in_full(instruction, shapes);
-         });
+bool suits_predication(const llvm::BasicBlock& block, const llvm::BasicBlock& end,
+                       const control_flow& flow, const shape_analysis& shapes,
+                       const instruction_set& processor) {
+  if (!has_mixed_lanes(block, shapes) || inputs_of(*guard_of(block)))
+    return false;
+  // The first of a chain of tests may exclude nearly all groups, but the later ones seldom do.
+  const bool is_in_chain = has_mixed_lanes(*block.getSinglePredecessor(), shapes);
+  int budget = is_in_chain ? 24 : 16;
+  bool stores = false;
+  for (unsigned place = flow.position(&block); place < flow.position(&end); ++place) {
+    const llvm::BasicBlock& part = *flow.order()[place];
+    const auto is_ahead = [&](const llvm::BasicBlock* next) {
+      return flow.position(next) > place &&
+             (shapes.joins(next) || flow.position(next) < flow.position(&end));
+    };
+    if (!flow.dominators().dominates(&block, &part) ||
+        !llvm::all_of(llvm::successors(&part), is_ahead) ||
+        (llvm::succ_size(&part) > 1 && !shapes.diverges(&part)))
+      return false;
+    for (const llvm::Instruction& step : llvm::drop_end(part)) {
+      stores |= llvm::isa<llvm::StoreInst>(step);
+      if (--budget == 0 || !is_masked_in_full(step, shapes) ||
+          (step.mayReadOrWriteMemory() && !processor.has_masked_access))
+        return false;
+    }
+  }
+  return stores || is_in_chain;
+}
+
+bool suits_idle_iterations(const llvm::Loop& loop, const shape_analysis& shapes) {
+  int budget = 16, varying_budget = 4;
+  bool has_limit = false;
+  for (const llvm::BasicBlock* block : loop.blocks()) {
+    has_limit |= loop.isLoopExiting(block) && !shapes.diverges(block);
+    for (const llvm::BasicBlock* next : llvm::successors(block))
+      if (loop.contains(next) ? shapes.joins(next) : !shapes.joins(next))
+        return false;
+    for (const llvm::Instruction& step : llvm::drop_end(*block)) {
+      const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&step);
+      const shape address = load != nullptr ? shapes.of(load->getPointerOperand()) : shape();
+      const bool is_plain_load =
+          load != nullptr && load->isSimple() && load->getType()->isSingleValueType() &&
+          (address.is_uniform() ||
+           (is_exactly_linear(address) && address.stride == access_bytes(step)));
+      varying_budget -= shapes.of(&step).is_varying() ? 1 : 0;
+      if (--budget < 0 || varying_budget < 0 || !(is_plain_load || is_masked_in_full(step, shapes)))
+        return false;
+    }
+  }
+  return has_limit && loop.isInnermost() && shapes.diverges(&loop);
 }
 
 } // namespace hcamp::compiler::cpu

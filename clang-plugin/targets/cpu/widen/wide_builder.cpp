@@ -139,6 +139,16 @@ void wide_builder::report_slow(const llvm::Instruction& instruction,
     remark_on(instruction, verdict::missed, text);
 }
 
+llvm::Value* wide_builder::unless_idle(llvm::Value* mask, llvm::Value* address) {
+  llvm::Module& module = *GetInsertBlock()->getModule();
+  llvm::Type* const type = llvm::ArrayType::get(getInt64Ty(), lane_group::most_threads);
+  llvm::Constant* const zeros = module.getOrInsertGlobal("hcamp.zeros", type, [&] {
+    return new llvm::GlobalVariable(module, type, true, llvm::GlobalValue::PrivateLinkage,
+                                    llvm::Constant::getNullValue(type), "hcamp.zeros");
+  });
+  return CreateSelect(CreateOrReduce(mask), address, zeros);
+}
+
 llvm::BasicBlock* wide_builder::new_block() {
   return llvm::BasicBlock::Create(getContext(), "", GetInsertBlock()->getParent());
 }

@@ -64,6 +64,9 @@ public:
     return CreateICmpEQ(mask_bits(mask), llvm::Constant::getAllOnesValue(getIntNTy(lanes)));
   }
 
+  /// The address if the mask has a lane. Otherwise one at which a value for each lane can be read.
+  llvm::Value* unless_idle(llvm::Value* mask, llvm::Value* address);
+
   llvm::BasicBlock* new_block();
   llvm::AllocaInst* new_variable(llvm::Type* type);
 

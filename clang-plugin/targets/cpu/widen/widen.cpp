@@ -1,5 +1,6 @@
 #include "targets/cpu/widen/widen.h"
 
+#include "ir/passes.h"
 #include "ir/primitives.h"
 #include "targets/cpu/memory/record_accesses.h"
 #include "targets/cpu/memory/record_loops.h"
@@ -83,6 +84,9 @@ private:
       if (schedule_.lookup(&block).mask_owner == &block)
         mask_variables_[&block] = builder_.new_variable(mask_type());
     }
+    if (flow_.loops().isLoopHeader(&block) && is_enabled(pass::idle_iterations) &&
+        suits_idle_iterations(*flow_.loop_of(&block), shapes_))
+      turn_counters_[flow_.loop_of(&block)] = builder_.new_variable(builder_.getInt32Ty());
     for (const llvm::PHINode& phi : block.phis()) {
       const shape form = shapes_.of(&phi);
       phi_variables_[&phi] = {
@@ -112,13 +116,13 @@ private:
     builder_.SetInsertPoint(starts_[&block]);
     llvm::Value* const owners_variable = mask_variables_.lookup(plan.mask_owner);
     llvm::Value* const mask = owners_variable != nullptr ? read(owners_variable) : entry_mask_;
-    const bool is_predicated = builder_.processor.has_masked_access && plan.skip_to != nullptr &&
-                               plan.continue_at.front() == plan.skip_to &&
-                               suits_predication(block, shapes_);
+    const bool is_predicated =
+        plan.skip_to != nullptr &&
+        suits_predication(block, *plan.skip_to, flow_, shapes_, builder_.processor);
     const std::optional<guard_verdict> verdict = verdict_on(block, mask);
     if (plan.skip_to != nullptr && !is_predicated) {
       llvm::BasicBlock* const body = builder_.new_block();
-      builder_.CreateCondBr(verdict ? verdict->any_passes : builder_.any(mask), body,
+      builder_.CreateCondBr(verdict ? verdict->any_passes : goes_on(block, mask), body,
                             starts_[plan.skip_to]);
       builder_.SetInsertPoint(body);
     }
@@ -129,7 +133,11 @@ private:
     for (const llvm::BasicBlock* later : scoped_.lookup(&block))
       reset_variables(*later);
 
-    if (mask != nullptr && !is_predicated && gains_from_full_mask(block))
+    llvm::Value* const turns = turn_counters_.lookup(flow_.loop_of(&block));
+    if (turns != nullptr && flow_.loops().isLoopHeader(&block))
+      builder_.CreateStore(builder_.CreateAdd(read(turns), builder_.getInt32(1)), turns);
+
+    if (mask != nullptr && !is_predicated && turns == nullptr && gains_from_full_mask(block))
       emit_full_and_masked(block, mask, verdict ? verdict->all_pass : builder_.all(mask));
     else
       emit_instructions(block, mask);
@@ -145,7 +153,20 @@ private:
                         [this](llvm::Value* value) { return values_of(value); });
   }
 
+  /// Whether a lane is active. A loop that may idle is asked that only in every eighth iteration.
+  llvm::Value* goes_on(const llvm::BasicBlock& block, llvm::Value* mask) {
+    llvm::Value* const turns = turn_counters_.lookup(flow_.loop_of(&block));
+    if (turns == nullptr)
+      return builder_.any(mask);
+    return builder_.choose(
+        builder_.CreateIsNotNull(builder_.CreateAnd(read(turns), 7)),
+        [&] { return builder_.getTrue(); }, [&] { return builder_.any(mask); }, 2000);
+  }
+
   void reset_variables(const llvm::BasicBlock& block) {
+    if (llvm::Value* const turns = turn_counters_.lookup(flow_.loop_of(&block));
+        turns != nullptr && flow_.loops().isLoopHeader(&block))
+      builder_.CreateStore(builder_.getInt32(0), turns);
     if (llvm::Value* const variable = mask_variables_.lookup(&block))
       builder_.CreateStore(llvm::Constant::getNullValue(mask_type()), variable);
     for (const llvm::PHINode& phi : block.phis())
@@ -166,6 +187,14 @@ private:
     for (const llvm::Instruction& instruction : body_of(block)) {
       if (serial && serial->takes(instruction))
         continue;
+      if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+          load != nullptr && shapes_.of(load).is_uniform() &&
+          turn_counters_.contains(flow_.loop_of(&block))) {
+        values_[load] = {builder_.CreateAlignedLoad(
+            load->getType(), builder_.unless_idle(mask, values_of(load->getOperand(0)).first),
+            llvm::Align(1))};
+        continue;
+      }
       lane_values result = widen_instruction(builder_, instruction, lookup, shapes_, mask);
       if (inputs_.contains(&instruction))
         result.stride_holds = nullptr;
@@ -232,9 +261,6 @@ private:
   /// `running` are the lanes in `from`, and `mask` those of them that take the edge.
   void take_edge(const llvm::BasicBlock& from, const llvm::BasicBlock& to, llvm::Value* running,
                  llvm::Value* mask) {
-    // A lane that leaves a loop by its only way to `to` last ran `from` as it left. Saving every
-    // running lane's values then spares the loop the exit's mask.
-    llvm::Value* const saved = to.getSinglePredecessor() != nullptr ? running : mask;
     if (llvm::Value* const variable = mask_variables_.lookup(&to)) {
       llvm::Value* const arriving =
           mask != nullptr ? mask : llvm::Constant::getAllOnesValue(mask_type());
@@ -242,8 +268,16 @@ private:
           flow_.loops().isLoopHeader(&to) ? arriving : builder_.CreateOr(read(variable), arriving),
           variable);
     }
+    // Every running lane saves its values, and saves others if it comes by a later edge. That
+    // spares a loop the exit's mask, and a chain of tests the values that stay the same along it.
+    const llvm::BasicBlock* const before = from.getSinglePredecessor();
+    const bool continues_chain = shapes_.joins(&to) && shapes_.diverges(before) &&
+                                 llvm::is_contained(llvm::successors(before), &to);
     for (const llvm::PHINode& phi : to.phis()) {
-      const lane_values incoming = values_of(phi.getIncomingValueForBlock(&from));
+      llvm::Value* const value = phi.getIncomingValueForBlock(&from);
+      if (continues_chain && phi.getIncomingValueForBlock(before) == value)
+        continue;
+      const lane_values incoming = values_of(value);
       const lane_values variables = phi_variables_[&phi];
       if (variables.first != nullptr)
         builder_.CreateStore(variables.wide == nullptr ? incoming.first
@@ -252,7 +286,7 @@ private:
                                                          }),
                              variables.first);
       if (variables.wide != nullptr)
-        builder_.CreateStore(builder_.blend(shapes_.joins(&to) ? saved : nullptr,
+        builder_.CreateStore(builder_.blend(shapes_.joins(&to) ? running : nullptr,
                                             builder_.wide(incoming), read(variables.wide)),
                              variables.wide);
       if (variables.stride_holds != nullptr)
@@ -298,7 +332,8 @@ private:
         back_edge = side;
     }
     if (back_edge)
-      builder_.CreateCondBr(builder_.any(takers[*back_edge]), starts_[plan.continue_at[*back_edge]],
+      builder_.CreateCondBr(goes_on(*branch.getParent(), takers[*back_edge]),
+                            starts_[plan.continue_at[*back_edge]],
                             starts_[plan.continue_at[1 - *back_edge]]);
     else
       builder_.CreateBr(starts_[plan.continue_at.front()]);
@@ -316,6 +351,7 @@ private:
   llvm::DenseMap<const llvm::Value*, lane_values> values_;
   llvm::DenseMap<const llvm::PHINode*, lane_values> phi_variables_;
   llvm::DenseMap<const llvm::BasicBlock*, llvm::Value*> mask_variables_;
+  llvm::DenseMap<const llvm::Loop*, llvm::Value*> turn_counters_; ///< Of loops that may idle.
   llvm::DenseMap<const llvm::BasicBlock*, llvm::BasicBlock*> starts_;
   llvm::DenseMap<const llvm::BasicBlock*, llvm::SmallVector<const llvm::BasicBlock*, 2>> scoped_;
 };

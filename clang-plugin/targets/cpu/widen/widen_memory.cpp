@@ -120,6 +120,9 @@ private:
   llvm::Value* strided(std::int64_t stride) {
     if (fields == 1 && std::abs(stride) == bytes && (mask == nullptr || has_masked_form()))
       return adjacent(stride);
+    if (is_load() && fields == 1 && stride == bytes && bytes <= 8 &&
+        view_of(instruction.getOperand(0)))
+      return load_within_pages();
     if (is_load() && stride == 0)
       return load_once_a_row();
     if (stride == 0 && builder.rows == 1 && !type->isArrayTy())
@@ -128,11 +131,15 @@ private:
       return is_load() ? load_and_shuffle(stride / bytes) : shuffle_and_store(stride / bytes);
     if (fields == 1 && mask == nullptr)
       return one_by_one(stride);
-    return widen_scattered(*this, builder.in_pieces(builder.row_lanes, [&](unsigned lane) {
+    return widen_scattered(*this, lined_up(stride));
+  }
+
+  llvm::Value* lined_up(std::int64_t stride) {
+    return builder.in_pieces(builder.row_lanes, [&](unsigned lane) {
       return builder.CreatePtrAdd(
           address_of(lane, stride),
           builder.slice(builder.steps(builder.getInt32Ty(), stride), 0, builder.row_lanes));
-    }));
+    });
   }
 
   bool gains_from_shuffles(std::uint64_t step) const {
@@ -140,6 +147,29 @@ private:
     const bool has_wide_shuffles = builder.processor.has_mask_registers;
     return step >= fields && step <= (has_wide_shuffles && (is_load() || fields > 1) ? 8 : 4) &&
            (!needs_mask || (has_wide_shuffles && has_masked_form()));
+  }
+
+  /// Without a masked load, a row reads its inactive lanes too if they share the others' page.
+  llvm::Value* load_within_pages() {
+    constexpr unsigned page_bytes = 4096;
+    access_widener whole = *this;
+    whole.mask = nullptr;
+    llvm::SmallVector<llvm::Value*> fits;
+    whole.starts_.first = builder.for_each_row([&](unsigned row) {
+      llvm::Value* const start =
+          builder.unless_idle(builder.slice(mask, row * builder.row_lanes, builder.row_lanes),
+                              builder.first_of(starts_, row));
+      fits.push_back(builder.CreateICmpULE(
+          builder.CreateAnd(builder.CreatePtrToInt(start, builder.getInt64Ty()), page_bytes - 1),
+          builder.getInt64(page_bytes - builder.row_lanes * bytes)));
+      return start;
+    });
+    return builder.choose(
+        builder.CreateAnd(fits), [&] { return whole.adjacent(bytes); },
+        [&] {
+          return builder.lane_by_lane(instruction, lane_values{.wide = lined_up(bytes)}, mask);
+        },
+        100);
   }
 
   llvm::Value* load_once_a_row() {
