@@ -10,9 +10,12 @@ lowering_sources += files(
 
 range_analysis_sources = files(
   'facts.cpp',
+  'harmless_copy.cpp',
   'kernel_ranges.cpp',
   'loop_ranges.cpp',
   'origins.cpp',
+  'piece_bounds.cpp',
+  'pieces.cpp',
   'step_list.cpp',
   'tested_ranges.cpp',
   'value_ranges.cpp',

@@ -75,7 +75,8 @@ bool clears_low_bits(const llvm::Value* mask) {
 }
 
 /// The stride that a piecewise linear operation has within one piece, if that is a fair guess.
-std::optional<std::int64_t> stride_in_piece(const Instruction& instruction, std::int64_t stride) {
+std::optional<std::int64_t> stride_in_piece(const Instruction& instruction, unsigned index,
+                                            std::int64_t stride) {
   if (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::MinMaxIntrinsic>(instruction) ||
       is_magnitude(instruction) || stops_at_zero(instruction))
     return stride;
@@ -103,7 +104,7 @@ std::optional<std::int64_t> stride_in_piece(const Instruction& instruction, std:
                : if_piece_is_long(std::int64_t{1} << *constant, 0);
   case Instruction::And:
     if (!constant)
-      return clears_low_bits(instruction.getOperand(1)) ? 0 : stride;
+      return clears_low_bits(instruction.getOperand(1 - index)) ? 0 : stride;
     if (*constant > 0 && llvm::isMask_64(*constant))
       return if_piece_is_long(std::min(*constant, largest_stride * most_lanes) + 1, stride);
     if (llvm::isShiftedMask_64(*constant))
@@ -115,15 +116,17 @@ std::optional<std::int64_t> stride_in_piece(const Instruction& instruction, std:
 }
 
 shape guessed_shape(const Instruction& instruction, shape_source shape_of) {
-  const shape operand = shape_of(instruction.getOperand(0));
+  const unsigned index = piecewise_operand(instruction, shape_of);
+  const shape operand = shape_of(instruction.getOperand(index));
   const llvm::Type* const type = instruction.getOperand(0)->getType();
   if (!type->isIntegerTy() ||
       !llvm::isIntN(type->getIntegerBitWidth(), operand.stride * most_lanes))
     return shape::varying();
-  if (!llvm::isa<llvm::CastInst>(instruction) && instruction.getNumOperands() > 1 &&
-      !shape_of(instruction.getOperand(1)).is_uniform())
-    return shape::varying();
-  const std::optional<std::int64_t> stride = stride_in_piece(instruction, operand.stride);
+  if (instruction.getNumOperands() > 1 && !shape_of(instruction.getOperand(1 - index)).is_uniform())
+    return llvm::isa<llvm::MinMaxIntrinsic>(instruction) && operand.stride > 0
+               ? shape{shape::kind::linear, operand.stride, false, true}
+               : shape::varying();
+  const std::optional<std::int64_t> stride = stride_in_piece(instruction, index, operand.stride);
   if (!stride)
     return shape::varying();
   const bool is_checked_as_signed = check_needed(instruction) == linearity_check::as_signed;
@@ -165,22 +168,23 @@ shape arithmetic_shape(const Instruction& instruction, shape_source shape_of) {
     return left.is_uniform() ? merge(right(), shape_of(instruction.getOperand(2)))
                              : shape::varying();
   default:
-    return extends_sign(instruction) && left.never_wraps ? left
-                                                         : guessed_shape(instruction, shape_of);
+    return extends_linearly(instruction, left) ? with_stride(left, left.stride, true)
+                                               : guessed_shape(instruction, shape_of);
   }
 }
 
+/// `(x | y) < 0` is LLVM's form of `x < 0 || y < 0`.
 bool compares_indices(const llvm::Value* condition, shape_source shape_of, unsigned depth = 0) {
   using namespace llvm::PatternMatch;
-  constexpr unsigned most_depth = 4;
-  const llvm::Value* left = nullptr;
-  const llvm::Value* right = nullptr;
-  if (match(condition, m_LogicalOp(m_Value(left), m_Value(right))))
-    return depth < most_depth && compares_indices(left, shape_of, depth + 1) &&
-           compares_indices(right, shape_of, depth + 1);
-  const auto* const test = llvm::dyn_cast<llvm::ICmpInst>(condition);
-  return test != nullptr && !shape_of(test->getOperand(0)).is_varying() &&
-         !shape_of(test->getOperand(1)).is_varying();
+  constexpr unsigned most_depth = 6;
+  if (depth > 0 && !shape_of(condition).is_varying())
+    return true;
+  return depth < most_depth &&
+         (llvm::isa<llvm::ICmpInst>(condition) || match(condition, m_LogicalOp()) ||
+          match(condition, m_Or(m_Value(), m_Value()))) &&
+         llvm::all_of(
+             llvm::cast<Instruction>(condition)->operands(),
+             [&](const llvm::Value* part) { return compares_indices(part, shape_of, depth + 1); });
 }
 
 /// A choice that a comparison of indices makes, as at a border, is the same for most groups.
@@ -191,7 +195,8 @@ shape border_choice_shape(const llvm::SelectInst& choice, shape_source shape_of)
   for (const shape likely : arms)
     if (likely.is_linear() && likely.stride > 0)
       return {shape::kind::linear, likely.stride, false, true};
-  if (choice.getType()->isIntegerTy(32) && llvm::all_of(arms, std::mem_fn(&shape::is_uniform)))
+  if ((choice.getType()->isIntegerTy(32) || choice.getType()->isIntegerTy(64)) &&
+      llvm::all_of(arms, [](shape arm) { return !arm.is_varying() && arm.stride == 0; }))
     return {shape::kind::linear, 0, true, true};
   return shape::varying();
 }
@@ -244,6 +249,23 @@ shape shape_of_result(const Instruction& instruction, shape_source shape_of) {
     return {shape::kind::linear, 0, true, common.is_guess};
   return is_index && !type->isIntegerTy(1) ? arithmetic_shape(instruction, shape_of)
                                            : shape::varying();
+}
+
+bool extends_linearly(const Instruction& instruction, shape operand) {
+  // Numbers that are close together, and none of them negative, cannot have wrapped.
+  return extends_sign(instruction) &&
+         (operand.never_wraps ||
+          (instruction.getOpcode() == Instruction::ZExt &&
+           llvm::isIntN(instruction.getOperand(0)->getType()->getIntegerBitWidth(),
+                        operand.stride * most_lanes)));
+}
+
+unsigned piecewise_operand(const Instruction& instruction, shape_source shape_of) {
+  if (!instruction.isCommutative())
+    return 0;
+  const shape left = shape_of(instruction.getOperand(0));
+  const shape right = shape_of(instruction.getOperand(1));
+  return left.is_uniform() || (!right.is_uniform() && right.stride > left.stride) ? 1 : 0;
 }
 
 bool is_level(const Instruction& instruction, shape_source shape_of) {

@@ -40,6 +40,8 @@ struct shape {
   bool is_guess = false;
 };
 
+inline bool is_exactly_linear(shape form) { return form.is_linear() && !form.is_guess; }
+
 using shape_map = llvm::DenseMap<const llvm::Value*, shape>;
 
 /// The most that can be said of a value that has one shape or the other.
@@ -53,8 +55,14 @@ shape shape_of_result(const llvm::Instruction& instruction, shape_source shape_o
 /// Whether the instruction cannot trap and has no operand that changes along a row.
 bool is_level(const llvm::Instruction& instruction, shape_source shape_of);
 
-/// How to check an operation that is linear only piece by piece. Its first operand and its
-/// result are compared at the first and the last thread.
+/// Whether the instruction extends an integer of this shape, and certainly keeps its stride.
+bool extends_linearly(const llvm::Instruction& instruction, shape operand);
+
+/// For an operation that is linear only piece by piece: the operand that it follows.
+unsigned piecewise_operand(const llvm::Instruction& instruction, shape_source shape_of);
+
+/// How to check such an operation. That operand and the result are compared at the first and the
+/// last thread.
 enum class linearity_check : std::uint8_t { none, as_signed, as_unsigned };
 
 /// For an instruction whose result is linear.

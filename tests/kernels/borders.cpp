@@ -234,4 +234,55 @@ BOOST_DATA_TEST_CASE(a_skipped_thread_may_have_a_negative_index, kernel_accelera
     });
 }
 
+BOOST_DATA_TEST_CASE(an_index_may_be_mirrored_or_wrapped, kernel_accelerators(), target) {
+  const ints data = tabulate(long_row, [](int i) { return i * i % 1009; });
+  const array_view<const int> in(long_row, data);
+  for (const int n : {40, 333, long_row})
+    for (const int radius : {0, 1, 9, 39}) {
+      BOOST_TEST_INFO_SCOPE("length " << n << ", radius " << radius);
+      check_long_row(target, [=](int x) [[cpu, hc]] {
+        const auto mirrored = [=](int i) [[cpu, hc]] {
+          if (i < 0)
+            return -i - 1;
+          return i >= n ? 2 * n - 1 - i : i;
+        };
+        return in[mirrored(x % n - radius)] + 3 * in[mirrored(x % n + radius)];
+      });
+      check_long_row(target, [=](int x) [[cpu, hc]] {
+        int sum = 0;
+        for (int k = radius; k >= -radius; --k) {
+          int i = x % n + k;
+          if (i < 0)
+            i += n;
+          else if (i >= n)
+            i -= n;
+          const std::size_t length = n;
+          sum += k * in[i] + in[static_cast<int>((length + x - k) % length)];
+        }
+        return sum;
+      });
+    }
+}
+
+BOOST_DATA_TEST_CASE(a_window_may_end_at_a_border, kernel_accelerators(), target) {
+  const ints data = tabulate(long_row, [](int i) { return i * i % 1009; });
+  const array_view<const int> in(long_row, data);
+  for (const int radius : {0, 2, 17, 400}) {
+    BOOST_TEST_INFO_SCOPE("radius " << radius);
+    check_long_row(target, [=](int x) [[cpu, hc]] {
+      const int last = x + radius < long_row ? x + radius : long_row - 1;
+      int sum = 0;
+      for (int i = x < radius ? 0 : x - radius; i <= last; ++i)
+        sum = sum / 2 + in[i];
+      return sum;
+    });
+    check_long_row(target, [=](int x) [[cpu, hc]] {
+      int sum = 0;
+      for (int k = 0, i = x; k < (x < radius ? x : radius); ++k, i += 3)
+        sum = sum / 2 + in[x - k] + (i < long_row ? in[i] : 0);
+      return sum;
+    });
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -22,7 +22,6 @@ passes = [
   'scratch_memory',
   'shapes',
   'short_loops',
-  'sign_tests',
   'steering',
   'whole_loads',
   'widen',

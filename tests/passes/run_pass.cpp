@@ -14,7 +14,6 @@
 #include "targets/cpu/finish/whole_loads.h"
 #include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/prepare/short_loops.h"
-#include "targets/cpu/prepare/sign_tests.h"
 #include "targets/cpu/prepare/window_loops.h"
 #include "targets/cpu/regions/barrier_split.h"
 #include "targets/cpu/regions/lone_threads.h"
@@ -41,11 +40,9 @@ cpu::instruction_set avx2() {
   return {HCAMP_TARGET_X86_64_V3, "x86_64-linux-gnu", "x86-64-v3", ""};
 }
 
-void print_shapes_given(kernel_module& kernel, shape_map known) {
+void print_shapes(kernel_module& kernel) {
   const control_flow flow(*kernel.body);
-  known[kernel.body->getArg(cpu::thread_x)] = shape::linear(1);
-  known[kernel.body->getArg(cpu::thread_slot)] = shape::linear(1);
-  const shape_analysis shapes(flow, std::move(known));
+  const shape_analysis shapes = cpu::analyse_lanes(*kernel.body, flow);
   for (const llvm::Instruction& instruction : llvm::instructions(*kernel.body)) {
     if (!instruction.hasName())
       continue;
@@ -58,15 +55,10 @@ void print_shapes_given(kernel_module& kernel, shape_map known) {
   }
 }
 
-void print_shapes(kernel_module& kernel) { print_shapes_given(kernel, shape_map()); }
-
-void find_interior(kernel_module& kernel) {
-  print_shapes_given(kernel, cpu::find_interior(*kernel.body).shapes);
-}
-
-void split_sign_tests(kernel_module& kernel) {
-  cpu::split_sign_tests(*kernel.body);
-  llvm::outs() << *kernel.body;
+void make_interior(kernel_module& kernel) {
+  kernel.body = cpu::make_interior(*kernel.body).code;
+  run_passes(*kernel.module, "verify");
+  print_shapes(kernel);
 }
 
 void compare_offsets(kernel_module& kernel) {
@@ -190,7 +182,7 @@ int main(int argc, char** argv) {
       {"control_flow", normalise},
       {"flatten", flatten},
       {"hoisted_loads", return_loads},
-      {"interior", find_interior},
+      {"interior", make_interior},
       {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},
       {"mask_splitting", split_masks},
@@ -199,7 +191,6 @@ int main(int argc, char** argv) {
       {"scratch_memory", place_in_scratch},
       {"shapes", print_shapes},
       {"short_loops", unroll_short_loops},
-      {"sign_tests", split_sign_tests},
       {"steering", separate_steering},
       {"whole_loads", unmask_loads},
       {"widen", widen},

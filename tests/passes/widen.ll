@@ -43,13 +43,11 @@ done:
   ret void
 }
 
-; A divergent block is skipped if no lane wants it, and unmasked if all do. Two lanes tell which.
+; A divergent block is skipped if no lane wants it, and unmasked if all do.
 ; CHECK-LABEL: == kernel_guard
-; CHECK: [[LAST:%.*]] = add i32 [[FIRST:%.*]], 7
-; CHECK: [[ALL:%.*]] = icmp slt i32 [[LAST]],
-; CHECK: [[ANY:%.*]] = icmp slt i32 [[FIRST]],
-; CHECK: br i1 [[ANY]]
-; CHECK: br i1 [[ALL]]
+; CHECK: switch i8
+; CHECK-NEXT: i8 0, label
+; CHECK-NEXT: i8 -1, label
 ; CHECK: store <8 x i32>
 ; CHECK: @llvm.masked.store.v8i32
 define void @kernel_guard(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {

@@ -28,7 +28,6 @@
 #include "targets/cpu/prepare/chosen_addresses.h"
 #include "targets/cpu/prepare/fence_steps.h"
 #include "targets/cpu/prepare/short_loops.h"
-#include "targets/cpu/prepare/sign_tests.h"
 #include "targets/cpu/prepare/tile_fills.h"
 #include "targets/cpu/prepare/window_loops.h"
 #include "targets/cpu/regions/lone_threads.h"
@@ -48,7 +47,7 @@ constexpr llvm::StringLiteral baseline = "x86-64";
 
 /// Shorter than LLVM's default pipeline, which would repeat what flattening has done.
 std::string optimisation(bool copies_loops) {
-  return std::string("function(sroa,early-cse<memssa>,adce,simplifycfg,instcombine,sccp,"
+  return std::string("function(sroa,early-cse<memssa>,adce,simplifycfg,sroa,instcombine,sccp,"
                      "jump-threading,simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,") +
          (copies_loops ? "simple-loop-unswitch<nontrivial>)," : "simple-loop-unswitch),") +
          "instcombine,loop(indvars,loop-deletion),gvn,dse,adce,loop-unroll<O2;no-peeling>,"
@@ -290,7 +289,6 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   launch.runs_in_strips = plan.has_panel;
   if (!plan.has_panel)
     tune(pass::record_loops, [&] { unroll_record_loops(module); });
-  tune_regions(pass::sign_tests, split_sign_tests);
   tune_regions(pass::window_loops, compare_offsets);
   if (optimises_)
     for (llvm::Function* region : regions.regions)

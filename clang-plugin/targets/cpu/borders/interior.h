@@ -1,27 +1,32 @@
 /// \file
-/// Finds the borders along a region's row: where a test such as `x + 1 < width` changes, or an
-/// index such as `min(x, n)` or `x % n` leaves its stride. Between borders, groups of lanes can run
-/// a version that needs neither masks nor checks for those.
+/// Makes the version of a region that runs between a row's borders (analysis/pieces.h). There a
+/// test such as `x + 1 < width` is the same for all threads and iterations, and an index such as
+/// `min(x, n)` or `x % n` is a plain sum, so groups of lanes need neither masks nor checks.
 ///
 /// Expects: a normalised region.
 #pragma once
 
-#include "analysis/shape.h"
-
-namespace llvm {
-class Function;
-} // namespace llvm
+#include "targets/cpu/thread/region_analysis.h"
 
 namespace hcamp::compiler::cpu {
 
-struct interior {
-  /// The exact shapes that some instructions have between borders.
-  shape_map shapes = shape_map();
-  /// Takes the region's parameters, and gives the number of threads from there on for which the
-  /// shapes hold. Null if there is nothing to gain.
-  llvm::Function* length = nullptr;
+struct interior_gains {
+  bool solves_index = false;
+  bool solves_test = false;
+  bool solves_test_in_loop = false;
+  bool evens_loop = false; ///< Only in the interior do all threads leave some loop together.
+  bool differs_between_tiles = false;
 };
 
-interior find_interior(llvm::Function& region);
+interior_gains gains_of_interior(region_analysis& analysis);
+
+struct interior {
+  /// Takes the region's parameters, and gives the number of threads from there on that `code` may
+  /// run, if it gets the first of them as run_start.
+  llvm::Function* length;
+  llvm::Function* code;
+};
+
+interior make_interior(llvm::Function& region);
 
 } // namespace hcamp::compiler::cpu

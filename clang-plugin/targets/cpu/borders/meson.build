@@ -1,4 +1,3 @@
 cpu_sources += files(
-  'index_range.cpp',
   'interior.cpp',
 )

@@ -21,17 +21,18 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
     add_prefetches(plan.prefetches, analysis);
     code.full = run_by_wavefronts(region, *plan.wavefronts, interface, processor, reports);
   } else if (plan.lanes > 1) {
-    const auto widen_as = [&](widening request) {
+    const auto widen_as = [&](region_analysis& version, widening request) {
       request.reports = std::exchange(reports, false);
-      return widen(region, request, processor);
+      return widen(version.function, request, processor);
     };
+    region_analysis& usual = plan.inside ? *plan.inside : analysis;
     if (llvm::ValueToValueMapTy twins; plan.longest_narrow_row != 0)
       code.narrow = llvm::CloneFunction(&region, twins);
     if (plan.block)
       mark_column_accesses(analysis);
     if (plan.turns)
-      mark_loop_for_turns(*plan.turns, analysis);
-    add_prefetches(plan.prefetches, analysis);
+      mark_loop_for_turns(*plan.turns, usual);
+    add_prefetches(plan.prefetches, usual);
     mark_streamed_stores(plan.stream);
     if (plan.stream.aligned != nullptr)
       code.lead = make_lead(*plan.stream.aligned);
@@ -39,16 +40,21 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
     const bool has_panel = !plan.panel.loads.empty();
     const bool reports_panel = has_panel && std::exchange(reports, false);
     if (plan.block && !has_panel)
-      code.block = widen_as({.group = *plan.block});
-    code.full = plan.has_full_groups
-                    ? widen_as({.group = {plan.lanes}, .known = plan.inside.shapes})
-                    : nullptr;
-    remove_turn_marks(region);
-    if (plan.has_border_groups)
-      code.border = widen_as({.group = {plan.lanes}});
+      code.block = widen_as(analysis, {.group = *plan.block});
+    code.full = plan.has_full_groups ? widen_as(usual, {.group = {plan.lanes}}) : nullptr;
+    remove_turn_marks(usual.function);
+    if (plan.has_inner_rest)
+      code.inner_rest = widen_as(usual, {.group = {plan.lanes}, .is_partial = true});
     if (plan.rest_lanes != 0)
-      code.rest = plan.rest_lanes == 1 ? &region
-                                       : widen_as({.group = {plan.rest_lanes}, .is_partial = true});
+      code.rest =
+          plan.rest_lanes == 1
+              ? &region
+              : widen_as(analysis, {.group = {plan.rest_lanes},
+                                    .is_partial = true,
+                                    .is_at_border = plan.inside && !plan.has_border_groups});
+    add_prefetches(plan.border_prefetches, analysis);
+    if (plan.has_border_groups)
+      code.border = widen_as(analysis, {.group = {plan.lanes}});
     if (has_panel) {
       const auto [filler, reader] =
           make_panel_versions(region, plan.panel, panel_offset, plan.block->row_lanes);
@@ -59,6 +65,7 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
       code.block_rest = widen(*reader, {.group = *plan.block, .is_partial = true}, processor);
     }
   }
+  plan.inside.reset();
   code.plan = std::move(plan);
   return code;
 }

@@ -14,6 +14,7 @@ struct row_code {
   llvm::Function* panel_filler = nullptr;
   std::uint64_t panel_offset = 0;
   llvm::Function* full = nullptr; ///< If the plan has an interior, it runs only there.
+  llvm::Function* inner_rest = nullptr;
   llvm::Function* border = nullptr;
   llvm::Function* rest = nullptr;
   llvm::Function* narrow = nullptr;

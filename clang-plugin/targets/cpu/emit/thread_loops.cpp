@@ -299,7 +299,7 @@ private:
 
   void run_aligned_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
     const unsigned shortest_row = std::max(4 * code.plan.lanes, cache_line_bytes);
-    arguments_[thread_x] = begin;
+    arguments_[thread_x] = arguments_[run_start] = begin;
     llvm::Value* const aligned = builder_.CreateNSWAdd(
         begin,
         builder_.CreateSelect(builder_.CreateICmpSGE(builder_.CreateNSWSub(end, begin),
@@ -316,11 +316,11 @@ private:
   void run_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
     if (code.plan.unrolled_groups != 0)
       return run_unrolled_row(code);
-    if (code.plan.inside.length != nullptr)
+    if (code.plan.interior_length != nullptr)
       return run_row_with_borders(code, begin, end);
     llvm::Value* const done = run_groups(code, begin, end);
     if (code.rest != nullptr)
-      run_rest(code, done, builder_.CreateNSWSub(end, done));
+      run_rest(code.rest, code.plan.rest_lanes, done, end);
   }
 
   void run_unrolled_row(const row_code& code) {
@@ -329,22 +329,20 @@ private:
         call(version, builder_.getInt32(group * code.plan.lanes));
       return nullptr;
     };
-    if (code.plan.inside.length == nullptr) {
+    if (code.plan.interior_length == nullptr) {
       run_all(code.full);
       return;
     }
     builder_.choose(
-        builder_.CreateICmpUGE(call(code.plan.inside.length, builder_.getInt32(0)),
+        builder_.CreateICmpUGE(call(code.plan.interior_length, builder_.getInt32(0)),
                                builder_.getInt32(code.plan.unrolled_groups * code.plan.lanes)),
         [&] { return run_all(code.full); }, [&] { return run_all(code.border); });
   }
 
   /// Runs the whole groups, and gives their end.
   llvm::Value* run_groups(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    if (code.plan.turns)
-      return run_in_turns(code, begin, end);
-    return loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(code.plan.lanes - 1)),
-                code.plan.lanes, [&](llvm::Value* x) { call(code.full, x); });
+    return code.plan.turns ? run_in_turns(code, begin, end)
+                           : run_whole(code.full, code.plan.lanes, begin, end);
   }
 
   llvm::Value* run_in_turns(const row_code& code, llvm::Value* begin, llvm::Value* end) {
@@ -363,48 +361,73 @@ private:
     return start_of(groups);
   }
 
+  llvm::Value* run_whole(llvm::Function* version, unsigned lanes, llvm::Value* begin,
+                         llvm::Value* end) {
+    return loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(lanes - 1)), lanes,
+                [&](llvm::Value* x) { call(version, x); });
+  }
+
   /// Counted from 0, since the end of the row may be the largest int.
-  void run_rest(const row_code& code, llvm::Value* begin, llvm::Value* count) {
-    loop(builder_.getInt32(0), count, code.plan.rest_lanes, [&](llvm::Value* offset) {
+  void run_rest(llvm::Function* version, unsigned lanes, llvm::Value* begin, llvm::Value* end) {
+    llvm::Value* const count = builder_.CreateNSWSub(end, begin);
+    loop(builder_.getInt32(0), count, lanes, [&](llvm::Value* offset) {
       arguments_[active_lanes] = builder_.CreateNSWSub(count, offset);
-      call(code.rest, builder_.CreateNSWAdd(begin, offset));
+      call(version, builder_.CreateNSWAdd(begin, offset));
     });
     arguments_[active_lanes] = builder_.getInt32(0);
   }
 
-  /// Runs all the groups up to the next border, or else the one that lies on it.
+  /// Runs the interior up to the next border, or else a stretch that doubles while borders last.
   void run_row_with_borders(const row_code& code, llvm::Value* begin, llvm::Value* end) {
+    constexpr unsigned longest_stretch = 4096;
+    llvm::Value* const shortest = builder_.getInt32(code.plan.border_lanes);
+    llvm::Value* const stretch = builder_.new_variable(shortest->getType());
+    builder_.CreateStore(shortest, stretch);
     loop_with_steps(begin, end, [&](llvm::Value* x) {
+      arguments_[run_start] = x;
       llvm::Value* const left = builder_.CreateNSWSub(end, x);
-      llvm::Value* const inside =
-          builder_.CreateAnd(builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin,
-                                                            call(code.plan.inside.length, x), left),
-                             -code.plan.lanes);
+      llvm::Value* const inside = threads_inside(code, x, left);
+      const auto run_inside = [&] {
+        llvm::Value* const last = builder_.CreateNSWAdd(x, inside);
+        llvm::Value* const done = run_groups(code, x, last);
+        if (code.inner_rest != nullptr)
+          run_rest(code.inner_rest, code.plan.lanes, done, last);
+        builder_.CreateStore(shortest, stretch);
+        return inside;
+      };
       return builder_.choose(
-          builder_.CreateIsNotNull(inside),
+          builder_.CreateIsNotNull(inside), run_inside,
           [&] {
-            run_groups(code, x, builder_.CreateNSWAdd(x, inside));
-            return inside;
+            llvm::Value* const count = least(left, builder_.CreateLoad(left->getType(), stretch));
+            builder_.CreateStore(
+                builder_.CreateShl(least(count, builder_.getInt32(longest_stretch)), 1), stretch);
+            llvm::Value* const last = builder_.CreateNSWAdd(x, count);
+            run_rest(code.rest, code.plan.rest_lanes,
+                     code.border != nullptr ? run_whole(code.border, code.plan.lanes, x, last) : x,
+                     last);
+            return count;
           },
-          [&] { return run_border(code, x, least(left, builder_.getInt32(code.plan.lanes))); });
+          1);
     });
+    arguments_[run_start] = builder_.getInt32(0);
   }
 
-  /// Gives `count`, which is at most one group.
-  llvm::Value* run_border(const row_code& code, llvm::Value* x, llvm::Value* count) {
-    const auto run_in_pieces = [&] {
-      run_rest(code, x, count);
-      return count;
+  /// In whole groups, and in whole registers if an inner rest has several to run.
+  llvm::Value* threads_inside(const row_code& code, llvm::Value* x, llvm::Value* left) {
+    const unsigned fewest = code.inner_rest != nullptr ? 2 * code.plan.rest_lanes : code.plan.lanes;
+    const auto count = [&] {
+      llvm::Value* const threads = builder_.CreateBinaryIntrinsic(
+          llvm::Intrinsic::umin, call(code.plan.interior_length, x), left);
+      llvm::Value* const in_groups = builder_.CreateAnd(threads, -code.plan.lanes);
+      if (code.inner_rest == nullptr)
+        return in_groups;
+      return builder_.CreateSelect(
+          builder_.CreateICmpULT(builder_.CreateSub(threads, in_groups), builder_.getInt32(fewest)),
+          in_groups, builder_.CreateAnd(threads, -code.plan.rest_lanes));
     };
-    if (code.border == nullptr)
-      return run_in_pieces();
     return builder_.choose(
-        builder_.CreateICmpEQ(count, builder_.getInt32(code.plan.lanes)),
-        [&] {
-          call(code.border, x);
-          return count;
-        },
-        run_in_pieces);
+        builder_.CreateICmpSGE(left, builder_.getInt32(fewest)), count,
+        [&] { return builder_.getInt32(0); }, 1);
   }
 
   axes read_grid(std::size_t offset) {

@@ -120,12 +120,17 @@ private:
   int budget_ = 16;
 };
 
-struct array_index {
-  const llvm::Use* place = nullptr;
-  std::uint64_t element_bytes = 0;
-};
+llvm::Value* without_uniform_offset(llvm::Value* index, const shape_analysis& shapes) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* left = nullptr;
+  llvm::Value* right = nullptr;
+  if (!match(index, m_AddLike(m_Value(left), m_Value(right))))
+    return index;
+  return shapes.of(left).is_uniform() ? right : shapes.of(right).is_uniform() ? left : index;
+}
 
-/// The address's only index that is not uniform.
+} // namespace
+
 array_index varying_index(const llvm::Value* address, const shape_analysis& shapes) {
   array_index found;
   while (!shapes.of(address).is_uniform()) {
@@ -145,17 +150,6 @@ array_index varying_index(const llvm::Value* address, const shape_analysis& shap
   }
   return found;
 }
-
-llvm::Value* without_uniform_offset(llvm::Value* index, const shape_analysis& shapes) {
-  using namespace llvm::PatternMatch;
-  llvm::Value* left = nullptr;
-  llvm::Value* right = nullptr;
-  if (!match(index, m_AddLike(m_Value(left), m_Value(right))))
-    return index;
-  return shapes.of(left).is_uniform() ? right : shapes.of(right).is_uniform() ? left : index;
-}
-
-} // namespace
 
 bool index_pattern::is_exchange() const {
   const auto* const operation = llvm::dyn_cast_or_null<Instruction>(in_block);

@@ -14,6 +14,14 @@
 
 namespace hcamp::compiler::cpu {
 
+struct array_index {
+  const llvm::Use* place = nullptr;
+  std::uint64_t element_bytes = 0;
+};
+
+/// The address's only index that is not uniform, if there is just one.
+array_index varying_index(const llvm::Value* address, const shape_analysis& shapes);
+
 struct index_pattern {
   /// The address's one operand that differs between threads.
   const llvm::Use* place;
@@ -43,7 +51,5 @@ bool has_index_pattern(llvm::Value& index, const shape_analysis& shapes);
 /// Gives each such access an address of its own. Otherwise the lanes' addresses, which it rarely
 /// needs, would be computed early for two accesses to share.
 void localise_patterned_addresses(llvm::Function& region);
-
-inline bool is_exactly_linear(shape form) { return form.is_linear() && !form.is_guess; }
 
 } // namespace hcamp::compiler::cpu

@@ -41,7 +41,7 @@ llvm::raw_ostream& operator<<(llvm::raw_ostream& stream, const region_plan& plan
   line("lanes in a rest", plan.rest_lanes);
   line("longest scalar row", plan.longest_narrow_row);
   line("bounds its rows", plan.bound.evaluate != nullptr);
-  line("has an interior", plan.inside.length != nullptr);
+  line("has an interior", plan.interior_length != nullptr);
   line("has groups for borders", plan.has_border_groups);
   line("takes turns", plan.turns.has_value());
   line("aligns its rows", plan.stream.aligned != nullptr);

@@ -2,6 +2,7 @@
 
 #include "ir/passes.h"
 #include "ordering/whole_wavefronts.h"
+#include "targets/cpu/borders/interior.h"
 #include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/plan/vector_width.h"
@@ -39,15 +40,21 @@ public:
     if (plan_.runs_once || processor_.target == HCAMP_TARGET_SCALAR)
       return plan_;
     choose_row();
-    plan_.cost = estimate_region(analysis_, processor_);
-    if (is_tuned() && plan_.bound.evaluate == nullptr)
+    if (is_tuned() && is_enabled(pass::interior))
+      gains_ = gains_of_interior(analysis_);
+    if (is_tuned() && plan_.bound.evaluate == nullptr &&
+        (interface_.is_tiled() || !gains_.evens_loop))
       choose_blocks();
+    if (!plan_.block && !interface_.is_tiled())
+      choose_interior();
+    plan_.cost = estimate_region(usual(), processor_);
     plan_.reason_for_scalar = reason_for_scalar();
     if (!plan_.reason_for_scalar.empty()) {
       plan_.block.reset();
+      plan_.interior_length = nullptr;
       return plan_;
     }
-    plan_.lanes = choose_lanes(analysis_, likely_row(), processor_);
+    plan_.lanes = choose_lanes(usual(), likely_row(), processor_);
     choose_unrolling();
     if (plan_.lanes == 1) {
       plan_.block.reset();
@@ -56,11 +63,11 @@ public:
     plan_.has_full_groups = !plan_.block || !row_ || *row_ % plan_.block->row_lanes != 0;
     if (is_tuned()) {
       choose_narrow_rows();
-      choose_memory_order();
       choose_borders();
+      choose_memory_order();
     }
     if (plan_.has_full_groups && plan_.unrolled_groups == 0 &&
-        (has_rest() || plan_.block || plan_.inside.length != nullptr))
+        (has_rest() || plan_.block || plan_.inside))
       plan_.rest_lanes = is_tuned() ? lanes_of_rest() : 1;
     return plan_;
   }
@@ -74,9 +81,20 @@ private:
   /// One register, or as many as keep busy while its loops wait for their own results.
   unsigned lanes_of_rest() const {
     unsigned lanes = processor_.register_lanes;
-    while (lanes < plan_.lanes && lanes * plan_.cost.vector < plan_.cost.latency)
+    while (!plan_.inside && lanes < plan_.lanes && lanes * plan_.cost.vector < plan_.cost.latency)
       lanes *= 2;
     return std::min(lanes, plan_.lanes);
+  }
+
+  region_analysis& usual() const { return plan_.inside ? *plan_.inside : analysis_; }
+  /// Other than that of `(x + k) % n`, which is far more often a wrap at a long row's end.
+  bool has_patterns() const {
+    return llvm::any_of(analysis_.accesses(), [&](const access& each) {
+      const auto pattern = find_index_pattern(*each.instruction, analysis_.shapes);
+      return pattern &&
+             (interface_.is_tiled() || pattern->in_block == nullptr || pattern->is_exchange() ||
+              llvm::isa<llvm::Argument>(pattern->counters.front()));
+    });
   }
 
   void choose_row() {
@@ -139,37 +157,52 @@ private:
   }
 
   void choose_memory_order() {
-    const stream_list streams = find_streams(analysis_);
+    const stream_list streams = find_streams(usual());
     if (!plan_.block && plan_.lanes >= processor_.register_lanes &&
         likely_row() >= (row_ ? 2 * plan_.lanes : 0) &&
         (shares_tile_ || region_.getArg(thread_slot)->use_empty()) && is_enabled(pass::turn_taking))
-      plan_.turns = plan_turns(analysis_, streams);
-    if (!plan_.block && !interface_.is_tiled() && is_enabled(pass::streaming))
-      plan_.stream = plan_streaming(analysis_);
+      plan_.turns = plan_turns(usual(), streams);
+    if (!plan_.block && !interface_.is_tiled() && !has_patterns() && is_enabled(pass::streaming))
+      plan_.stream = plan_streaming(usual());
     if (is_enabled(pass::prefetching))
-      plan_.prefetches = plan_prefetches(analysis_, streams, plan_, interface_);
+      plan_.prefetches = plan_prefetches(usual(), streams, plan_, interface_);
+    if (plan_.has_border_groups && !plan_.turns && is_enabled(pass::prefetching))
+      plan_.border_prefetches =
+          plan_prefetches(analysis_, find_streams(analysis_), plan_, interface_);
+  }
+
+  void choose_interior() {
+    const bool has_masks = llvm::any_of(analysis_.flow.order(), [&](const llvm::BasicBlock* block) {
+      return analysis_.shapes.diverges(block);
+    });
+    // A test around a loop is too rare to be worth another version.
+    const bool solves_test =
+        analysis_.loops().empty() ? gains_.solves_test : gains_.solves_test_in_loop;
+    if (!gains_.solves_index && !(has_masks && solves_test))
+      return;
+    const interior made = make_interior(region_);
+    plan_.interior_length = made.length;
+    plan_.inside = std::make_shared<region_analysis>(*made.code);
   }
 
   void choose_borders() {
     const bool is_unrolled = plan_.unrolled_groups != 0;
     // In a tile's short row or an index pattern most groups are on a border, and mask registers are
-    // cheap to test.
-    const auto suits_tile = [&] {
-      return likely_row() >= 4 * plan_.lanes && (is_unrolled || !processor_.has_mask_registers) &&
-             llvm::none_of(analysis_.accesses(), [&](const access& each) {
-               return find_index_pattern(*each.instruction, analysis_.shapes).has_value();
-             });
-    };
-    if (!plan_.has_full_groups || !is_enabled(pass::interior) ||
-        (interface_.is_tiled() && !suits_tile()))
+    // cheap to test. An unrolled row is inside as a whole or not at all, which must differ between
+    // tiles to pay.
+    if (interface_.is_tiled() && !plan_.block && likely_row() >= 4 * plan_.lanes &&
+        !has_patterns() &&
+        (is_unrolled ? gains_.differs_between_tiles : !processor_.has_mask_registers))
+      choose_interior();
+    if (!plan_.inside)
       return;
-    interior inside = find_interior(region_);
-    // An unrolled row is inside as a whole or not at all, which must differ between tiles to pay.
-    if (inside.length == nullptr || (is_unrolled && inside.length->getArg(tile_x)->use_empty()))
-      return;
-    plan_.inside = std::move(inside);
     // One register at a time, as in a rest, would leave a loop waiting for its own results.
-    plan_.has_border_groups = is_unrolled || !analysis_.loops().empty();
+    const bool has_loops = !analysis_.loops().empty();
+    plan_.has_border_groups = is_unrolled || has_loops || has_patterns();
+    // A pattern holds only in aligned groups.
+    plan_.border_lanes =
+        has_patterns() ? plan_.lanes : std::min(plan_.lanes, processor_.register_lanes);
+    plan_.has_inner_rest = has_loops && !is_unrolled && plan_.lanes > 2 * plan_.border_lanes;
   }
 
   region_analysis& analysis_;
@@ -178,6 +211,7 @@ private:
   const kernel_interface& interface_;
   const instruction_set& processor_;
   std::optional<unsigned> row_; ///< Its length, if that is fixed.
+  interior_gains gains_;
   region_plan plan_;
 };
 

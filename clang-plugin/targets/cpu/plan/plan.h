@@ -4,7 +4,6 @@
 #pragma once
 
 #include "ir/kernel.h"
-#include "targets/cpu/borders/interior.h"
 #include "targets/cpu/memory/panels.h"
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/memory/streaming.h"
@@ -29,17 +28,25 @@ struct region_plan {
   unsigned lanes = 1;
   /// If not 0, a row is this many groups, and small enough to need no loop.
   unsigned unrolled_groups = 0;
-  /// Groups at a border get a version of the full width. Otherwise they run as a rest.
+  /// If set, full groups run only between a row's borders. See interior.h.
+  llvm::Function* interior_length = nullptr;
+  /// Of the code that they run there. The turns, the stream and the prefetches belong to that.
+  std::shared_ptr<region_analysis> inside;
+  /// What they leave there gets a partial group of the full width.
+  bool has_inner_rest = false;
+  /// A long stretch of borders gets a version of the full width. Otherwise it runs as a rest.
   bool has_border_groups = false;
+  /// The fewest threads that run as a border.
+  unsigned border_lanes = 0;
   unsigned rest_lanes = 0;
   /// An extent whose rows are no longer than this runs one thread at a time.
   unsigned longest_narrow_row = 0;
 
   row_bound bound;
-  interior inside;
   std::optional<turn_plan> turns;
   stream_plan stream;
   std::vector<prefetch> prefetches;
+  std::vector<prefetch> border_prefetches;
 };
 
 panel_plan plan_panel(const region_analysis& analysis, const kernel_interface& interface);

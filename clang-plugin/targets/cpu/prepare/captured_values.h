@@ -1,6 +1,7 @@
 /// \file
-/// A captured value that both sides of a branch load reaches later code through a phi, which hides
-/// that all threads have the same one. This pass loads it once, before the branch.
+/// Loads every captured value once, at the start. A load that both sides of a branch made would
+/// hide behind a phi that all threads have the same value. And with the loads out of the way, the
+/// branches of a function that clamps or mirrors an index become selects.
 ///
 /// Expects: a thread function.
 #pragma once

@@ -3,7 +3,6 @@ cpu_sources += files(
   'chosen_addresses.cpp',
   'fence_steps.cpp',
   'short_loops.cpp',
-  'sign_tests.cpp',
   'tested_loads.cpp',
   'tile_fill_analysis.cpp',
   'tile_fills.cpp',

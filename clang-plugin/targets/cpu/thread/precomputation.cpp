@@ -1,39 +1,17 @@
 #include "targets/cpu/thread/precomputation.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/ValueTracking.h>
 
 namespace hcamp::compiler::cpu {
-namespace {
 
-bool can_run_early(const llvm::Instruction& instruction) {
-  const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
-  if (load == nullptr)
-    return !llvm::isa<llvm::PHINode>(instruction) &&
-           (instruction.isIntDivRem() || llvm::isSafeToSpeculativelyExecute(&instruction));
-  const llvm::Value* const base = load->getPointerOperand()->stripInBoundsConstantOffsets();
-  const llvm::Function& region = *load->getFunction();
+bool is_shared_by_row(const llvm::Value& value) {
+  if (const auto* const parameter = llvm::dyn_cast<llvm::Argument>(&value))
+    return parameter->getArgNo() != thread_x && parameter->getArgNo() != thread_slot;
+  const auto& load = llvm::cast<llvm::LoadInst>(value);
+  const llvm::Value* const base = load.getPointerOperand()->stripInBoundsConstantOffsets();
+  const llvm::Function& region = *load.getFunction();
   return base == region.getArg(argument_block) || base == region.getArg(kept_before);
 }
-
-/// Takes 1 for a divisor that would trap: no thread uses that result.
-void defuse(llvm::Instruction& division, llvm::IRBuilder<>& builder) {
-  llvm::Type* const type = division.getType();
-  llvm::Value* const dividend = builder.CreateFreeze(division.getOperand(0));
-  llvm::Value* const divisor = builder.CreateFreeze(division.getOperand(1));
-  llvm::Value* traps = builder.CreateIsNull(divisor);
-  if (division.getOpcode() == llvm::Instruction::SDiv ||
-      division.getOpcode() == llvm::Instruction::SRem) {
-    const llvm::APInt least = llvm::APInt::getSignedMinValue(type->getIntegerBitWidth());
-    traps = builder.CreateOr(
-        traps, builder.CreateAnd(builder.CreateICmpEQ(dividend, builder.getInt(least)),
-                                 builder.CreateIsNull(builder.CreateNot(divisor))));
-  }
-  division.setOperand(0, dividend);
-  division.setOperand(1, builder.CreateSelect(traps, llvm::ConstantInt::get(type, 1), divisor));
-}
-
-} // namespace
 
 std::optional<parameter_set> inputs_of(const llvm::Value& value) {
   constexpr std::size_t most_values = 64;
@@ -44,7 +22,9 @@ std::optional<parameter_set> inputs_of(const llvm::Value& value) {
     if (const auto* const parameter = llvm::dyn_cast<llvm::Argument>(needed[next]))
       inputs.set(parameter->getArgNo());
     if (const auto* const instruction = llvm::dyn_cast<llvm::Instruction>(needed[next])) {
-      if (!can_run_early(*instruction) || needed.size() > most_values)
+      if (!(llvm::isa<llvm::LoadInst>(instruction) ? is_shared_by_row(*instruction)
+                                                   : has_harmless_copy(*instruction)) ||
+          needed.size() > most_values)
         return std::nullopt;
       needed.insert(instruction->value_op_begin(), instruction->value_op_end());
     }
@@ -64,19 +44,9 @@ llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder,
   const auto* const instruction = llvm::dyn_cast<llvm::Instruction>(value);
   if (instruction == nullptr)
     return value;
-  // As in widened code, it is a sum even for a thread that would not have computed it.
-  const auto* const bits = llvm::dyn_cast<llvm::PossiblyDisjointInst>(instruction);
-  llvm::Instruction* const copy =
-      bits != nullptr && bits->isDisjoint()
-          ? llvm::BinaryOperator::CreateAdd(bits->getOperand(0), bits->getOperand(1))
-          : instruction->clone();
-  copy->dropPoisonGeneratingAnnotations();
-  copy->setDebugLoc({});
-  for (llvm::Use& operand : copy->operands())
-    operand.set(recompute(operand, builder, copies));
-  if (copy->isIntDivRem() && !llvm::isSafeToSpeculativelyExecute(instruction))
-    defuse(*copy, builder);
-  return copies[value] = builder.Insert(copy);
+  llvm::Value* const copy = harmless_copy(
+      *instruction, builder, [&](llvm::Value* part) { return recompute(part, builder, copies); });
+  return copies[value] = copy;
 }
 
 llvm::Function*

@@ -3,15 +3,18 @@
 /// for another thread.
 #pragma once
 
+#include "analysis/harmless_copy.h"
 #include "targets/cpu/thread/thread_function.h"
-
-#include <llvm/IR/IRBuilder.h>
 
 #include <bitset>
 
 namespace hcamp::compiler::cpu {
 
 using parameter_set = std::bitset<thread_parameter_count>;
+
+/// For a parameter or a load: whether all threads of a row share it, and it is there before they
+/// run.
+bool is_shared_by_row(const llvm::Value& value);
 
 /// The parameters that the value follows from. Nothing if it needs more.
 std::optional<parameter_set> inputs_of(const llvm::Value& value);
@@ -28,8 +31,6 @@ inline bool is_same_in_launch(const llvm::Value& value) {
   std::optional<parameter_set> inputs = inputs_of(value);
   return inputs && inputs->reset(argument_block).none();
 }
-
-using value_source = llvm::function_ref<llvm::Value*(llvm::Value*)>;
 
 /// Makes a function with the region's parameters, which gives the 32-bit number that `compute`
 /// builds. That is handed a way to recompute the region's values there.

@@ -26,6 +26,7 @@ enum thread_parameter : unsigned {
   active_lanes, ///< Tells a widened partial region how many threads to run.
   row_slots,    ///< How far thread_slot steps with thread_y, for a region widened over rows.
   output_path,  ///< The launch's store_path.
+  run_start,    ///< For the interior: thread_x of the first thread after the last border.
   thread_parameter_count
 };
 

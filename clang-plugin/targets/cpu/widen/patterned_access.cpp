@@ -184,19 +184,8 @@ private:
       conditions_.push_back(builder.CreateICmp(
           is_signed ? llvm::CmpInst::ICMP_SLT : llvm::CmpInst::ICMP_ULT, start,
           builder.CreateAdd(start, number(std::int64_t{window_registers_} * length_ - 1))));
-    return address_with(llvm::getLoadStorePointerOperand(&instruction),
-                        builder.CreateIntCast(start, builder.getInt64Ty(), is_signed));
-  }
-
-  Value* address_with(const Value* address, Value* index) {
-    if (shapes_.of(address).is_uniform())
-      return values_of_(const_cast<Value*>(address)).first;
-    const auto* const element = llvm::cast<llvm::GetElementPtrInst>(address);
-    llvm::SmallVector<Value*> path;
-    for (const llvm::Use& step : element->indices())
-      path.push_back(&step == pattern_.place ? index : values_of_(step).first);
-    return builder.CreateGEP(element->getSourceElementType(),
-                             address_with(element->getPointerOperand(), index), path);
+    return address_with(pattern_.place,
+                        builder.CreateIntCast(start, builder.getInt64Ty(), is_signed), values_of_);
   }
 
   /// Picks words modulo their number.

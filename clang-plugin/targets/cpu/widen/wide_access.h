@@ -26,6 +26,22 @@ struct wide_access {
   const lane_values& address() const { return operands.back(); }
   llvm::Value* lane_by_lane() const { return builder.lane_by_lane(instruction, operands, mask); }
 
+  /// The address, with another value in the place of its only index that is not uniform.
+  llvm::Value* address_with(const llvm::Use* place, llvm::Value* index, value_lookup values_of,
+                            const llvm::Value* part = nullptr) const {
+    const auto* const element = llvm::cast<llvm::GetElementPtrInst>(
+        part != nullptr ? part : llvm::getLoadStorePointerOperand(&instruction));
+    llvm::SmallVector<llvm::Value*> path;
+    for (const llvm::Use& step : element->indices())
+      path.push_back(&step == place ? index : values_of(step).first);
+    llvm::Value* const base = element->getOperand(0);
+    return builder.CreateGEP(element->getSourceElementType(),
+                             place->getUser() == element
+                                 ? values_of(base).first
+                                 : address_with(place, index, values_of, base),
+                             path);
+  }
+
   bool has_masked_form() const {
     return bytes <= 8 && (builder.processor.has_mask_registers ||
                           (builder.processor.has_masked_access && bytes >= 4));

@@ -99,6 +99,7 @@ public:
   const unsigned rows;
   const instruction_set& processor;
   bool reports = false;
+  bool is_at_border = false; ///< See widening.
 
 private:
   using lane_reader = std::function<llvm::Value*(llvm::Value* lane)>;

@@ -7,7 +7,6 @@
 #include "targets/cpu/thread/region_analysis.h"
 #include "targets/cpu/thread/thread_function.h"
 #include "targets/cpu/widen/block_schedule.h"
-#include "targets/cpu/widen/guards.h"
 #include "targets/cpu/widen/predication.h"
 #include "targets/cpu/widen/serial_blocks.h"
 #include "targets/cpu/widen/widen_instruction.h"
@@ -25,12 +24,12 @@ class function_widener {
 public:
   function_widener(llvm::Function& scalar, llvm::Function& wide, lane_group group,
                    const shape_map& inputs, const instruction_set& processor)
-      : flow_(scalar), inputs_(inputs), shapes_(flow_, inputs),
-        schedule_(schedule_blocks(flow_, shapes_)), builder_(scalar.getContext(), group, processor),
-        scalar_(scalar), wide_(wide) {}
+      : flow_(scalar), shapes_(flow_, inputs), schedule_(schedule_blocks(flow_, shapes_)),
+        builder_(scalar.getContext(), group, processor), scalar_(scalar), wide_(wide) {}
 
   void widen(const widening& request) {
     builder_.reports = request.reports;
+    builder_.is_at_border = request.is_at_border;
     builder_.SetInsertPoint(llvm::BasicBlock::Create(wide_.getContext(), "", &wide_));
     bind_parameters(request.is_partial);
     for (const llvm::BasicBlock* block : flow_.order())
@@ -119,11 +118,9 @@ private:
     const bool is_predicated =
         plan.skip_to != nullptr &&
         suits_predication(block, *plan.skip_to, flow_, shapes_, builder_.processor);
-    const std::optional<guard_verdict> verdict = verdict_on(block, mask);
     if (plan.skip_to != nullptr && !is_predicated) {
       llvm::BasicBlock* const body = builder_.new_block();
-      builder_.CreateCondBr(verdict ? verdict->any_passes : goes_on(block, mask), body,
-                            starts_[plan.skip_to]);
+      builder_.CreateCondBr(goes_on(block, mask), body, starts_[plan.skip_to]);
       builder_.SetInsertPoint(body);
     }
     for (const llvm::PHINode& phi : block.phis())
@@ -138,19 +135,10 @@ private:
       builder_.CreateStore(builder_.CreateAdd(read(turns), builder_.getInt32(1)), turns);
 
     if (mask != nullptr && !is_predicated && turns == nullptr && gains_from_full_mask(block))
-      emit_full_and_masked(block, mask, verdict ? verdict->all_pass : builder_.all(mask));
+      emit_full_and_masked(block, mask, builder_.all(mask));
     else
       emit_instructions(block, mask);
     emit_terminator(block, plan, mask);
-  }
-
-  std::optional<guard_verdict> verdict_on(const llvm::BasicBlock& block, llvm::Value* mask) {
-    const llvm::BasicBlock* const before = block.getSinglePredecessor();
-    if (mask == nullptr || before == nullptr || !shapes_.diverges(before) ||
-        entry_mask_ != nullptr || schedule_.lookup(before).mask_owner != flow_.order().front())
-      return std::nullopt;
-    return decide_guard(builder_, block, mask, shapes_,
-                        [this](llvm::Value* value) { return values_of(value); });
   }
 
   /// Whether a lane is active. A loop that may idle is asked that only in every eighth iteration.
@@ -195,10 +183,7 @@ private:
             llvm::Align(1))};
         continue;
       }
-      lane_values result = widen_instruction(builder_, instruction, lookup, shapes_, mask);
-      if (inputs_.contains(&instruction))
-        result.stride_holds = nullptr;
-      values_[&instruction] = result;
+      values_[&instruction] = widen_instruction(builder_, instruction, lookup, shapes_, mask);
     }
     if (serial)
       serial->emit(builder_, lookup, mask);
@@ -207,6 +192,8 @@ private:
   /// A masked access costs several times a plain one, unless it has a mask register and is in
   /// cache.
   bool gains_from_full_mask(const llvm::BasicBlock& block) const {
+    if (builder_.is_at_border && builder_.processor.has_mask_registers)
+      return false;
     const bool prefers_mask =
         builder_.processor.has_mask_registers && has_mixed_lanes(block, shapes_);
     return llvm::any_of(block, [&](const llvm::Instruction& instruction) {
@@ -340,7 +327,6 @@ private:
   }
 
   const control_flow flow_;
-  const shape_map& inputs_;
   const shape_analysis shapes_;
   const block_schedule schedule_;
   wide_builder builder_;
@@ -369,14 +355,7 @@ llvm::Function* widen(llvm::Function& region, const widening& request,
   wide->setAttributes(region.getAttributes());
   wide->setSubprogram(scalar->getSubprogram());
   merge_record_accesses(*scalar);
-  shape_map inputs = position_shapes(*scalar, request.group.rows > 1);
-  for (const auto& [value, form] : request.known)
-    if (auto* const twin = llvm::cast_or_null<llvm::Instruction>(twins.lookup(value))) {
-      // Lane 0 stands for all, even if its thread does not get there.
-      if (form.is_uniform())
-        twin->dropPoisonGeneratingFlags();
-      inputs[twin] = form;
-    }
+  const shape_map inputs = position_shapes(*scalar, request.group.rows > 1);
   function_widener(*scalar, *wide, request.group, inputs, processor).widen(request);
   scalar->eraseFromParent();
   return wide;

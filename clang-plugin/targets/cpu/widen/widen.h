@@ -16,9 +16,8 @@ struct widening {
   lane_group group;
   /// Only the first active_lanes lanes of each row run, and there must be at least one.
   bool is_partial = false;
-  /// Instructions of the region whose shapes are known to hold for all lanes. See interior.h.
-  shape_map known = shape_map();
-  bool reports = false; ///< Gives a remark on each slow operation.
+  bool is_at_border = false; ///< So guessed strides are unlikely to hold, and masks to be full.
+  bool reports = false;      ///< Gives a remark on each slow operation.
 };
 
 llvm::Function* widen(llvm::Function& region, const widening& request,

@@ -8,6 +8,7 @@
 #include "targets/cpu/widen/widen_memory.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -23,7 +24,8 @@ public:
   instruction_widener(wide_builder& builder, const Instruction& instruction, value_lookup values_of,
                       const shape_analysis& shapes, llvm::Value* mask)
       : builder_(builder), instruction_(instruction), values_of_(values_of), shapes_(shapes),
-        mask_(mask) {
+        mask_(mask),
+        index_(piecewise_operand(instruction, [&](auto* value) { return shapes.of(value); })) {
     for (llvm::Value* operand : instruction.operands())
       operands_.push_back(values_of(operand));
   }
@@ -62,17 +64,20 @@ private:
 
   llvm::Value* harmless_copy(unsigned row, llvm::Value* operand) {
     Instruction* const copy = scalar_copy(row);
-    copy->setOperand(0, operand);
-    copy->dropPoisonGeneratingAnnotations();
+    copy->setOperand(index_, operand);
+    // Where lane 0 goes on to use a sum, LLVM may rely on it not to wrap.
+    if (mask_ != nullptr || shapes_.of(&instruction_).is_guess || copy->getType()->isPointerTy() ||
+        !llvm::programUndefinedIfPoison(&instruction_))
+      copy->dropPoisonGeneratingAnnotations();
     copy->dropUBImplyingAttrsAndMetadata();
     return builder_.Insert(copy);
   }
 
-  /// The instruction's result for an active or inactive lane whose first operand is given.
+  /// The instruction's result for an active or inactive lane whose operand `index_` is given.
   /// It neither traps nor is poison.
   llvm::Value* evaluate_at(unsigned row, llvm::Value* operand) {
     llvm::Value* const other =
-        operands_.size() > 1 ? builder_.first_of(operands_[1], row) : nullptr;
+        operands_.size() > 1 ? builder_.first_of(operands_[1 - index_], row) : nullptr;
     switch (instruction_.getOpcode()) {
     case Instruction::Or:
       return builder_.CreateAdd(operand, other);
@@ -90,14 +95,18 @@ private:
   /// Dead code unless an address needs it: the wide form never relies on it.
   void add_linear_form(lane_values& values, shape result) {
     if (llvm::isa<llvm::SelectInst>(instruction_) && operand_shape(0).is_varying())
-      return add_linear_choice(values, result);
+      return add_linear_choice(values, result, operands_[0].wide, 1);
+    if (llvm::isa<llvm::MinMaxIntrinsic>(instruction_) && result.stride != 0 &&
+        !operand_shape(1 - index_).is_uniform())
+      return add_linear_choice(values, result, builder_.CreateICmpEQ(values.wide, wide_operand(0)),
+                               0);
     llvm::SmallVector<llvm::Value*> conditions;
     for (const lane_values& operand : operands_)
       if (operand.stride_holds != nullptr)
         conditions.push_back(operand.stride_holds);
     const bool is_exact = is_level(instruction_, [&](auto* value) { return shapes_.of(value); });
     values.first = builder_.for_each_row([&](unsigned row) {
-      llvm::Value* const operand = builder_.first_of(operands_[0], row);
+      llvm::Value* const operand = builder_.first_of(operands_[index_], row);
       if (is_exact)
         return harmless_copy(row, operand);
       llvm::Value* const first = evaluate_at(row, operand);
@@ -121,8 +130,8 @@ private:
     const auto span = [&](const llvm::Value* like, std::int64_t stride) {
       return llvm::ConstantInt::getSigned(like->getType(), stride * (builder_.row_lanes - 1));
     };
-    const std::int64_t stride = operand_shape(0).stride;
-    llvm::Value* const first = builder_.first_of(operands_[0], row);
+    const std::int64_t stride = operand_shape(index_).stride;
+    llvm::Value* const first = builder_.first_of(operands_[index_], row);
     llvm::Value* const last = builder_.CreateAdd(first, span(first, stride));
     llvm::Value* const lowest = stride < 0 ? last : first;
     conditions.push_back(builder_.CreateICmp(
@@ -133,8 +142,8 @@ private:
     const unsigned opcode = instruction_.getOpcode();
     if (opcode == Instruction::And) {
       // The bits that change along the row must lie in the mask's lowest run of ones, or of zeros.
-      llvm::Value* const kept =
-          result.stride != 0 ? operands_[1].first : builder_.CreateNot(operands_[1].first);
+      llvm::Value* const bits = operands_[1 - index_].first;
+      llvm::Value* const kept = result.stride != 0 ? bits : builder_.CreateNot(bits);
       llvm::Value* const carried =
           builder_.CreateAdd(kept, llvm::ConstantInt::get(kept->getType(), 1));
       conditions.push_back(builder_.CreateICmpULE(
@@ -149,12 +158,13 @@ private:
   }
 
   /// The stride holds if all lanes choose the same operand, and that has it.
-  void add_linear_choice(lane_values& values, shape result) {
-    llvm::Value* const choices = builder_.CreateFreeze(operands_[0].wide);
-    for (const unsigned arm : {1, 2}) {
+  void add_linear_choice(lane_values& values, shape result, llvm::Value* choices,
+                         unsigned if_true) {
+    choices = builder_.CreateFreeze(choices);
+    for (const unsigned arm : {if_true, if_true + 1}) {
       if (operand_shape(arm).is_varying() || operand_shape(arm).stride != result.stride)
         continue;
-      llvm::Value* holds = builder_.all(arm == 1 ? choices : builder_.CreateNot(choices));
+      llvm::Value* holds = builder_.all(arm == if_true ? choices : builder_.CreateNot(choices));
       if (operands_[arm].stride_holds != nullptr)
         holds = builder_.CreateLogicalAnd(holds, operands_[arm].stride_holds);
       const bool is_first = values.first == nullptr;
@@ -256,6 +266,7 @@ private:
   llvm::SmallVector<lane_values> operands_;
   const shape_analysis& shapes_;
   llvm::Value* mask_;
+  unsigned index_; ///< The operand that a linear result follows.
 };
 
 } // namespace

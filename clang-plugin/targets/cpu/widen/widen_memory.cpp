@@ -1,5 +1,7 @@
 #include "targets/cpu/widen/widen_memory.h"
 
+#include "analysis/pieces.h"
+#include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/memory/streaming.h"
 #include "targets/cpu/thread/thread_function.h"
@@ -8,6 +10,7 @@
 #include "targets/cpu/widen/scattered_access.h"
 
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -25,10 +28,13 @@ public:
     if (can_move_by_columns(*this))
       return widen_by_columns(*this, form);
     const auto without_stride = [&] {
-      return widen_by_pattern(*this, shapes, values_of, [&] { return in_no_order(form); });
+      return widen_by_pattern(*this, shapes, values_of,
+                              [&] { return in_no_order(form, shapes, values_of); });
     };
     if (form.is_varying())
       return without_stride();
+    if (form.is_guess && builder.is_at_border && has_runs(form))
+      return in_no_order(form, shapes, values_of);
     const bool may_have_overflowed = mask != nullptr && address().stride_holds != nullptr;
     if (form.is_guess || (may_have_overflowed && builder.rows > 1))
       return builder.choose(
@@ -43,11 +49,23 @@ public:
   }
 
 private:
-  llvm::Value* in_no_order(shape likely) {
-    if (likely.is_varying() || (is_load() && fields == 1))
-      return widen_scattered(*this, address().wide);
-    return fields == 1 && likely.stride == bytes && has_masked_form() ? store_in_two_runs()
-                                                                      : lane_by_lane();
+  bool has_runs(shape likely) const {
+    return !likely.is_varying() && has_masked_form() &&
+           ((fields == 1 && std::abs(likely.stride) == bytes) ||
+            (is_load() && (likely.stride == 0 || gains_from_shuffles(likely.stride, true))));
+  }
+
+  llvm::Value* in_no_order(shape likely, const shape_analysis& shapes, value_lookup values_of) {
+    if (!has_runs(likely))
+      return likely.is_varying() || (is_load() && fields == 1)
+                 ? widen_scattered(*this, address().wide)
+                 : lane_by_lane();
+    auto strides = strides_of_pieces(*llvm::getLoadStorePointerOperand(&instruction), shapes);
+    llvm::erase_if(strides, [&](std::int64_t stride) {
+      return stride != likely.stride && (!is_load() || (stride != 0 && std::abs(stride) != bytes));
+    });
+    return in_runs(strides, varying_index(llvm::getLoadStorePointerOperand(&instruction), shapes),
+                   values_of);
   }
 
   bool has_vector_form() const {
@@ -75,35 +93,72 @@ private:
         builder.CreateMul(lane, builder.getInt64(-stride)));
   }
 
-  /// Where a row crosses one border, its lanes line up with its first lane or with its last.
-  llvm::Value* store_in_two_runs() {
-    llvm::Value* const addresses = builder.CreateFreeze(address().wide);
-    llvm::Value* const offsets =
-        builder.slice(builder.steps(builder.getInt64Ty(), bytes), 0, builder.row_lanes);
-    std::array<access_widener, 2> runs = {*this, *this};
-    for (const auto& [run, end] : llvm::zip(runs, std::array{0U, builder.row_lanes - 1})) {
-      run.starts_.first = builder.for_each_row([&, end = end](unsigned row) {
-        return builder.CreatePtrAdd(
-            builder.CreateExtractElement(addresses, row * builder.row_lanes + end),
-            builder.getInt64(-std::int64_t{end * bytes}));
-      });
-      llvm::Value* const in_line =
-          builder.in_pieces(builder.row_lanes, [&, &run = run](unsigned lane) {
-            return builder.CreatePtrAdd(run.address_of(lane, 0), offsets);
-          });
-      run.mask = builder.CreateICmpEQ(addresses, in_line);
-      if (mask != nullptr)
-        run.mask = builder.CreateAnd(mask, run.mask);
-    }
-    llvm::Value* const covered = builder.CreateOr(runs[0].mask, runs[1].mask);
+  /// Where a row crosses one border, each lane lines up with its first lane or with its last. An
+  /// `int` index is quicker to compare than an address, and as good if it is far from wrapping.
+  llvm::Value* in_runs(llvm::ArrayRef<std::int64_t> strides, array_index index,
+                       value_lookup values_of) {
+    using namespace llvm::PatternMatch;
+    llvm::Value* narrow = nullptr;
+    const bool by_index = index.place != nullptr &&
+                          match(index.place->get(), m_ZExtOrSExt(m_Value(narrow))) &&
+                          narrow->getType()->isIntegerTy(32) && index.element_bytes != 0;
+    llvm::Value* const keys =
+        builder.CreateFreeze(by_index ? values_of(narrow).wide : address().wide);
+    const auto advance = [&](llvm::Value* key, llvm::Value* steps) {
+      return by_index ? builder.CreateAdd(key, steps) : builder.CreatePtrAdd(key, steps);
+    };
+    llvm::SmallVector<std::pair<access_widener, std::int64_t>, 4> runs;
+    llvm::Value* covered = llvm::Constant::getNullValue(builder.wide_type(builder.getInt1Ty()));
+    for (const std::int64_t stride : strides)
+      for (const unsigned end : {0U, builder.row_lanes - 1}) {
+        const std::int64_t step =
+            by_index ? stride / static_cast<std::int64_t>(index.element_bytes) : stride;
+        llvm::SmallVector<llvm::Value*> lined_up;
+        access_widener& run = runs.emplace_back(*this, stride).first;
+        run.starts_.first = builder.for_each_row([&](unsigned row) {
+          llvm::Value* const start =
+              advance(builder.CreateExtractElement(keys, row * builder.row_lanes + end),
+                      builder.getInt32(-step * end));
+          lined_up.push_back(advance(
+              builder.CreateVectorSplat(builder.row_lanes, start),
+              builder.slice(builder.steps(builder.getInt32Ty(), step), 0, builder.row_lanes)));
+          return by_index ? address_with(index.place,
+                                         builder.CreateSExt(start, builder.getInt64Ty()), values_of)
+                          : start;
+        });
+        run.mask =
+            builder.CreateICmpEQ(keys, builder.in_pieces(builder.row_lanes, [&](unsigned lane) {
+              return lined_up[lane / builder.row_lanes];
+            }));
+        covered = builder.CreateOr(covered, run.mask);
+        if (mask != nullptr)
+          run.mask = builder.CreateAnd(mask, run.mask);
+        run.may_be_idle_ = mask != nullptr;
+      }
+    if (by_index)
+      covered = builder.CreateAnd(
+          covered, builder.CreateICmpULT(keys, builder.broadcast(builder.getInt32(1 << 30))));
+    if (mask != nullptr)
+      covered = builder.CreateOr(covered, builder.CreateNot(mask));
+    const auto move_runs = [&] {
+      llvm::Value* result = nullptr;
+      for (auto& [run, stride] : runs)
+        if (llvm::Value* const part = run.strided(stride))
+          result = result != nullptr ? builder.blend(run.mask, part, result) : part;
+      return result;
+    };
     return builder.choose(
-        builder.all(mask != nullptr ? builder.CreateICmpEQ(covered, mask) : covered),
+        builder.all(covered), move_runs,
         [&] {
-          for (access_widener& run : runs)
-            run.adjacent(bytes);
-          return nullptr;
+          // Or the lanes' addresses would be computed early, for several accesses to share.
+          const auto extend = [&] {
+            return builder.CreateCast(llvm::cast<llvm::CastInst>(index.place->get())->getOpcode(),
+                                      keys, builder.wide_type(builder.getInt64Ty()));
+          };
+          return widen_scattered(*this,
+                                 by_index ? address_with(index.place, extend(), values_of) : keys);
         },
-        [&] { return lane_by_lane(); });
+        200);
   }
 
   llvm::Value* store_last_lane() {
@@ -127,7 +182,7 @@ private:
       return load_once_a_row();
     if (stride == 0 && builder.rows == 1 && !type->isArrayTy())
       return store_last_lane();
-    if (stride > bytes && stride % bytes == 0 && gains_from_shuffles(stride / bytes))
+    if (gains_from_shuffles(stride, mask != nullptr))
       return is_load() ? load_and_shuffle(stride / bytes) : shuffle_and_store(stride / bytes);
     if (fields == 1 && mask == nullptr)
       return one_by_one(stride);
@@ -142,10 +197,12 @@ private:
     });
   }
 
-  bool gains_from_shuffles(std::uint64_t step) const {
-    const bool needs_mask = mask != nullptr || (!is_load() && step > fields);
+  bool gains_from_shuffles(std::int64_t stride, bool is_masked) const {
+    const std::int64_t step = stride / bytes;
+    const bool needs_mask = is_masked || (!is_load() && step > fields);
     const bool has_wide_shuffles = builder.processor.has_mask_registers;
-    return step >= fields && step <= (has_wide_shuffles && (is_load() || fields > 1) ? 8 : 4) &&
+    return step > 1 && stride % bytes == 0 && step >= fields &&
+           step <= (has_wide_shuffles && (is_load() || fields > 1) ? 8 : 4) &&
            (!needs_mask || (has_wide_shuffles && has_masked_form()));
   }
 
@@ -176,7 +233,7 @@ private:
     return loaded([&](unsigned field) {
       return builder.in_pieces(builder.row_lanes, [&](unsigned lane) {
         llvm::Value* from = address_of(lane, 0, field * bytes);
-        if (mask != nullptr && builder.rows > 1)
+        if (mask != nullptr && (builder.rows > 1 || may_be_idle_))
           from = builder.CreateSelect(
               builder.CreateOrReduce(builder.slice(mask, lane, builder.row_lanes)), from,
               harmless_address());
@@ -307,6 +364,7 @@ private:
   }
 
   lane_values starts_;
+  bool may_be_idle_ = false; ///< No lane may be active.
 };
 
 } // namespace
