@@ -7,6 +7,7 @@ lowering_sources += files(
   'division.cpp',
   'flatten.cpp',
   'hidden_arguments.cpp',
+  'inline_math.cpp',
   'isolation.cpp',
   'launch_shape.cpp',
   'math_functions.cpp',

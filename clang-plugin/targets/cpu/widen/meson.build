@@ -1,7 +1,6 @@
 cpu_sources += files(
   'block_schedule.cpp',
   'column_access.cpp',
-  'inline_math.cpp',
   'lane_exchange.cpp',
   'patterned_access.cpp',
   'predication.cpp',

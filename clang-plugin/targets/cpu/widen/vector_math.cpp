@@ -1,6 +1,6 @@
 #include "targets/cpu/widen/vector_math.h"
 
-#include "targets/cpu/widen/inline_math.h"
+#include "lowering/inline_math.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
@@ -34,6 +34,24 @@ llvm::Value* in_pieces(wide_builder& builder, unsigned width,
   return builder.CreateShuffleVector(results.size() > 1 ? llvm::concatenateVectors(builder, results)
                                                         : results[0],
                                      llvm::createSequentialMask(0, builder.lanes, 0));
+}
+
+math_target math_target_of(wide_builder& builder) {
+  math_target target{builder, builder.processor.has_fused_multiply_add,
+                     [&builder](llvm::Value* condition, auto likely, auto unlikely) {
+                       return builder.choose(builder.all(builder.CreateFreeze(condition)), likely,
+                                             unlikely);
+                     }};
+  if (builder.processor.has_mask_registers && builder.lanes >= builder.processor.register_lanes)
+    target.scale = [&builder](llvm::Value* x, llvm::Value* power) {
+      return in_pieces(builder, builder.processor.register_lanes, {x, power}, [&](auto pieces) {
+        constexpr unsigned current_rounding = 4;
+        return builder.CreateIntrinsic(llvm::Intrinsic::x86_avx512_mask_scalef_ps_512, {},
+                                       {pieces[0], pieces[1], pieces[0], builder.getInt16(0xffff),
+                                        builder.getInt32(current_rounding)});
+      });
+    };
+  return target;
 }
 
 /// The two larger sizes give the same results, so few lanes can take the smaller of them.
@@ -99,8 +117,9 @@ llvm::Value* call_vector_math(wide_builder& builder, const llvm::CallInst& call,
   const auto call_library = [&] { return call_runtime(builder, *function, arguments); };
   const bool may_expand =
       function->is_float && (builder.processor.has_fused_multiply_add || call.hasApproxFunc());
-  llvm::Value* const expanded =
-      may_expand ? expand_math(builder, function->name, arguments.front(), call_library) : nullptr;
+  llvm::Value* const expanded = may_expand ? expand_math(math_target_of(builder), function->name,
+                                                         arguments.front(), call_library)
+                                           : nullptr;
   return expanded != nullptr ? expanded : call_library();
 }
 
@@ -113,7 +132,8 @@ llvm::Value* widen_remainder(wide_builder& builder, const llvm::Instruction& ins
     return nullptr;
   llvm::Value* const harmless = builder.broadcast(llvm::ConstantFP::get(instruction.getType(), 1));
   llvm::Value* const x = builder.blend(mask, builder.wide(operands[0]), harmless);
-  return expand_remainder(builder, x, builder.blend(mask, builder.wide(operands[1]), harmless),
+  return expand_remainder(math_target_of(builder), x,
+                          builder.blend(mask, builder.wide(operands[1]), harmless),
                           [&] { return builder.lane_by_lane(instruction, operands, mask); });
 }
 

@@ -1,11 +1,9 @@
-#include "targets/cpu/widen/inline_math.h"
-
-#include <llvm/IR/IntrinsicsX86.h>
+#include "lowering/inline_math.h"
 
 #include <bit>
 #include <numbers>
 
-namespace hcamp::compiler::cpu {
+namespace hcamp::compiler {
 namespace {
 
 using llvm::Value;
@@ -30,17 +28,18 @@ constexpr double rounder = 0x1.8p23;
 
 class math_expander {
 public:
-  math_expander(wide_builder& builder, llvm::Type* type)
-      : builder_(builder), reals_(type), integers_(builder.wide_type(builder.getInt32Ty())) {}
+  math_expander(const math_target& target, llvm::Type* type)
+      : target_(target), builder_(target.builder), reals_(type),
+        integers_(type->getWithNewType(builder_.getInt32Ty())) {}
 
   Value* exp(Value* x, bool is_base_2) {
-    if (has_scaling_instruction())
+    if (target_.scale)
       return exp_of_any(x, is_base_2);
     // Both ways give the same bits where the result is a normal number.
     Value* const is_moderate = builder_.CreateFCmpOLT(
         builder_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x), real(125 * unit_of(is_base_2)));
-    return builder_.choose(
-        builder_.all(builder_.CreateFreeze(is_moderate)),
+    return target_.if_all(
+        is_moderate,
         [&] {
           const exponential parts = split_exp(x, is_base_2);
           Value* const exponent =
@@ -53,7 +52,7 @@ public:
   }
 
   /// The result is the natural logarithm times `factor`.
-  Value* log(Value* x, double factor, wide_builder::emitter call_library) {
+  Value* log(Value* x, double factor, math_target::emitter call_library) {
     constexpr std::uint32_t least_normal = 1U << mantissa_bits, infinity = 0xffU << mantissa_bits;
     Value* const bits = builder_.CreateBitCast(x, integers_);
     Value* const is_normal = builder_.CreateICmpULT(builder_.CreateSub(bits, integer(least_normal)),
@@ -71,7 +70,7 @@ public:
     });
   }
 
-  Value* sine(Value* x, bool is_cosine, wide_builder::emitter call_library) {
+  Value* sine(Value* x, bool is_cosine, math_target::emitter call_library) {
     constexpr double largest = 10000;
     Value* const size = builder_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x);
     return where_all(builder_.CreateFCmpOLT(size, real(largest)), call_library, [&] {
@@ -95,8 +94,8 @@ public:
   }
 
   /// In `double`, a quotient of floats below 2^28 is never rounded up to the next whole number.
-  Value* remainder(Value* x, Value* y, wide_builder::emitter call_library) {
-    llvm::Type* const doubles = builder_.wide_type(builder_.getDoubleTy());
+  Value* remainder(Value* x, Value* y, math_target::emitter call_library) {
+    llvm::Type* const doubles = reals_->getWithNewType(builder_.getDoubleTy());
     const auto is_below = [&](Value* value, double limit) {
       return builder_.CreateFCmpOLT(builder_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, value),
                                     llvm::ConstantFP::get(value->getType(), limit));
@@ -141,15 +140,10 @@ private:
     return builder_.CreateSelect(vanishes, real(0), product_of(split_exp(x, is_base_2)));
   }
 
-  bool has_scaling_instruction() const {
-    return builder_.processor.has_mask_registers &&
-           builder_.lanes >= builder_.processor.register_lanes;
-  }
-
   Value* real(double value) const { return llvm::ConstantFP::get(reals_, value); }
   Value* integer(std::uint32_t value) const { return llvm::ConstantInt::get(integers_, value); }
   Value* fused(Value* left, Value* right, Value* addend) {
-    if (!builder_.processor.has_fused_multiply_add)
+    if (!target_.has_fused_multiply_add)
       return builder_.CreateFAdd(builder_.CreateFMul(left, right), addend);
     return builder_.CreateIntrinsic(left->getType(), llvm::Intrinsic::fma, {left, right, addend});
   }
@@ -166,7 +160,7 @@ private:
     for (; parts > 0; --parts) {
       auto part = static_cast<float>(constant);
       // The product must then be exact by itself, and a count has up to 13 bits.
-      if (!builder_.processor.has_fused_multiply_add && parts > 1)
+      if (!target_.has_fused_multiply_add && parts > 1)
         part = std::bit_cast<float>(std::bit_cast<std::uint32_t>(part) >> 13 << 13);
       x = fused(count, real(-part), x);
       constant -= part;
@@ -176,16 +170,8 @@ private:
 
   Value* product_of(const exponential& parts) {
     Value* x = parts.factor;
-    const unsigned width = builder_.processor.register_lanes;
-    if (has_scaling_instruction())
-      return builder_.in_pieces(width, [&](unsigned lane) {
-        constexpr unsigned current_rounding = 4;
-        Value* const piece = builder_.slice(x, lane, width);
-        return builder_.CreateIntrinsic(llvm::Intrinsic::x86_avx512_mask_scalef_ps_512, {},
-                                        {piece, builder_.slice(parts.power, lane, width), piece,
-                                         builder_.getInt16(0xffff),
-                                         builder_.getInt32(current_rounding)});
-      });
+    if (target_.scale)
+      return target_.scale(x, parts.power);
     // In two steps, since the power itself may be beyond a float's range.
     Value* const whole = builder_.CreateSub(builder_.CreateBitCast(parts.rounded, integers_),
                                             builder_.CreateBitCast(real(rounder), integers_));
@@ -200,24 +186,25 @@ private:
   }
 
   /// A lane's result must not depend on its neighbours, so only the odd ones take the library's.
-  Value* where_all(Value* is_covered, wide_builder::emitter call_library,
-                   wide_builder::emitter expand) {
+  Value* where_all(Value* is_covered, math_target::emitter call_library,
+                   math_target::emitter expand) {
     Value* const result = expand();
-    return builder_.choose(
-        builder_.all(builder_.CreateFreeze(is_covered)), [&] { return result; },
+    return target_.if_all(
+        is_covered, [&] { return result; },
         [&] { return builder_.CreateSelect(is_covered, result, call_library()); });
   }
 
-  wide_builder& builder_;
+  const math_target& target_;
+  llvm::IRBuilder<>& builder_;
   llvm::Type* reals_;
   llvm::Type* integers_;
 };
 
 } // namespace
 
-Value* expand_math(wide_builder& builder, llvm::StringRef name, Value* x,
-                   wide_builder::emitter call_library) {
-  math_expander expander(builder, x->getType());
+Value* expand_math(const math_target& target, llvm::StringRef name, Value* x,
+                   math_target::emitter call_library) {
+  math_expander expander(target, x->getType());
   if (name == "exp" || name == "exp2")
     return expander.exp(x, name == "exp2");
   if (name == "log" || name == "log2" || name == "log10")
@@ -231,11 +218,11 @@ Value* expand_math(wide_builder& builder, llvm::StringRef name, Value* x,
   return nullptr;
 }
 
-Value* expand_remainder(wide_builder& builder, Value* x, Value* y,
-                        wide_builder::emitter call_library) {
-  if (!builder.processor.has_fused_multiply_add)
+Value* expand_remainder(const math_target& target, Value* x, Value* y,
+                        math_target::emitter call_library) {
+  if (!target.has_fused_multiply_add)
     return nullptr;
-  return math_expander(builder, x->getType()).remainder(x, y, call_library);
+  return math_expander(target, x->getType()).remainder(x, y, call_library);
 }
 
-} // namespace hcamp::compiler::cpu
+} // namespace hcamp::compiler
