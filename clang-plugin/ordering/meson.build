@@ -3,6 +3,7 @@ ordering = static_library(
   'common_steps.cpp',
   'deputies.cpp',
   'lane_order.cpp',
+  'lane_runs.cpp',
   'linear_addresses.cpp',
   'located_accesses.cpp',
   'order_marks.cpp',

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
@@ -244,6 +245,8 @@ void place_in_wavefront(std::array<llvm::Argument*, HCAMP_AXES> position, unsign
   std::array<llvm::SmallVector<llvm::Use*>, HCAMP_AXES> uses;
   for (const auto& [parameter, own] : llvm::zip(position, uses))
     llvm::append_range(own, llvm::make_pointer_range(parameter->uses()));
+  limit_parameter(*wavefront,
+                  llvm::divideCeil(interface.most_tile_threads(), HCAMP_WAVEFRONT_THREADS));
   launch_shape shape(*column->getParent(), interface);
   const auto within = [&, wavefront = wavefront](unsigned length, llvm::Value* place) {
     return shape.CreateNSWAdd(shape.CreateNSWMul(wavefront, shape.getInt32(length)), place);
@@ -254,6 +257,11 @@ void place_in_wavefront(std::array<llvm::Argument*, HCAMP_AXES> position, unsign
   for (const auto& [value, own] : llvm::zip(found, uses))
     for (llvm::Use* use : own)
       use->set(value);
+}
+
+void limit_parameter(llvm::Argument& parameter, unsigned end) {
+  parameter.addAttr(llvm::Attribute::get(parameter.getContext(), llvm::Attribute::Range,
+                                         llvm::ConstantRange({32, 0}, {32, end})));
 }
 
 void separate_lane(llvm::Argument& lane, unsigned lanes) {

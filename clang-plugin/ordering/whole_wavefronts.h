@@ -32,6 +32,9 @@ void assume_orderly_wavefronts(llvm::Argument& tile_along_x, const kernel_interf
 void place_in_wavefront(std::array<llvm::Argument*, HCAMP_AXES> position, unsigned rows,
                         const kernel_interface& interface);
 
+/// Tells LLVM that it lies from 0 to just below `end`.
+void limit_parameter(llvm::Argument& parameter, unsigned end);
+
 /// `lane` is below `lanes`, a power of 2. Where it is added to a multiple of that, takes it out of
 /// quotients and leaves nothing else in remainders. So `index / 64` is plainly one for all lanes.
 void separate_lane(llvm::Argument& lane, unsigned lanes);

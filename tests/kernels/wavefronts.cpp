@@ -217,28 +217,35 @@ BOOST_DATA_TEST_CASE(wavefronts_lie_in_tiles_of_any_shape, kernel_accelerators()
   }
 }
 
-BOOST_DATA_TEST_CASE(a_wavefront_sums_each_row, kernel_accelerators(), target) {
+template <int Width> void sum_rows(const accelerator& target) {
   const ints starts = {0, 0, 1, 64, 128, 193, 400, 403};
   const int rows = static_cast<int>(starts.size()) - 1;
   const ints values = irregular(starts.back());
   const array_view<const int> start_of(rows + 1, starts), value_of(starts.back(), values);
   const array_view<int> sums(rows);
-  const auto domain = extent<1>((rows + 1) * lanes).tile(4 * lanes);
+  const auto domain = extent<1>((rows + 2) * Width).tile(2 * lanes);
   parallel_for_each(target.get_default_view(), domain, [=](tiled_index<1> t) [[hc]] {
-    const int row = t.global[0] / lanes;
+    const int row = t.global[0] / Width;
     if (row >= rows)
       return;
     int sum = 0;
-    for (int k = start_of[row] + t.global[0] % lanes; k < start_of[row + 1]; k += lanes)
+    for (int k = start_of[row] + t.global[0] % Width; k < start_of[row + 1]; k += Width)
       sum += value_of[k];
-    sum = wavefront_sum(sum);
-    if (__lane_id() == 0)
+    for (int distance = Width / 2; distance > 0; distance /= 2)
+      sum += __shfl_down(sum, distance, Width);
+    sum = __shfl(sum, 0, Width);
+    if (__lane_id() % Width == row)
       sums[row] = sum;
   });
   CHECK_ELEMENTS(elements_of(sums), tabulate(rows, [&](int row) {
                    return std::accumulate(values.begin() + starts[row],
                                           values.begin() + starts[row + 1], 0);
                  }));
+}
+
+BOOST_DATA_TEST_CASE(some_lanes_sum_each_row, kernel_accelerators(), target) {
+  sum_rows<lanes>(target);
+  sum_rows<16>(target);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,11 +3,11 @@
 #include "ir/llvm_passes.h"
 #include "ir/primitives.h"
 #include "lowering/launch_shape.h"
+#include "ordering/lane_runs.h"
 #include "ordering/whole_wavefronts.h"
 #include "targets/cpu/thread/thread_function.h"
 #include "targets/cpu/widen/widen.h"
 
-#include <llvm/IR/ConstantRange.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -16,33 +16,43 @@ namespace {
 
 constexpr unsigned wave_size = HCAMP_WAVEFRONT_THREADS;
 
-/// In the copy, thread_x and thread_y count within the wavefront, and thread_z is its number.
-llvm::Function* widen_wavefront(llvm::Function& region, const widening& request,
-                                const kernel_interface& interface,
-                                const instruction_set& processor) {
-  llvm::ValueToValueMapTy twins;
-  llvm::Function& copy = *llvm::CloneFunction(&region, twins);
-  const auto bound = [&](unsigned parameter, unsigned end) {
-    copy.addParamAttr(parameter, llvm::Attribute::get(copy.getContext(), llvm::Attribute::Range,
-                                                      llvm::ConstantRange({32, 0}, {32, end})));
-  };
-  const auto [lanes, rows] = request.group;
-  bound(thread_x, lanes);
-  bound(thread_y, rows);
-  bound(thread_z, llvm::divideCeil(interface.most_tile_threads(), wave_size));
-  bound(tile_x, 1U << 31);
-  place_in_wavefront({copy.getArg(thread_x), copy.getArg(thread_y), copy.getArg(thread_z)}, rows,
-                     interface);
-  bind_positions(copy);
-  run_passes(copy, "early-cse");
-  if (!request.is_partial)
-    assume_orderly_wavefronts(*copy.getArg(tile_x), interface);
+void simplify_for(llvm::Function& copy, unsigned lanes, unsigned rows) {
+  limit_parameter(*copy.getArg(thread_x), lanes);
+  limit_parameter(*copy.getArg(thread_y), rows);
   separate_lane(*copy.getArg(thread_x), lanes);
   run_passes(copy, "instcombine,early-cse,lcssa");
+}
+
+/// In the copy, thread_x and thread_y count within the wavefront, and thread_z is its number.
+llvm::Function& copy_for_wavefront(llvm::Function& region, lane_group group, bool is_orderly,
+                                   const kernel_interface& interface) {
+  llvm::ValueToValueMapTy twins;
+  llvm::Function& copy = *llvm::CloneFunction(&region, twins);
   copy.addFnAttr(primitive::in_one_wavefront);
-  llvm::Function* const wide = widen(copy, request, processor);
-  copy.eraseFromParent();
-  return wide;
+  limit_parameter(*copy.getArg(tile_x), 1U << 31);
+  place_in_wavefront({copy.getArg(thread_x), copy.getArg(thread_y), copy.getArg(thread_z)},
+                     group.rows, interface);
+  bind_positions(copy);
+  run_passes(copy, "early-cse");
+  if (is_orderly)
+    assume_orderly_wavefronts(*copy.getArg(tile_x), interface);
+  simplify_for(copy, group.row_lanes, group.rows);
+  return copy;
+}
+
+/// Gives the copy, and the lanes that run together. If those are a run, thread_y is its number.
+std::pair<llvm::Function*, lane_group> copy_for_orderly(llvm::Function& region, unsigned row_lanes,
+                                                        const kernel_interface& interface) {
+  llvm::Function& copy = copy_for_wavefront(region, {wave_size}, true, interface);
+  const unsigned width = width_of_runs(*copy.getArg(thread_x));
+  if (width < wave_size) {
+    split_into_runs(*copy.getArg(thread_x), *copy.getArg(thread_y), width);
+    simplify_for(copy, width, wave_size / width);
+  } else if (const lane_group rows{row_lanes, wave_size / row_lanes}; rows.rows > 1) {
+    copy.eraseFromParent();
+    return {&copy_for_wavefront(region, rows, true, interface), rows};
+  }
+  return {&copy, {width}};
 }
 
 } // namespace
@@ -65,14 +75,24 @@ llvm::Function* run_by_wavefronts(llvm::Function& region, const wavefront_plan& 
   llvm::Value* const first = shape.CreateNSWMul(wave, shape.getInt32(wave_size));
   llvm::SmallVector<llvm::Value*> arguments(llvm::make_pointer_range(tile.args()));
   arguments[thread_z] = wave;
-  arguments[thread_slot] = plan.has_own_slots ? first : shape.getInt32(0);
+  arguments[thread_slot] = shape.getInt32(0);
   arguments[active_lanes] = shape.CreateNSWSub(threads, first);
-  const auto run = [&](llvm::Instruction* before, lane_group group, bool is_partial) {
+  const auto run = [&](llvm::Instruction* before, llvm::Function* copy, lane_group group,
+                       bool is_partial) {
+    const auto [body, part] =
+        llvm::SplitBlockAndInsertSimpleForLoop(shape.getInt32(wave_size / group.lanes()), before);
+    shape.SetInsertPoint(body);
+    arguments[thread_y] = part;
     arguments[row_slots] = shape.getInt32(group.row_lanes);
-    const widening request{
-        .group = group, .is_partial = is_partial, .reports = std::exchange(reports, false)};
-    llvm::CallInst::Create(widen_wavefront(region, request, interface, processor), arguments, "",
-                           before);
+    if (plan.has_own_slots)
+      arguments[thread_slot] =
+          shape.CreateNSWAdd(first, shape.CreateNSWMul(part, arguments[row_slots]));
+    shape.CreateCall(
+        widen(*copy,
+              {.group = group, .is_partial = is_partial, .reports = std::exchange(reports, false)},
+              processor),
+        arguments);
+    copy->eraseFromParent();
   };
   llvm::Instruction* otherwise = inside;
   if (const std::optional<unsigned> lanes = plan.row_lanes) {
@@ -81,9 +101,10 @@ llvm::Function* run_by_wavefronts(llvm::Function& region, const wavefront_plan& 
         shape.CreateAnd(is_orderly,
                         shape.CreateICmpSGE(arguments[active_lanes], shape.getInt32(wave_size))),
         inside, &usually, &otherwise);
-    run(usually, {*lanes, wave_size / *lanes}, false);
+    const auto [copy, group] = copy_for_orderly(region, *lanes, interface);
+    run(usually, copy, group, false);
   }
-  run(otherwise, {wave_size}, true);
+  run(otherwise, &copy_for_wavefront(region, {wave_size}, false, interface), {wave_size}, true);
   bind_positions(tile);
   return &tile;
 }
