@@ -24,6 +24,10 @@ void mark_poll_across_tiles(llvm::Instruction& poll, kernel_interface& interface
       poll.getContext(), llvm::ConstantAsMetadata::get(llvm::IRBuilder<>(&poll).getInt32(offset))));
 }
 
+bool has_polls_across_tiles(const llvm::Module& module) {
+  return module.getNamedMetadata(poll_mark) != nullptr;
+}
+
 void keep_tiles_resident(image& code, const kernel_interface& interface) {
   llvm::Module& module = *code.code;
   llvm::NamedMDNode* const mark = module.getNamedMetadata(poll_mark);

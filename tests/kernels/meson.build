@@ -1,5 +1,6 @@
 suites += {
   'kernels': [
+    'across_tiles',
     'addresses',
     'alignment',
     'amp_failures',

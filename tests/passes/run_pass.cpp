@@ -16,9 +16,8 @@
 #include "targets/cpu/prepare/short_loops.h"
 #include "targets/cpu/prepare/window_loops.h"
 #include "targets/cpu/regions/barrier_split.h"
-#include "targets/cpu/regions/lone_threads.h"
-#include "targets/cpu/regions/row_bounds.h"
 #include "targets/cpu/regions/steering.h"
+#include "targets/cpu/regions/thread_guards.h"
 #include "targets/cpu/thread/thread_function.h"
 #include "targets/cpu/widen/widen.h"
 

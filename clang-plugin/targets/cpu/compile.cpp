@@ -12,6 +12,7 @@
 #include "ordering/scheduler.h"
 #include "ordering/wavefronts.h"
 #include "ordering/whole_wavefronts.h"
+#include "targets/cpu/across/tile_groups.h"
 #include "targets/cpu/atomics/deferred_atomics.h"
 #include "targets/cpu/emit/thread_loops.h"
 #include "targets/cpu/finish/blended_stores.h"
@@ -30,8 +31,8 @@
 #include "targets/cpu/prepare/short_loops.h"
 #include "targets/cpu/prepare/tile_fills.h"
 #include "targets/cpu/prepare/window_loops.h"
-#include "targets/cpu/regions/lone_threads.h"
 #include "targets/cpu/regions/steering.h"
+#include "targets/cpu/regions/thread_guards.h"
 #include "targets/cpu/thread/large_locals.h"
 #include "targets/cpu/thread/thread_function.h"
 #include "targets/cpu/widen/scalar_math.h"
@@ -127,11 +128,14 @@ image compile_version(const llvm::Module& split, region_set regions, launch_axes
   });
   for (const row_code& code : rows)
     result.lanes = std::max(result.lanes, code.plan.turns ? threads_in_turns : code.plan.lanes);
-  if (rows.front().panel_filler != nullptr)
-    result.scratch_bytes = panel_bytes;
   llvm::Function* entry = nullptr;
-  run(pass::thread_loops, module,
-      [&] { entry = build_entry(regions, rows, interface, axes, processor); });
+  result.scratch_bytes = scratch.bytes() + (rows.front().panel_filler != nullptr ? panel_bytes : 0);
+  run(pass::across_tiles, module, [&] {
+    entry = build_entry_for_groups(regions, rows, scratch, interface, processor, reports, result);
+  });
+  if (entry == nullptr)
+    run(pass::thread_loops, module,
+        [&] { entry = build_entry(regions, rows, interface, axes, processor); });
   for (llvm::Function& function : *result.code) {
     if (function.isDeclaration())
       continue;
@@ -162,11 +166,11 @@ image compile_version(const llvm::Module& split, region_set regions, launch_axes
     });
   if (processor.target == HCAMP_TARGET_SCALAR)
     return result;
-  run(pass::whole_loads, module, [&] { unmask_scratch_loads(*entry, scratch.bytes()); });
+  run(pass::whole_loads, module, [&] { unmask_scratch_loads(*entry, result.scratch_bytes); });
   if (processor.has_mask_registers) {
     run(pass::mask_splitting, module, [&] { split_masks(*entry, processor.register_lanes); });
   } else {
-    run(pass::blended_stores, module, [&] { blend_scratch_stores(*entry, scratch.bytes()); });
+    run(pass::blended_stores, module, [&] { blend_scratch_stores(*entry, result.scratch_bytes); });
     run(pass::mask_promotion, module, [&] { promote_masks(*entry, processor.register_lanes); });
   }
   run_passes(*result.code, "function(adce)");
@@ -254,8 +258,8 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   scratch_layout scratch(has_barriers ? interface.most_tile_threads() : group_threads);
   const bool has_slots_to_spare =
       has_barriers && interface.is_tiled() && !interface.has_fixed_tile();
-  const std::uint64_t thread_scratch_bytes =
-      has_slots_to_spare ? place_large_locals(*kernel.body, interface) : 0;
+  if (has_slots_to_spare)
+    scratch.large_local_bytes = place_large_locals(*kernel.body, interface);
   run(pass::scratch_memory, module, [&] { place_in_scratch(kernel, scratch); });
   run(pass::deferred_atomics, module, [&] { mark_deferrable_atomics(*kernel.body); });
   tune(pass::captured_values, [&] { unite_captured_values(kernel); });
@@ -302,9 +306,8 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
         module, regions, axes, scratch, interface,
         plan.avoids_wide_registers ? processor.up_to_256_bits() : processor, optimises_,
         optimises_ && !interface.is_fallback && &processor == &versions_.back()));
-    images.back().thread_scratch_bytes = thread_scratch_bytes;
-    images.back().scratch_bytes +=
-        scratch.bytes() + (interface.has_one_tile_segment ? interface.tile_bytes : 0);
+    images.back().thread_scratch_bytes = scratch.large_local_bytes;
+    images.back().scratch_bytes += interface.has_one_tile_segment ? interface.tile_bytes : 0;
     ordering::keep_tiles_resident(images.back(), launch);
     // Vector code for a message takes long to compile, and would mix up the threads' lines.
     // Threads that wait side by side would keep each other from a lock.

@@ -1,4 +1,5 @@
 cpu_sources = files('compile.cpp')
+subdir('across')
 subdir('atomics')
 subdir('axes')
 subdir('borders')

@@ -24,6 +24,8 @@ std::int64_t divide_up(std::int64_t value, std::int64_t divisor) {
 
 } // namespace
 
+std::int64_t kernel::tiles_in_group() const { return divide_up(lanes, HCAMP_MAX_TILE_THREADS); }
+
 std::size_t kernel::scratch_bytes_for(const hcamp_grid& grid) const {
   // Room for any dynamic tile memory. It also keeps the heap safe from programs that index past a
   // tile_static array, which AMD's hardware forgives.
@@ -59,7 +61,9 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
   const float expected = threads * code.nanoseconds_per_thread.load(std::memory_order_relaxed);
   is_brief_ = expected > 0 && expected < brief_nanoseconds;
   const auto cores = static_cast<float>(core_count());
-  const float most = cores * (code.runs_in_strips ? most_strips_per_core : most_chunks_per_core);
+  const float groups = threads / threads_per_unit_ / static_cast<float>(code.tiles_in_group());
+  const float most = std::clamp(
+      groups, cores, cores * (code.runs_in_strips ? most_strips_per_core : most_chunks_per_core));
   const float wanted =
       expected > 0 ? std::clamp(expected / least_chunk_nanoseconds, cores, most) : most;
   split(in_parallel && !is_brief_ && core_count() > 1 ? static_cast<std::size_t>(wanted) : 1);
@@ -69,8 +73,12 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
 std::int64_t kernel_job::grain_of(int axis) const {
   constexpr std::int64_t band = 8;
   // Whole tiles that make up a strip.
-  if (axis == 0 && code_->is_tiled)
-    return code_->runs_in_strips ? divide_up(code_->lanes, tile_width_) : 1;
+  if (axis == 0 && code_->is_tiled && code_->runs_in_strips)
+    return divide_up(code_->lanes, tile_width_);
+  if (axis == 0 && code_->is_tiled) {
+    const std::int64_t cores_in_row = divide_up(core_count(), units_[1] * units_[2]);
+    return std::min(code_->tiles_in_group(), divide_up(units_[0], cores_in_row));
+  }
   if (axis == 0) {
     // Groups that take turns like long runs, but not at the price of idle cores.
     constexpr std::int64_t widest_group = 64;

@@ -18,6 +18,7 @@ using aligned_bytes =
 
 struct kernel final : backend::kernel {
   void reserve(const hcamp_grid& grid) override;
+  std::int64_t tiles_in_group() const;
   std::size_t scratch_bytes_for(const hcamp_grid& grid) const;
 
   const char* location = nullptr;

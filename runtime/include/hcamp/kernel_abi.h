@@ -101,6 +101,8 @@ struct hcamp_box {
 typedef void (*hcamp_cpu_entry)(const void* arguments, const hcamp_box* box, void* scratch);
 
 /// One kernel, compiled for one target.
+///
+/// CPU code that runs several tiles at once counts HCAMP_MAX_TILE_THREADS in `lanes` for each.
 struct hcamp_image {
   uint32_t target;
   union {

@@ -1,6 +1,7 @@
 #include "targets/cpu/emit/thread_loops.h"
 
 #include "analysis/shape.h"
+#include "targets/cpu/emit/counted_loop.h"
 #include "targets/cpu/memory/turn_taking.h"
 #include "targets/cpu/thread/thread_function.h"
 
@@ -54,30 +55,13 @@ private:
   /// `for (i = begin; i < end; i += body(i))`. Gives the final `i`.
   llvm::Value* loop_with_steps(llvm::Value* begin, llvm::Value* end,
                                llvm::function_ref<llvm::Value*(llvm::Value*)> body) {
-    llvm::BasicBlock* const before = builder_.GetInsertBlock();
-    llvm::BasicBlock* const head = builder_.new_block();
-    llvm::BasicBlock* const inside = builder_.new_block();
-    llvm::BasicBlock* const after = builder_.new_block();
-    builder_.CreateBr(head);
-    builder_.SetInsertPoint(head);
-    llvm::PHINode* const counter = builder_.CreatePHI(builder_.getInt32Ty(), 2);
-    builder_.CreateCondBr(builder_.CreateICmpSLT(counter, end), inside, after);
-    builder_.SetInsertPoint(inside);
-    llvm::Value* const step = body(counter);
-    counter->addIncoming(begin, before);
-    counter->addIncoming(builder_.CreateNSWAdd(counter, step), builder_.GetInsertBlock());
-    builder_.CreateBr(head)->setMetadata(llvm::LLVMContext::MD_loop, builder_.unrolling_by(1));
-    builder_.SetInsertPoint(after);
-    return counter;
+    return emit_loop_while(builder_, begin, llvm::CmpInst::ICMP_SLT, end,
+                           [&](llvm::Value* i) { return builder_.CreateNSWAdd(i, body(i)); });
   }
 
-  /// `for (i = begin; i < end; i += step)`, where `end + step` may overflow. Gives the final `i`.
   llvm::Value* loop(llvm::Value* begin, llvm::Value* end, unsigned step,
                     llvm::function_ref<void(llvm::Value*)> body) {
-    return loop_with_steps(begin, end, [&](llvm::Value* position) {
-      body(position);
-      return builder_.getInt32(step);
-    });
+    return emit_loop(builder_, begin, end, step, body);
   }
 
   /// Loops over the axes from `axis` down to `last_axis`, setting the parameters from `first` on.

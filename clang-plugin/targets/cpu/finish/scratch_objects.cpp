@@ -25,7 +25,7 @@ void with_scratch_as_locals(llvm::Function& entry, const scratch_layout& layout,
   for (const auto& [offset, addresses] : references) {
     llvm::IRBuilder<> builder(&*entry.getEntryBlock().begin());
     llvm::AllocaInst* const local = builder.CreateAlloca(
-        llvm::ArrayType::get(builder.getInt8Ty(), layout.objects().at(offset)));
+        llvm::ArrayType::get(builder.getInt8Ty(), layout.objects().at(offset).bytes));
     local->setAlignment(llvm::Align(HCAMP_BLOCK_ALIGNMENT));
     locals[offset] = local;
     for (llvm::Instruction* address : addresses)

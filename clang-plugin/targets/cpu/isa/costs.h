@@ -24,6 +24,10 @@ struct cost_table {
   double cache_miss = 20;
   /// Setting up masks, and running a row as one partial vector.
   double partial_row = 48;
+  // With lanes across tiles. The first two are for all lanes.
+  double interleaved_address = 1.5;
+  double transposed_word = 7;
+  double tile_meeting = 60; ///< Stopping a tile and taking it up again.
 
   // How long the next step of a chain waits.
   double integer_latency = 3;

@@ -9,7 +9,7 @@
 #include "targets/cpu/memory/streaming.h"
 #include "targets/cpu/memory/turn_taking.h"
 #include "targets/cpu/plan/estimate.h"
-#include "targets/cpu/regions/row_bounds.h"
+#include "targets/cpu/regions/thread_guards.h"
 #include "targets/cpu/wavefronts/wavefront_loop.h"
 #include "targets/cpu/widen/wide_builder.h"
 

@@ -2,9 +2,9 @@
 
 #include "lowering/barriers.h"
 #include "lowering/tile_memory.h"
+#include "targets/cpu/thread/precomputation.h"
 #include "targets/cpu/thread/region_analysis.h"
 
-#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -18,45 +18,15 @@ using llvm::Instruction;
 using llvm::Value;
 
 /// Runs the arithmetic of one thread or one iteration.
-class evaluator {
-public:
-  evaluator(std::optional<std::array<int, HCAMP_AXES>> thread, const llvm::PHINode& counter,
-            std::uint64_t count)
-      : thread_(thread), known_{{&counter, llvm::ConstantInt::get(counter.getType(), count)}} {}
-
-  /// Null if the value depends on anything else.
-  llvm::Constant* operator()(Value* value) {
-    auto* const step = llvm::dyn_cast<Instruction>(value);
-    if (step == nullptr)
-      return llvm::dyn_cast<llvm::Constant>(value);
-    if (const auto found = known_.find(step); found != known_.end())
-      return found->second;
-    llvm::Constant* const result = compute(*step);
-    return known_[step] = result;
-  }
-
-  std::optional<std::uint64_t> number(Value* value) {
-    const auto* const result = llvm::dyn_cast_or_null<llvm::ConstantInt>((*this)(value));
-    return result != nullptr ? std::optional(result->getLimitedValue()) : std::nullopt;
-  }
-
-private:
-  llvm::Constant* compute(Instruction& step) {
-    const auto* const call = llvm::dyn_cast<llvm::CallInst>(&step);
-    if (thread_ && call != nullptr && call->getCalledOperand()->getName() == primitive::thread)
-      return llvm::ConstantInt::get(step.getType(), (*thread_)[primitive::axis_of(*call)]);
-    if (llvm::isa<llvm::PHINode, llvm::FreezeInst>(step) || step.mayReadOrWriteMemory())
-      return nullptr;
-    llvm::SmallVector<llvm::Constant*> operands;
-    for (Value* operand : step.operands())
-      if (operands.emplace_back((*this)(operand)) == nullptr)
-        return nullptr;
-    return llvm::ConstantFoldInstOperands(&step, operands, step.getDataLayout());
-  }
-
-  std::optional<std::array<int, HCAMP_AXES>> thread_;
-  llvm::SmallDenseMap<const Value*, llvm::Constant*, 16> known_;
-};
+constant_evaluator evaluator(std::optional<std::array<int, HCAMP_AXES>> thread,
+                             const llvm::PHINode& counter, std::uint64_t count) {
+  return constant_evaluator([=, &counter](Value& leaf) -> llvm::Constant* {
+    const auto* const call = llvm::dyn_cast<llvm::CallInst>(&leaf);
+    if (thread && call != nullptr && call->getCalledOperand()->getName() == primitive::thread)
+      return llvm::ConstantInt::get(leaf.getType(), (*thread)[primitive::axis_of(*call)]);
+    return &leaf == &counter ? llvm::ConstantInt::get(leaf.getType(), count) : nullptr;
+  });
+}
 
 class fill_finder {
 public:
@@ -146,7 +116,7 @@ private:
       for (bool goes_on = true; goes_on;) {
         if (!count || *count >= HCAMP_MAX_TILE_BYTES || !taken.insert(*count).second)
           return 0;
-        evaluator iteration(std::nullopt, counter, *count);
+        constant_evaluator iteration = evaluator(std::nullopt, counter, *count);
         const std::optional<std::uint64_t> holds = iteration.number(test->getCondition());
         if (!holds)
           return 0;
@@ -163,7 +133,7 @@ private:
     const llvm::DataLayout& layout = body_.getDataLayout();
     llvm::DenseMap<std::pair<const Value*, std::int64_t>, unsigned> writers;
     for (unsigned number = 0; number < count; ++number) {
-      evaluator iteration(std::nullopt, counter, number);
+      constant_evaluator iteration = evaluator(std::nullopt, counter, number);
       for (llvm::BasicBlock* block : loop.blocks())
         for (Instruction& store : llvm::make_filter_range(*block, llvm::IsaPred<llvm::StoreInst>)) {
           const Value* const address = iteration(llvm::getLoadStorePointerOperand(&store));

@@ -69,6 +69,8 @@ public:
     return kept_;
   }
 
+  llvm::SmallVector<const llvm::Value*> kept_once;
+
 private:
   struct storage {
     bool is_kept_once;
@@ -130,6 +132,7 @@ private:
     } else if (can_keep_once(value)) {
       stored_[&value] = {true, kept_types_.size()};
       kept_types_.push_back(value.getType());
+      kept_once.push_back(&value);
     } else {
       stored_[&value] = {false, slots_.place(value, crossings)};
     }
@@ -232,7 +235,28 @@ llvm::Function* cut_region(llvm::Function& body, llvm::ArrayRef<llvm::BasicBlock
   return region;
 }
 
+/// What is uniform here is the same for all threads of a launch.
+shape_analysis analyse_launch(const llvm::Function& body, const control_flow& flow) {
+  shape_map inputs;
+  for (unsigned position = thread_x; position <= thread_slot; ++position)
+    inputs[body.getArg(position)] = shape::varying();
+  for (const llvm::Instruction& step : llvm::instructions(body))
+    if (step.mayReadFromMemory() && !step.hasMetadata(llvm::LLVMContext::MD_invariant_load))
+      inputs[&step] = shape::varying();
+  return {flow, std::move(inputs)};
+}
+
 } // namespace
+
+std::optional<unsigned> region_set::field_read_by(const llvm::Instruction& instruction) const {
+  llvm::APInt offset(64, 0);
+  const llvm::DataLayout& layout = instruction.getDataLayout();
+  if (!llvm::isa<llvm::LoadInst>(instruction) ||
+      instruction.getOperand(0)->stripAndAccumulateInBoundsConstantOffsets(layout, offset) !=
+          instruction.getFunction()->getArg(kept_before))
+    return std::nullopt;
+  return layout.getStructLayout(kept)->getElementContainingOffset(offset.getZExtValue());
+}
 
 shape_analysis analyse_tile(const llvm::Function& body, const control_flow& flow) {
   shape_map inputs;
@@ -255,9 +279,14 @@ region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
   const divergence straying = find_divergence(body, shapes, resumptions);
 
   region_set set;
-  set.kept = value_carrier(body, flow, shapes, straying, layout).carry_all(resumptions);
+  const shape_analysis in_launch = analyse_launch(body, flow);
+  set.tiles_stay_together = find_divergence(body, in_launch, resumptions) == divergence::none;
+  value_carrier carrier(body, flow, shapes, straying, layout);
+  set.kept = carrier.carry_all(resumptions);
+  for (const llvm::Value* value : carrier.kept_once)
+    set.differs_between_tiles.push_back(!in_launch.of(value).is_uniform());
   if (straying != divergence::none)
-    set.next_region_of_thread = layout.reserve(sizeof no_region * layout.slots());
+    set.next_region_of_thread = layout.reserve_slots(sizeof no_region);
 
   // In this order, running the lowest region that any thread awaits lets stragglers catch up.
   llvm::SmallVector<llvm::BasicBlock*> starts = {&body.getEntryBlock()};

@@ -16,6 +16,9 @@ namespace hcamp::compiler::cpu {
 constexpr std::uint32_t no_region = 0x7fffffff;
 
 struct region_set {
+  /// If the instruction loads a field of `kept`: which.
+  std::optional<unsigned> field_read_by(const llvm::Instruction& instruction) const;
+
   std::vector<llvm::Function*> regions; ///< Every thread starts in the first.
   /// For each region, those that can run next.
   std::vector<llvm::SmallVector<unsigned>> followers;
@@ -25,6 +28,9 @@ struct region_set {
   /// If they may, as when some return early: the offset of each thread's next region, as int32_t.
   /// A region does nothing for a thread that is waiting for another.
   std::optional<std::uint64_t> next_region_of_thread;
+  /// Whether all threads of all tiles go through the same regions.
+  bool tiles_stay_together = false;
+  std::vector<bool> differs_between_tiles = {false}; ///< For each field of `kept`.
 };
 
 /// What is uniform here is the same for all threads of a tile.

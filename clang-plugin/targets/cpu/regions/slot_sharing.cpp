@@ -56,8 +56,7 @@ std::uint64_t slot_sharing::place(const llvm::Instruction& value,
   const std::uint64_t offset =
       partner != others.end()
           ? offsets_.lookup(*partner)
-          : layout_.reserve(value.getDataLayout().getTypeAllocSize(value.getType()) *
-                            layout_.slots());
+          : layout_.reserve_slots(value.getDataLayout().getTypeAllocSize(value.getType()));
   slots_[offset].written_in.insert(value.getParent());
   llvm::set_union(slots_[offset].in_use_after, keeping);
   return offsets_[&value] = offset;

@@ -3,7 +3,7 @@
 #include "ir/primitives.h"
 #include "lowering/barriers.h"
 #include "targets/cpu/regions/barrier_split.h"
-#include "targets/cpu/regions/row_bounds.h"
+#include "targets/cpu/regions/thread_guards.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,6 +1,8 @@
 #include "targets/cpu/thread/precomputation.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
 
 namespace hcamp::compiler::cpu {
 
@@ -47,6 +49,27 @@ llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder,
   llvm::Value* const copy = harmless_copy(
       *instruction, builder, [&](llvm::Value* part) { return recompute(part, builder, copies); });
   return copies[value] = copy;
+}
+
+llvm::Constant* constant_evaluator::operator()(llvm::Value* value) {
+  if (auto* const constant = llvm::dyn_cast<llvm::Constant>(value))
+    return constant;
+  if (const auto found = known_.find(value); found != known_.end())
+    return found->second;
+  llvm::Constant* result = leaves_(*value);
+  if (auto* const step = llvm::dyn_cast<llvm::Instruction>(value);
+      result == nullptr && step != nullptr && !llvm::isa<llvm::PHINode>(step) &&
+      !step->mayReadOrWriteMemory()) {
+    const auto operands = llvm::map_to_vector(step->operand_values(), std::ref(*this));
+    if (!llvm::is_contained(operands, nullptr))
+      result = llvm::ConstantFoldInstOperands(step, operands, step->getDataLayout());
+  }
+  return known_[value] = result;
+}
+
+std::optional<std::uint64_t> constant_evaluator::number(llvm::Value* value) {
+  const auto* const result = llvm::dyn_cast_or_null<llvm::ConstantInt>((*this)(value));
+  return result != nullptr ? std::optional(result->getLimitedValue()) : std::nullopt;
 }
 
 llvm::Function*

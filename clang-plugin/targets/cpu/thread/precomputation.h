@@ -7,6 +7,7 @@
 #include "targets/cpu/thread/thread_function.h"
 
 #include <bitset>
+#include <functional>
 
 namespace hcamp::compiler::cpu {
 
@@ -31,6 +32,21 @@ inline bool is_same_in_launch(const llvm::Value& value) {
   std::optional<parameter_set> inputs = inputs_of(value);
   return inputs && inputs->reset(argument_block).none();
 }
+
+/// Works values out while compiling. `leaves` gives the constant that stands for a value, or null.
+class constant_evaluator {
+public:
+  explicit constant_evaluator(std::function<llvm::Constant*(llvm::Value&)> leaves)
+      : leaves_(std::move(leaves)) {}
+
+  /// Null if the value depends on anything else.
+  llvm::Constant* operator()(llvm::Value* value);
+  std::optional<std::uint64_t> number(llvm::Value* value);
+
+private:
+  std::function<llvm::Constant*(llvm::Value&)> leaves_;
+  llvm::SmallDenseMap<const llvm::Value*, llvm::Constant*, 16> known_;
+};
 
 /// Makes a function with the region's parameters, which gives the 32-bit number that `compute`
 /// builds. That is handed a way to recompute the region's values there.

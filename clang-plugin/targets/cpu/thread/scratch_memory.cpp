@@ -60,20 +60,11 @@ void interleave(llvm::AllocaInst& local, const uniform_accesses& uses, std::uint
                 unsigned slots) {
   for (llvm::Instruction* access : uses.accesses) {
     llvm::IRBuilder<> builder(access);
-    llvm::Value* offset = builder.getInt64(0);
-    for (llvm::Value* address = llvm::getLoadStorePointerOperand(access); address != &local;) {
-      auto* const step = llvm::cast<llvm::GetElementPtrInst>(address);
-      offset =
-          builder.CreateAdd(offset, llvm::emitGEPOffset(&builder, local.getDataLayout(), step));
-      address = step->getPointerOperand();
-    }
-    access->setOperand(access->getNumOperands() - 1,
-                       builder.CreatePtrAdd(scratch_layout::own_element(builder, start, uses.bytes),
-                                            builder.CreateMul(offset, builder.getInt64(slots))));
-    if (auto* const load = llvm::dyn_cast<llvm::LoadInst>(access))
-      load->setAlignment(llvm::Align(uses.bytes));
-    else
-      llvm::cast<llvm::StoreInst>(access)->setAlignment(llvm::Align(uses.bytes));
+    llvm::Value* const offset =
+        offset_from(builder, &local, llvm::getLoadStorePointerOperand(access));
+    move_access(*access,
+                builder.CreatePtrAdd(scratch_layout::own_element(builder, start, uses.bytes),
+                                     builder.CreateMul(offset, builder.getInt64(slots))));
   }
   local.replaceAllUsesWith(llvm::PoisonValue::get(local.getType()));
   local.eraseFromParent();
@@ -100,17 +91,36 @@ template <typename Atomic> void narrow_scope(Atomic& atomic) {
 
 } // namespace
 
-std::uint64_t scratch_layout::reserve(std::uint64_t bytes) {
+std::uint64_t scratch_layout::reserve(std::uint64_t bytes, std::uint64_t thread_bytes) {
   // Arrays a whole number of pages apart would compete for the same cache sets.
   constexpr std::uint64_t page = 4096;
   const std::uint64_t size = llvm::alignTo(bytes, HCAMP_BLOCK_ALIGNMENT);
-  objects_[bytes_] = size;
+  objects_[bytes_] = {size, thread_bytes};
   return std::exchange(bytes_, bytes_ + size + (size % page == 0 ? HCAMP_BLOCK_ALIGNMENT : 0));
 }
 
 llvm::Value* scratch_layout::own_element(llvm::IRBuilder<>& builder, std::uint64_t offset,
                                          std::uint64_t element_bytes) {
   return element_of_thread(builder, scratch_at(builder, offset), element_bytes);
+}
+
+llvm::Value* offset_from(llvm::IRBuilder<>& builder, llvm::Value* base, llvm::Value* address) {
+  auto* const step = llvm::dyn_cast<llvm::GetElementPtrInst>(address);
+  if (step == nullptr)
+    return address == base ? builder.getInt64(0)
+                           : builder.CreatePtrDiff(builder.getInt8Ty(), address, base);
+  llvm::Value* const before = offset_from(builder, base, step->getPointerOperand());
+  return builder.CreateAdd(before, llvm::emitGEPOffset(&builder, step->getDataLayout(), step));
+}
+
+void move_access(llvm::Instruction& access, llvm::Value* address) {
+  access.setOperand(access.getNumOperands() - 1, address);
+  const llvm::Align alignment(
+      access.getDataLayout().getTypeAllocSize(llvm::getLoadStoreType(&access)));
+  if (auto* const load = llvm::dyn_cast<llvm::LoadInst>(&access))
+    load->setAlignment(alignment);
+  else
+    llvm::cast<llvm::StoreInst>(access).setAlignment(alignment);
 }
 
 void place_in_scratch(kernel_module& kernel, scratch_layout& layout) {
@@ -136,10 +146,11 @@ void place_in_scratch(kernel_module& kernel, scratch_layout& layout) {
     place_local(*local, layout);
 }
 
-void place_dynamic_tile_memory(llvm::Module& module, const scratch_layout& layout) {
+void place_dynamic_tile_memory(llvm::Module& module, scratch_layout& layout) {
   for (llvm::CallInst* call : primitive::calls_of(module, primitive::dynamic_tile_memory)) {
     llvm::IRBuilder<> builder(call);
     primitive::replace(*call, scratch_at(builder, layout.bytes()));
+    layout.has_dynamic_memory = true;
   }
 }
 
