@@ -33,7 +33,7 @@ foreach dialect, flags : {'amp': ['-std=c++amp', '-fpermissive'], 'hc': ['-hc']}
   name = 'random-kernels-' + dialect
   source = custom_target(
     output: name + '.cpp',
-    command: [generate, dialect, 'all', '1', '27', '@OUTPUT@'],
+    command: [generate, dialect, 'all', '1', '30', '@OUTPUT@'],
   )
   objects = []
   foreach side, side_flags : {'accelerators': flags, 'model': ['-DRANDOM_MODEL']}

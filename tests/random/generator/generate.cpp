@@ -26,7 +26,8 @@ std::vector<kind> kinds_named(std::string_view name, dialect spoken) {
                              {"accumulations", write_accumulation},
                              {"grids", write_grid},
                              {"synchronisation", write_synchronisation},
-                             {"neighbourhoods", write_neighbourhood}};
+                             {"neighbourhoods", write_neighbourhood},
+                             {"grids", write_grid}};
   if (spoken == dialect::hc) {
     kinds.insert(kinds.end(), 2, {"wavefronts", write_wavefront_statements});
   } else {

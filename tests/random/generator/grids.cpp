@@ -20,8 +20,9 @@ public:
     using writer = void (grid_writer::*)();
     (this->*random_.one_of<writer>({&grid_writer::map, &grid_writer::map, &grid_writer::bundles,
                                     &grid_writer::product, &grid_writer::product,
-                                    &grid_writer::shifted_rows, &grid_writer::interleaved_views,
-                                    &grid_writer::butterflies, &grid_writer::own_array}))();
+                                    &grid_writer::walks, &grid_writer::walks, &grid_writer::product,
+                                    &grid_writer::interleaved_views, &grid_writer::butterflies,
+                                    &grid_writer::own_array}))();
   }
 
 private:
@@ -86,10 +87,12 @@ private:
   void map() {
     choose(any_shape(source_, random_.one_of({1000, 9000})));
     const view output = new_view(shape_.of_rank(shape_.extent));
+    const view twin =
+        output.section("twin", std::vector<int>(shape_.rank), shape_.of_rank(shape_.extent));
     source_.launch(shape_, [&] {
       const std::string own = output(own_place(shape_.rank));
       if (random_.one_in(3))
-        name_value(type_, own);
+        name_value(type_, random_.one_in(2) ? own : twin(own_place(shape_.rank)));
       for (int count = random_.between(1, 3); count > 0; --count) {
         const value_type type = random_.one_in(3) ? writer().any_type() : type_;
         name_value(type, any_operand(type));
@@ -146,6 +149,8 @@ private:
               2,
               {1, side * random_.between(1, 5), side * random_.between(1, 5)},
               {1, side, side}});
+    else if (random_.one_in(5))
+      choose(any_tiled_shape(source_, rank, 3000));
     else
       choose_untiled(rank, random_.one_of({900, 6000}));
     const auto factor = [&](int length, const char* contents) {
@@ -159,7 +164,7 @@ private:
     const auto left = factor(shape_.extent.y, "any"), right = factor(shape_.extent.x, "small");
     const view output = new_view(shape_.of_rank(shape_.extent));
     source_.launch(shape_, [&] {
-      const std::string own = output(own_place(rank)), sum = random_.one_in(5) ? own : "sum";
+      const std::string own = output(own_place(rank)), sum = random_.one_in(3) ? own : "sum";
       source_.line({type_.name, " sum = z;"});
       if (is_blocked) {
         source_.line({filled("tile_static $0 rows[$1][$1], columns[$1][$1];", {type_.name, side})});
@@ -172,37 +177,58 @@ private:
         source_.barrier();
         source_.line({"}"});
       } else {
-        source_.line({"for (int n = ", random_.one_of({"0", "0", "0", "1", "y % 3", "x % 2"}),
-                      "; n < ", source_.number(inner), "; ++n)"});
-        source_.line({"  ", random_.one_in(2) ? maybe_guard() : "", sum, " += ", left("y", "n"),
+        if (random_.one_in(3))
+          source_.line({"if (",
+                        random_.one_of<std::string>({"x > y", "y % 5 == 3", writer().condition(0)}),
+                        ") return;"});
+        source_.line(
+            {"for (int n = ", random_.one_of({"0", "0", "0", "0", "0", "1", "y % 3", "x % 2"}),
+             "; n < ", source_.number(inner), "; ++n)"});
+        source_.line({"  ", random_.one_in(3) ? maybe_guard() : "", sum, " += ", left("y", "n"),
                       " * ", right("x", "n"), ";"});
       }
       source_.line({maybe_guard(), own, random_.one_of({" += ", " -= "}), "sum;"});
     });
   }
 
-  /// Each thread has a row or a column, which it sees through two sections.
-  void shifted_rows() {
-    choose_untiled(1, 1500);
-    const int length = random_.one_of({3, 8, 21, 40});
-    const bool is_column = random_.one_in(3);
+  /// Each thread walks along a row or a column, of two views that are apart, overlap or coincide.
+  void walks() {
+    choose_untiled(1, random_.one_of({40, 700}));
+    const int length = random_.one_of({1, 3, 8, 21, 40, 75, 130});
+    const bool is_column = random_.one_in(4);
     const auto ordered = [&]<class T>(T across, T along) {
       return is_column ? std::vector{along, across} : std::vector{across, along};
     };
     const view whole = new_view(ordered(shape_.extent.x, length + 5));
-    const auto part = [&](const char* name) {
-      return whole.section(name, ordered(0, random_.below(6)), ordered(shape_.extent.x, length));
+    const auto part = [&](const view& data, const char* name) {
+      return data.section(name, ordered(0, random_.one_of({0, 0, 0, 1, 5})),
+                          ordered(shape_.extent.x, length));
     };
-    const view from = part("from"), to = part("to");
+    const view from =
+        part(random_.one_in(2) ? whole : new_view(ordered(shape_.extent.x, length + 5)), "from");
+    const view to = part(whole, "to");
+    const view totals = new_view({shape_.extent.x});
     source_.launch(shape_, [&] {
-      const coordinates at = ordered(std::string("x"), std::string("n"));
+      const auto at = [&](const char* along) {
+        return ordered(std::string("x"), std::string(along));
+      };
       source_.line({type_.name, " carried = 1;"});
-      source_.line({filled(
-          random_.one_of({"for (int n = 0; n < $0; ++n)", "for (int n = $0 - 1; n >= 0; --n)",
-                          "for (int n = x % 3; n < $0; ++n)"}),
-          {from.length(is_column ? 0 : 1)})});
-      source_.line(
-          {"  ", to(at), " = carried = ", mixed(from(at), random_.one_of({"carried", "n"})), ";"});
+      for (int count = random_.one_of({1, 1, 2}); count > 0; --count) {
+        source_.line({filled(
+            random_.one_of({"for (int n = 0; n < $0; ++n)", "for (int n = 0; n < $0; ++n)",
+                            "for (int n = $0 - 1; n >= 0; --n)", "for (int n = x % 3; n < $0; ++n)",
+                            "for (int n = 1; n < $0; n += 2)"}),
+            {from.length(is_column ? 0 : 1)})});
+        const char* const step = random_.one_of(
+            {"$0 = $1;", "$0 = $1;", "$0 += $2;", "if ($2 > 2) $0 = $1;", "$0 = carried = $1;",
+             "carried += $2;", "carried = greatest(carried, $2);", "$3 += $2;", "$4 += $2;"});
+        const std::string other =
+            random_.one_of<std::string>({"carried", "n", to(at("(n / 2)")), to(at("n"))});
+        source_.line({"  ", filled(step, {to(at("n")), mixed(from(at("n")), other), from(at("n")),
+                                          to(at("0")), totals({"x"})})});
+      }
+      if (random_.one_in(2))
+        source_.line({totals({"x"}), " += carried;"});
     });
   }
 

@@ -79,7 +79,9 @@ void kernel_source::offer_position(const launch_shape& shape) {
     const auto part = [&](const char* whole) {
       return dimension < 0 ? "0" : join({whole, "[", dimension, "]"});
     };
-    offer_int(name, part("at"));
+    offer_int(name, shape.is_tiled() && random.one_in(6)
+                        ? join({part("t.tile_origin"), " + ", part("t.local")})
+                        : part("at"));
     offer_int(length, dimension < 0 ? "1" : number(shape.extent.*member));
     if (!shape.is_tiled())
       continue;
@@ -99,7 +101,24 @@ void kernel_source::offer_position(const launch_shape& shape) {
   offer_int("tile", join({"(tile_z * ", tiles.y, " + tile_y) * ", tiles.x, " + tile_x"}));
 }
 
-void kernel_source::launch(const launch_shape& shape, const std::function<void()>& write_body) {
+void kernel_source::offer_flat_position(const launch_shape& shape) {
+  const bool has_layers = shape.rank > 2;
+  for (const auto& [name, value] : std::initializer_list<std::pair<const char*, std::string>>{
+           {"id", "at[0]"},
+           {"width", number(shape.extent.x)},
+           {"height", number(shape.extent.y)},
+           {"depth", number(shape.extent.z)},
+           {"x",
+            random.one_of({"id % width", "id - id / width * width", "int(u32(id) % u32(width))"})},
+           {"y", has_layers ? "id / width % height" : "id / width"},
+           {"z", has_layers ? "id / (width * height)" : "0"}})
+    offer_in_kernel(name, {"const int ", name, " = ", value, ";"});
+}
+
+void kernel_source::launch(const launch_shape& wanted, const std::function<void()>& write_body) {
+  const bool is_flat = !wanted.is_tiled() && wanted.rank > 1 && random.one_in(4);
+  const launch_shape shape =
+      is_flat ? launch_shape{tiling::none, 1, {1, 1, wanted.extent.volume()}, {}} : wanted;
   const std::string sizes = listed(shape.of_rank(shape.tile), [&](int size) {
     return shape.tiles == tiling::run_time ? join({"opaque(", size, ")"}) : join({size});
   });
@@ -110,7 +129,10 @@ void kernel_source::launch(const launch_shape& shape, const std::function<void()
             : join({", [=](index<", shape.rank, "> at)"}),
         " restrict(amp) {"});
   const std::string before = std::exchange(text_, "");
-  offer_position(shape);
+  if (is_flat)
+    offer_flat_position(wanted);
+  else
+    offer_position(shape);
   write_body();
   const std::string body = with_needed(std::exchange(in_kernel_, {}), text_, depth_);
   text_ = before;

@@ -39,7 +39,7 @@ inline void global_memory_fence(tile_barrier) {}
 inline void tile_static_memory_fence(tile_barrier) {}
 
 template <int N> struct tiled_thread {
-  index<N> global, tile, local, tile_dim;
+  index<N> global, tile, local, tile_origin, tile_dim;
   tile_barrier barrier;
 };
 
@@ -73,6 +73,7 @@ void parallel_for_each(accelerator_view, tiled_domain<N> domain, const tiled_ker
     kernel({index_of<N>(at.global),
             index_of<N>(at.tile),
             index_of<N>(at.local),
+            index_of<N>(at.origin),
             index_of<N>(at.tile_lengths),
             {}});
   });

@@ -142,8 +142,11 @@ void run_tiled(triple extent, triple tile, const thread_body& body) {
     std::vector<thread_position> threads(lengths.volume());
     for (int within = 0; thread_position & thread : threads) {
       const triple local = point(lengths, within++);
-      thread = {
-          {origin.z + local.z, origin.y + local.y, origin.x + local.x}, place, local, lengths};
+      thread = {{origin.z + local.z, origin.y + local.y, origin.x + local.x},
+                place,
+                local,
+                origin,
+                lengths};
     }
     run_together(threads);
   }

@@ -13,7 +13,7 @@ namespace random_kernels::on_model {
 constexpr int wavefront_threads = 64;
 
 struct thread_position {
-  triple global, tile, local;
+  triple global, tile, local, origin;
   triple tile_lengths; ///< The end of the extent may cut them short.
 };
 
