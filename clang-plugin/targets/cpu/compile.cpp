@@ -87,7 +87,7 @@ bool serves_fallback(const instruction_set& processor, std::size_t versions,
                      const kernel_interface& interface) {
   constexpr unsigned most_tests = 96;
   return processor.target == HCAMP_TARGET_SCALAR ||
-         (interface.range_tests <= most_tests &&
+         (is_enabled(pass::vector_fallback) && interface.range_tests <= most_tests &&
           (versions == 2 || processor.target == HCAMP_TARGET_X86_64_V3));
 }
 
