@@ -59,7 +59,8 @@ public:
       if (deciding_.contains(access->instruction) &&
           (!advances(access->address) ||
            (!is_counted && (takes_from_pool(*access) || looks_round(*access)))) &&
-          (access->is_deliberate() || only_looks) && !draws_from_counter(*access))
+          (access->is_deliberate() || (only_looks && !may_move(access->address))) &&
+          !draws_from_counter(*access))
         found.push_back(access);
     return found;
   }
@@ -67,6 +68,12 @@ public:
 private:
   bool advances(const llvm::Value* value) const {
     return advancing_.contains(llvm::dyn_cast<llvm::Instruction>(value));
+  }
+
+  /// As in a search, where each iteration moves one bound and leaves the other.
+  bool may_move(const llvm::Value* address) const {
+    return llvm::any_of(loop_.getHeader()->phis(),
+                        [&](const llvm::PHINode& phi) { return depends_on(address, phi); });
   }
 
   /// Whether an advancing value helps to end the loop, and not only by choosing what is read.
@@ -206,6 +213,14 @@ private:
     const llvm::Value* right = nullptr;
     if (match(condition, m_ExtractValue<1>(m_Specific(&exchange))))
       return true;
+    if (const auto* const known = llvm::dyn_cast<llvm::ConstantInt>(condition))
+      return known->isOne();
+    if (const auto* const phi = llvm::dyn_cast<llvm::PHINode>(condition);
+        phi != nullptr && phi->getNumOperands() == 2 && loop_.isInnermost() &&
+        loop_.contains(phi) && phi->getParent() != loop_.getHeader()) {
+      const std::optional<bool> first = on_success(phi->getOperand(0), exchange);
+      return first == on_success(phi->getOperand(1), exchange) ? first : std::nullopt;
+    }
     if (match(condition, m_Not(m_Value(left)))) {
       const std::optional<bool> opposite = on_success(left, exchange);
       return opposite ? std::optional(!*opposite) : std::nullopt;

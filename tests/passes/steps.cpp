@@ -64,6 +64,16 @@ void sound(array_view<int> data, array_view<float, 2> image, int size) {
     t.barrier.wait();
     for (int seen = 0; !atomic_compare_exchange(&data[1], &seen, seen * bins[me]);) {
     }
+    for (int seen = 1; seen < size && !atomic_compare_exchange(&data[2], &seen, seen * 3);) {
+    }
+    // A search is no wait, although either bound may stay as it is.
+    int low = 0;
+    for (int high = size; high > low + 1;)
+      if (const int middle = (low + high) / 2; data[middle] <= me)
+        low = middle;
+      else
+        high = middle;
+    atomic_fetch_add(&data[3], low);
   });
 
   parallel_for_each(image.get_extent().tile(16, 16), [=](tiled_index<2> t) [[hc]] {
