@@ -1,6 +1,8 @@
 lowering_sources += files(
   'accesses.cpp',
+  'accumulators.cpp',
   'control_flow.cpp',
+  'lookups.cpp',
   'polling.cpp',
   'roots.cpp',
   'shape.cpp',

@@ -211,13 +211,17 @@ std::deque<shared_access> find_shared_accesses(llvm::Function& body,
   return accesses;
 }
 
+bool is_scattered(const shared_access& update) {
+  return has_source(update.instruction->getOperand(0), scatters);
+}
+
 bool are_one_tally(const shared_access& first, const shared_access& second) {
   if (first.kind != access_use::tally || second.kind != access_use::tally)
     return false;
   const auto& one = llvm::cast<llvm::AtomicRMWInst>(*first.instruction);
   const auto& other = llvm::cast<llvm::AtomicRMWInst>(*second.instruction);
   if (&one == &other)
-    return first.keeps_address || has_source(one.getPointerOperand(), scatters);
+    return first.keeps_address || is_scattered(first);
   const auto table_of = [](const llvm::AtomicRMWInst& update) {
     return has_source(update.getPointerOperand(), is_loaded_data)
                ? place_in_block(llvm::getUnderlyingObject(update.getPointerOperand(), 0))

@@ -63,6 +63,9 @@ struct shared_access {
 std::deque<shared_access> find_shared_accesses(llvm::Function& body,
                                                const kernel_interface& interface);
 
+/// Whether the update's address follows from data or from a hash, as a histogram's does.
+bool is_scattered(const shared_access& update);
+
 /// Whether both are steps of one histogram or sum, which may arrive in either order.
 bool are_one_tally(const shared_access& first, const shared_access& second);
 

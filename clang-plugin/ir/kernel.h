@@ -2,6 +2,7 @@
 /// One kernel on its way from the front end, through the lowering, to the targets.
 #pragma once
 
+#include <hcamp/accumulators.h>
 #include <hcamp/kernel_abi.h>
 #include <hcamp/range_proof.h>
 
@@ -99,6 +100,7 @@ struct kernel_interface {
   bool is_fallback = false; ///< This version runs where another one's proof fails.
   unsigned range_tests = 0;
   std::uint32_t range_flag_offset = 0;
+  std::vector<hcamp_accumulator> accumulators; ///< The CPU target finds these.
 };
 
 /// A module with one defined function, `void (ptr arguments, ptr unused)`, that runs one thread.

@@ -64,7 +64,9 @@ public:
                                                       write(interface.proof),
                                                       fallback,
                                                       word(interface.range_flag_offset),
-                                                      builder_.getInt64(thread_scratch_bytes)})));
+                                                      builder_.getInt64(thread_scratch_bytes),
+                                                      words_of(interface.accumulators),
+                                                      word(interface.accumulators.size())})));
   }
 
   llvm::SmallVector<llvm::Constant*> write(llvm::ArrayRef<variable> variables) {
@@ -92,6 +94,8 @@ private:
   }
 
   template <class Row> llvm::Constant* words_of(const std::vector<Row>& rows) {
+    if (rows.empty())
+      return null();
     std::vector<std::uint32_t> words(rows.size() * sizeof(Row) / sizeof(std::uint32_t));
     std::memcpy(words.data(), rows.data(), rows.size() * sizeof(Row));
     return global(llvm::ConstantDataArray::get(module_.getContext(), words));

@@ -12,6 +12,7 @@ lowering_sources += files(
   'launch_shape.cpp',
   'math_functions.cpp',
   'math_library.cpp',
+  'retry_loops.cpp',
   'small_locals.cpp',
   'tested_phis.cpp',
   'thread_stops.cpp',

@@ -10,6 +10,7 @@
 #include "lowering/hidden_arguments.h"
 #include "lowering/launch_shape.h"
 #include "lowering/math_functions.h"
+#include "lowering/retry_loops.h"
 #include "lowering/thread_stops.h"
 #include "lowering/tile_memory.h"
 #include "lowering/tile_segment.h"
@@ -51,6 +52,9 @@ std::vector<lowered_kernel> flatten(llvm::Module& module, std::vector<kernel_int
   std::vector<kernel_module> flat;
   run(pass::flatten, module,
       [&] { flat = flatten_kernels(module, interfaces, settings.optimises); });
+  if (settings.optimises && !settings.checks_kernels)
+    for (kernel_module& kernel : flat)
+      run(pass::retry_loops, *kernel.module, [&] { replace_retry_loops(kernel); });
   std::vector<ordering::order_needs> needs =
       ordering::find_order_needs(*source, flat, interfaces, settings);
 

@@ -249,6 +249,11 @@ std::byte* buffer::expose(const region& part, memory_space space) {
   return replicas_.in(space).data;
 }
 
+bool buffer::is_exposed() {
+  const std::lock_guard lock(mutex_);
+  return exposed_in_.has_value();
+}
+
 void buffer::refresh(const region& part) {
   const auto lock = enter(part);
   uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, nullptr);

@@ -52,6 +52,7 @@ public:
   milestone synchronize_async(const region& part, memory_space space, hcamp_access access);
   /// As synchronize, for an address that goes to code whose accesses cannot be tracked.
   std::byte* expose(const region& part, memory_space space);
+  bool is_exposed();
   void refresh(const region& part);
   void discard(const region& part);
 

@@ -4,6 +4,7 @@
 #include "coherence/source_memory.h"
 #include "devices/device_list.h"
 #include "devices/program_kernels.h"
+#include "launch/accumulator_windows.h"
 #include "launch/arguments.h"
 #include "launch/domain.h"
 #include "launch/kernel_loading.h"
@@ -210,6 +211,8 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   for (const captured_view& captured : views)
     bind(kernel, captured, *queue, stand_in, block);
   variable_binding variables(variables_of(kernel), *queue, block.data());
+  if (!device.is_gpu())
+    add_accumulator_windows(version, views, block);
   milestone done = submit(kernel, &version != &kernel, code, *grid, views, block, *queue);
   for (const captured_view& captured : views)
     captured.data->record(captured.part, captured.space, done, captured.access());

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'accumulator_windows.cpp',
   'domain.cpp',
   'kernel_loading.cpp',
   'launch.cpp',

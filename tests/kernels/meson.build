@@ -1,5 +1,6 @@
 suites += {
   'kernels': [
+    'accumulators',
     'across_tiles',
     'addresses',
     'alignment',
@@ -21,6 +22,7 @@ suites += {
     'index_patterns',
     'intrinsics',
     'long_walks',
+    'lookups',
     'rare_operations',
     'ranges',
     'row_walks',

@@ -64,7 +64,7 @@ done:
 }
 
 ; CHECK-LABEL: == kernel_counter
-; CHECK: [[TOTAL:%.*]] = call i32 @llvm.vector.reduce.add.v8i32
+; CHECK: [[TOTAL:%.*]] = extractelement <1 x i32>
 ; CHECK: atomicrmw add ptr %0, i32 [[TOTAL]]
 define void @kernel_counter(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
   atomicrmw add ptr %block, i32 %x monotonic

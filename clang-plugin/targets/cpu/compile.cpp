@@ -13,7 +13,8 @@
 #include "ordering/wavefronts.h"
 #include "ordering/whole_wavefronts.h"
 #include "targets/cpu/across/tile_groups.h"
-#include "targets/cpu/atomics/deferred_atomics.h"
+#include "targets/cpu/atomics/locks.h"
+#include "targets/cpu/atomics/private_copies.h"
 #include "targets/cpu/emit/thread_loops.h"
 #include "targets/cpu/finish/blended_stores.h"
 #include "targets/cpu/finish/hoisted_loads.h"
@@ -39,7 +40,6 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -60,17 +60,6 @@ bool repeats_choices(llvm::ArrayRef<row_code> rows) {
   return rows.size() > 1 && llvm::any_of(rows, [](const row_code& code) {
            return !code.plan.reason_for_scalar.empty();
          });
-}
-
-void lower_tile_atomics(llvm::Function& function) {
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    if (llvm::getAtomicSyncScopeID(&instruction) != llvm::SyncScope::SingleThread)
-      continue;
-    if (auto* const update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
-      llvm::lowerAtomicRMWInst(update);
-    else if (auto* const exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
-      llvm::lowerAtomicCmpXchgInst(exchange);
-  }
 }
 
 void report_pauses(llvm::Function& body) {
@@ -140,7 +129,7 @@ image compile_version(const llvm::Module& split, region_set regions, launch_axes
     if (function.isDeclaration())
       continue;
     processor.apply_to(function);
-    lower_tile_atomics(function);
+    avoid_locks(function);
     match_scalar_math(function, processor);
     wrap_overflowing_quotients(function);
     function.setNotConvergent();
@@ -155,8 +144,6 @@ image compile_version(const llvm::Module& split, region_set regions, launch_axes
   result.entry = entry->getName();
 
   run_passes(*result.code, "always-inline,globaldce");
-  if (processor.target != HCAMP_TARGET_SCALAR)
-    defer_marked_atomics(*entry);
   if (optimises)
     with_scratch_as_locals(*entry, scratch, [&] {
       run(pass::optimise, module, [&] {
@@ -194,13 +181,17 @@ public:
   }
 
   void compile(const lowered_kernel& kernel, compiled_kernel& result) override {
+    kernel_module code = kernel.code.clone();
+    if (optimises_ && kernel.order.polls.empty())
+      run(pass::private_copies, *code.module, [&] {
+        result.interface.accumulators = use_private_copies(*code.body, kernel.interface);
+      });
     const auto add = [&](llvm::ArrayRef<instruction_set> versions, bool has_whole_wavefronts) {
-      std::ranges::move(
-          make_images(kernel.code.clone(), result.interface, versions, has_whole_wavefronts),
-          std::back_inserter(result.images));
+      std::ranges::move(make_images(code.clone(), result.interface, versions, has_whole_wavefronts),
+                        std::back_inserter(result.images));
     };
     if (!optimises_ || !is_enabled(pass::whole_wavefronts) ||
-        !suits_whole_wavefronts(kernel.code, kernel.interface))
+        !suits_whole_wavefronts(code, kernel.interface))
       return add(versions_, false);
     add(versions_.front(), false);
     add(llvm::ArrayRef(versions_).drop_front(), true);
@@ -261,7 +252,6 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   if (has_slots_to_spare)
     scratch.large_local_bytes = place_large_locals(*kernel.body, interface);
   run(pass::scratch_memory, module, [&] { place_in_scratch(kernel, scratch); });
-  run(pass::deferred_atomics, module, [&] { mark_deferrable_atomics(*kernel.body); });
   tune(pass::captured_values, [&] { unite_captured_values(kernel); });
   normalise_control_flow(module);
   tune(pass::chosen_addresses, [&] { split_chosen_addresses(*kernel.body); });

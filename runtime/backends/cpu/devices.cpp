@@ -1,5 +1,6 @@
 #include "backends/cpu/devices.h"
 
+#include "backends/accumulation.h"
 #include "backends/cpu/kernel_job.h"
 #include "backends/cpu/queue.h"
 #include "support/cores.h"
@@ -81,6 +82,7 @@ public:
     loaded->entry = reinterpret_cast<hcamp_cpu_entry>(const_cast<void*>(image.code));
     loaded->scratch_bytes = image.scratch_bytes;
     loaded->thread_scratch_bytes = descriptor.format > 1 ? descriptor.thread_scratch_bytes : 0;
+    loaded->accumulators = backend::accumulators_of(descriptor);
     loaded->lanes = image.lanes;
     loaded->is_checked = image.target == HCAMP_TARGET_CHECKED;
     loaded->is_tiled = (descriptor.flags & HCAMP_KERNEL_TILED) != 0;

@@ -67,6 +67,7 @@ void kernel_job::assign(kernel& code, std::span<const std::byte> arguments, std:
   const float wanted =
       expected > 0 ? std::clamp(expected / least_chunk_nanoseconds, cores, most) : most;
   split(in_parallel && !is_brief_ && core_count() > 1 ? static_cast<std::size_t>(wanted) : 1);
+  has_copies_ = copies_.assign(code.accumulators, arguments_, {chunks, threads, expected});
 }
 
 /// What the kernel runs together: a group's lanes, and some rows of threads or tiles.
@@ -125,12 +126,20 @@ hcamp_box kernel_job::box_of(std::size_t chunk) const {
 }
 
 void kernel_job::run(std::size_t chunk) noexcept {
+  if (!has_copies_)
+    return run_box(chunk, arguments_.data());
+  const std::byte* const arguments = copies_.take_seat();
+  run_box(chunk, arguments);
+  copies_.leave_seat(arguments);
+}
+
+void kernel_job::run_box(std::size_t chunk, const std::byte* arguments) const {
   const hcamp_box box = box_of(chunk);
   const scratch_lease scratch(scratch_bytes_);
   if (chunk != chunks / 2)
-    return code_->entry(arguments_.data(), &box, scratch.data());
+    return code_->entry(arguments, &box, scratch.data());
   const auto start = std::chrono::steady_clock::now();
-  code_->entry(arguments_.data(), &box, scratch.data());
+  code_->entry(arguments, &box, scratch.data());
   const std::chrono::duration<float, std::nano> time = std::chrono::steady_clock::now() - start;
   record_cost(box, time.count());
 }

@@ -4,6 +4,7 @@
 
 #include "backends/backend.h"
 #include "backends/cpu/job.h"
+#include "backends/cpu/private_copies.h"
 
 #include <boost/align/aligned_allocator.hpp>
 
@@ -25,6 +26,7 @@ struct kernel final : backend::kernel {
   hcamp_cpu_entry entry = nullptr;
   std::size_t scratch_bytes = 0;
   std::size_t thread_scratch_bytes = 0;
+  std::span<const hcamp_accumulator> accumulators;
   unsigned lanes = 1;
   bool is_tiled = false;
   bool runs_in_strips = false;
@@ -47,6 +49,7 @@ private:
   std::int64_t grain_of(int axis) const;
   void split(std::size_t wanted_chunks);
   hcamp_box box_of(std::size_t chunk) const;
+  void run_box(std::size_t chunk, const std::byte* arguments) const;
   void record_cost(const hcamp_box& box, float nanoseconds) const;
 
   kernel* code_ = nullptr;
@@ -55,6 +58,8 @@ private:
   std::int64_t tile_width_ = 1;
   float threads_per_unit_ = 1;
   bool is_brief_ = false;
+  bool has_copies_ = false;
+  private_copies copies_;
   std::array<std::int64_t, HCAMP_AXES> units_{}; ///< Tiles, or threads if untiled.
   std::array<std::int64_t, HCAMP_AXES> box_size_{};
   std::array<std::int64_t, HCAMP_AXES> boxes_{};

@@ -17,6 +17,7 @@ enum { HCAMP_AXES = 3, HCAMP_MAX_TILE_THREADS = 1024, HCAMP_MAX_TILE_BYTES = 64 
 /// The alignment of every argument block and of a CPU kernel's scratch memory.
 enum { HCAMP_BLOCK_ALIGNMENT = 64 };
 
+struct hcamp_accumulator;
 struct hcamp_buffer;
 struct hcamp_range_proof;
 
@@ -186,6 +187,9 @@ struct hcamp_kernel {
   /// CPU: what each thread of a tile needs beyond an image's scratch_bytes and
   /// HCAMP_MAX_TILE_BYTES of room for dynamic tile memory.
   uint64_t thread_scratch_bytes;
+  /// CPU: see accumulators.h.
+  const hcamp_accumulator* accumulators;
+  uint32_t accumulator_count;
 };
 
 /// A larger argument block reaches a PTX entry as a pointer to device memory.

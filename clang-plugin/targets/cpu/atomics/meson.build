@@ -1,3 +1,4 @@
 cpu_sources += files(
-  'deferred_atomics.cpp',
+  'locks.cpp',
+  'private_copies.cpp',
 )

@@ -14,4 +14,5 @@ cpu_sources += files(
   'widen_atomic.cpp',
   'widen_instruction.cpp',
   'widen_memory.cpp',
+  'window_access.cpp',
 )

@@ -1,6 +1,7 @@
 #include "targets/cpu/widen/scattered_access.h"
 
 #include "targets/cpu/widen/transposition.h"
+#include "targets/cpu/widen/window_access.h"
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -12,7 +13,7 @@ public:
 
   llvm::Value* widen() {
     if (fields == 1)
-      return gather_or_scatter();
+      return widen_by_window(*this, addresses_, [&] { return gather_or_scatter(); });
     builder.report_slow(instruction, llvm::Twine("this ") + instruction.getOpcodeName() + " of " +
                                          llvm::Twine(fields) +
                                          " neighbouring values runs lane by lane");

@@ -1,6 +1,7 @@
 /// \file
 /// Widens an atomic update. Lanes that share an address combine their values first, if the result
-/// is unused or the update is a sum. Otherwise it runs lane by lane.
+/// is unused or the update is a sum. In a worker's own memory, neighbouring elements are updated as
+/// a vector, and a few bins are counted by comparisons. The rest runs lane by lane.
 #pragma once
 
 #include "targets/cpu/widen/wide_builder.h"
