@@ -92,6 +92,7 @@ endforeach
 subdir('compiler')
 subdir('amd')
 subdir('checker')
+subdir('large')
 subdir('linking')
 subdir('lint')
 subdir('passes')

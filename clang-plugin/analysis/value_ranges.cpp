@@ -15,6 +15,8 @@ using namespace llvm::PatternMatch;
 
 // Past these limits a value could be anything, which costs a test and keeps compiling linear.
 constexpr unsigned most_depth = 256;
+/// Further back, a value is taken as it was where it was computed, and later tests are left out.
+constexpr unsigned most_depth_for_tests = 24;
 constexpr unsigned most_nested_choices = 3;
 constexpr unsigned most_values = 1 << 18;
 
@@ -76,7 +78,13 @@ step value_ranges::of(llvm::Value* value, const fact* known) {
   const llvm::SmallVector<const fact*> facts = facts_after(nullptr, known);
   const auto* const hypothesis =
       llvm::find_if(facts, [&](const fact* next) { return next->supposed && next->left == value; });
-  step range = hypothesis != facts.end() ? (*hypothesis)->supposed->range : of_result(value, known);
+  const auto* const instruction = llvm::dyn_cast<Instruction>(value);
+  const fact* const own = instruction != nullptr ? facts_.in(instruction->getParent()) : nullptr;
+  const bool is_far_back = depth_ > most_depth_for_tests && own != known &&
+                           llvm::none_of(facts, [](const fact* next) { return next->supposed; });
+  step range = hypothesis != facts.end() ? (*hypothesis)->supposed->range
+               : is_far_back             ? of(value, own)
+                                         : of_result(value, known);
   if (!is_pointer)
     range = narrowed_by_all(value, range, known);
   return known_[request] = range;

@@ -1,11 +1,15 @@
 #include "ir/llvm_passes.h"
 
+#include "ir/effort.h"
+
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 
@@ -25,7 +29,23 @@ void run_on(Unit& unit, const llvm::Module& module, llvm::StringRef pipeline,
   llvm::PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.LoopInterleaving = tuning.SLPVectorization = false;
   tuning.CallGraphProfile = false;
-  llvm::PassBuilder builder(machine, tuning);
+  llvm::PassInstrumentationCallbacks callbacks;
+  llvm::TimeProfilingPassesHandler timing;
+  timing.registerCallbacks(callbacks);
+  llvm::DenseMap<const llvm::Function*, effort> efforts;
+  callbacks.registerShouldRunOptionalPassCallback([&](llvm::StringRef name, llvm::Any code) {
+    if (affords(current_effort(), name))
+      return true;
+    const auto* const loop = llvm::any_cast<const llvm::Loop*>(&code);
+    const llvm::Function* const function = loop != nullptr
+                                               ? (*loop)->getHeader()->getParent()
+                                               : llvm::any_cast<const llvm::Function*>(code);
+    const auto [entry, is_new] = efforts.try_emplace(function);
+    if (is_new)
+      entry->second = effort_on(*function);
+    return affords(entry->second, name);
+  });
+  llvm::PassBuilder builder(machine, tuning, std::nullopt, &callbacks);
   builder.registerPipelineParsingCallback(
       [](llvm::StringRef name, llvm::FunctionPassManager& passes, auto /*inner*/) {
         if (name != "scalarize-all")
@@ -54,6 +74,10 @@ void run_on(Unit& unit, const llvm::Module& module, llvm::StringRef pipeline,
   constexpr llvm::StringLiteral combiner = "instcombine";
   for (std::size_t at = 0; (at = text.find(combiner, at)) != std::string::npos;)
     text.insert(at += combiner.size(), "<no-verify-fixpoint>");
+  // Memory SSA takes time for each access and each branch before it.
+  constexpr llvm::StringLiteral with_memory = "<memssa>";
+  while (current_effort() != effort::full && text.find(with_memory) != std::string::npos)
+    text.erase(text.find(with_memory), with_memory.size());
 
   llvm::PassManager<Unit> passes;
   if (llvm::Error failure = builder.parsePassPipeline(passes, text))
@@ -86,6 +110,9 @@ std::string emit_file(llvm::Module& module, llvm::TargetMachine& machine,
                       llvm::CodeGenFileType type) {
   llvm::SmallString<0> contents;
   llvm::raw_svector_ostream stream(contents);
+  for (llvm::Function& function : module)
+    if (effort_on(function) == effort::least)
+      hurry_code_generation(function);
   llvm::legacy::PassManager passes;
   machine.addPassesToEmitFile(passes, stream, nullptr, type);
   passes.run(module);

@@ -1,6 +1,8 @@
 lowering_sources += files(
+  'effort.cpp',
   'kernel.cpp',
   'llvm_passes.cpp',
   'passes.cpp',
+  'reachable_blocks.cpp',
   'remarks.cpp',
 )

@@ -1,5 +1,7 @@
 #include "ir/passes.h"
 
+#include "ir/effort.h"
+
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TimeProfiler.h>
@@ -36,7 +38,11 @@ const pass_list skipped_passes("hcamp-skip-pass", false);
 
 llvm::StringRef name_of(pass which) { return all_passes[static_cast<unsigned>(which)].name; }
 
-bool is_enabled(pass which) { return !llvm::is_contained(skipped_passes, which); }
+bool is_enabled(pass which) {
+  return !llvm::is_contained(skipped_passes, which) &&
+         (current_effort() == effort::full || which == pass::optimise ||
+          !all_passes[static_cast<unsigned>(which)].is_optional);
+}
 
 bool is_printed(pass which) { return llvm::is_contained(printed_passes, which); }
 

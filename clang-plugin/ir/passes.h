@@ -21,7 +21,7 @@ enum class pass : std::uint8_t {
 
 llvm::StringRef name_of(pass which);
 
-/// For a planner, which must not count on a pass that the user skips.
+/// For a planner, which must not count on a pass that the user or the kernel's size rules out.
 bool is_enabled(pass which);
 
 bool is_printed(pass which);

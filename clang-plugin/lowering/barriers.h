@@ -12,6 +12,7 @@ using block_set = llvm::SmallPtrSet<const llvm::BasicBlock*, 16>;
 enum class divergence : std::uint8_t { none, early_returns, any };
 
 /// Each barrier becomes an edge. Gives the blocks that they lead to, at which threads resume.
+/// They also resume where the ways from many barriers join.
 block_set cut_barriers(llvm::Module& module);
 
 divergence find_divergence(llvm::Function& body, const shape_analysis& shapes,

@@ -1,5 +1,6 @@
 #include "ordering/common_steps.h"
 
+#include "ir/effort.h"
 #include "ordering/pauses.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -17,9 +18,8 @@ llvm::BasicBlock* side_around(llvm::BasicBlock* block, const control_flow& flow)
 }
 
 /// The innermost side around the step, if threads part at its branch or at one further out.
-llvm::BasicBlock* side_to_leave(llvm::CallInst& step) {
-  const control_flow flow(*step.getFunction());
-  const shape_analysis shapes = analyse_threads(*step.getFunction(), flow);
+llvm::BasicBlock* side_to_leave(llvm::CallInst& step, const control_flow& flow,
+                                const shape_analysis& shapes) {
   llvm::BasicBlock* const innermost = side_around(step.getParent(), flow);
   for (llvm::BasicBlock* side = innermost; side != nullptr;
        side = side_around(side->getSinglePredecessor(), flow))
@@ -64,9 +64,16 @@ void lift(llvm::CallInst& step, llvm::BasicBlock* side) {
 } // namespace
 
 void lift_steps_out_of_branches(kernel_module& kernel, llvm::ArrayRef<llvm::CallInst*> steps) {
-  for (llvm::CallInst* step : steps)
-    while (llvm::BasicBlock* const side = side_to_leave(*step))
-      lift(*step, side);
+  // Each lift changes the whole function, so it is analysed anew.
+  const unsigned most_lifts = current_effort() == effort::full ? most_lifted_steps : 0;
+  for (unsigned lifts = 0; lifts < most_lifts && !steps.empty(); ++lifts) {
+    const control_flow flow(*kernel.body);
+    const shape_analysis shapes = analyse_threads(*kernel.body, flow);
+    steps = steps.drop_while(
+        [&](llvm::CallInst* step) { return side_to_leave(*step, flow, shapes) == nullptr; });
+    if (!steps.empty())
+      lift(*steps.front(), side_to_leave(*steps.front(), flow, shapes));
+  }
   normalise_control_flow(*kernel.module);
 }
 

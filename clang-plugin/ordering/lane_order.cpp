@@ -1,5 +1,6 @@
 #include "ordering/lane_order.h"
 
+#include "ir/effort.h"
 #include "ir/llvm_passes.h"
 #include "lowering/argument_block.h"
 #include "lowering/atomic_orders.h"
@@ -17,6 +18,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/TimeProfiler.h>
 
 namespace hcamp::compiler::ordering {
 namespace {
@@ -38,6 +40,7 @@ bool might_have_needs(llvm::Function& body, const kernel_interface& interface,
 
 /// Takes a copy through the lowering, as far as order_lanes.
 order_needs try_out(kernel_module twin, kernel_interface interface, const options& settings) {
+  const effort_scope bounded(effort_before_simplifying(*twin.body));
   lower_thread_stops(twin);
   add_hidden_arguments(twin, interface);
   bind_argument_block(twin, interface, /*optimises=*/true);
@@ -89,6 +92,7 @@ std::vector<order_needs> find_order_needs(llvm::Module& source,
   keep_only(source, entries);
   std::vector<kernel_module> twins = flatten_kernels(source, candidates, /*optimises=*/false);
   for (auto&& [number, twin] : llvm::zip(numbers, twins)) {
+    const llvm::TimeTraceScope timing("hcamp order_needs");
     add_order_marks(twin);
     needs[number] = try_out(twin.clone(), interfaces[number], settings);
     if (needs[number].any())

@@ -1,5 +1,6 @@
 #include "ordering/steps.h"
 
+#include "ir/effort.h"
 #include "ordering/pauses.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -55,7 +56,7 @@ public:
 private:
   /// A block, and the outermost loop around it that repeats on the way from there.
   using place_in_time = std::pair<const llvm::BasicBlock*, const llvm::Loop*>;
-  using rival_map = llvm::MapVector<place_in_time, llvm::SmallVector<const located_access*>>;
+  using rival_map = llvm::MapVector<place_in_time, llvm::SetVector<const located_access*>>;
 
   bool matters(const located_access& earlier, const located_access& later) const {
     return (!needs_volatile_ || earlier.instruction->isVolatile() ||
@@ -77,12 +78,15 @@ private:
   }
 
   /// The accesses that may come before this one with nothing between that orders them.
-  rival_map rivals_of(const located_access& later) const {
+  /// Gives nothing if the way back is too long to follow.
+  std::optional<rival_map> rivals_of(const located_access& later) const {
     const llvm::BasicBlock* const home = later.instruction->getParent();
     using walk = std::tuple<const llvm::Instruction*, const llvm::Loop*, const llvm::BasicBlock*>;
     llvm::SmallSetVector<walk, 16> walks;
     walks.insert({later.instruction, nullptr, home});
     rival_map found;
+    unsigned passed = 0;
+    unsigned rivals = 0;
     for (std::size_t next = 0; next < walks.size(); ++next) {
       const auto [end, repeated, goal] = walks[next];
       const llvm::BasicBlock* const block = end->getParent();
@@ -91,9 +95,13 @@ private:
         if (const std::optional<pause> kind = pause_of(*place);
             kind && (kind == pause::barrier || holds_back(*place, goal)))
           break;
-        for (const located_access* earlier : accesses_.lookup(place))
-          if (matters(*earlier, later) && !llvm::is_contained(found[{block, repeated}], earlier))
-            found[{block, repeated}].push_back(earlier);
+        if (!accesses_.contains(place))
+          continue;
+        if (++passed > most_unordered_accesses || rivals > most_rival_accesses)
+          return std::nullopt;
+        for (const located_access* earlier : accesses_.at(place))
+          if (matters(*earlier, later))
+            rivals += found[{block, repeated}].insert(earlier);
       }
       if (place != nullptr)
         continue;
@@ -112,11 +120,13 @@ private:
 
   void protect(const located_access& later, bool across_iterations) {
     llvm::SmallVector<place_in_time> colliding;
-    for (const auto& [where, earlier] : rivals_of(later))
+    const std::optional<rival_map> rivals = rivals_of(later);
+    for (const auto& [where, earlier] : rivals.value_or(rival_map()))
       if ((where.second != nullptr) == across_iterations &&
-          threads_.may_collide({.earlier = earlier, .later = later, .repeated = where.second}))
+          threads_.may_collide(
+              {.earlier = earlier.getArrayRef(), .later = later, .repeated = where.second}))
         colliding.push_back(where);
-    if (colliding.empty())
+    if (rivals && colliding.empty())
       return;
 
     llvm::CallInst* const step = steps_.emplace_back(add_pause(*later.instruction, pause::step));
@@ -126,8 +136,10 @@ private:
       if (!threads_.flow.loops().isLoopHeader(block) && threads_.flow.is_inevitable(block))
         continue;
       step->moveBefore(above->getTerminator());
-      const rival_map left = rivals_of(later);
-      if (llvm::any_of(colliding, [&](const place_in_time& where) { return left.contains(where); }))
+      const std::optional<rival_map> left = rivals_of(later);
+      if (!left || (!rivals && !left->empty()) ||
+          llvm::any_of(colliding,
+                       [&](const place_in_time& where) { return left->contains(where); }))
         break;
       best = above->getTerminator();
     }

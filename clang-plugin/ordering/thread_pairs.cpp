@@ -1,5 +1,6 @@
 #include "ordering/thread_pairs.h"
 
+#include "ir/effort.h"
 #include "lowering/launch_shape.h"
 #include "ordering/linear_addresses.h"
 #include "ordering/pauses.h"
@@ -180,6 +181,10 @@ bool thread_pairs::may_collide(const question& asked) {
       }));
   if (unsettled.empty())
     return false;
+  constexpr unsigned accesses_in_check = 8;
+  checks_ += unsettled.size() / accesses_in_check;
+  if (checks_ >= most_solver_checks || current_effort() == effort::least)
+    return true;
 
 #if LLVM_WITH_Z3
   if (solver_ == nullptr) {
@@ -228,6 +233,13 @@ bool thread_pairs::may_collide(const question& asked) {
   return may_hold(collide, llvm::ArrayRef(iterations).take_back(most_loops), pool);
 }
 
+/// Gives nothing if the solver gives up, or has had its share of the compile time.
+std::optional<bool> thread_pairs::check() {
+  const std::optional<bool> answer = checks_ < most_solver_checks ? solver_->check() : std::nullopt;
+  checks_ += answer ? 1 : checks_for_giving_up;
+  return answer;
+}
+
 /// Goes through the iterations if need be: a product with a stride that doubles or halves is simple
 /// in any one of them.
 bool thread_pairs::may_hold(formula claim, llvm::ArrayRef<formula> iterations, formula_pool& pool) {
@@ -238,17 +250,15 @@ bool thread_pairs::may_hold(formula claim, llvm::ArrayRef<formula> iterations, f
     solver_->pop();
     return answer;
   };
-  const std::optional<bool> answer = given(claim, [&] { return solver_->check(); });
+  const std::optional<bool> answer = given(claim, [&] { return check(); });
   if (answer || iterations.empty())
     return answer.value_or(true);
   constexpr unsigned last = 11;
   return llvm::any_of(llvm::seq(last + 1), [&](unsigned number) {
-    return given(number < last ? solver_->mkEqual(iterations[0], pool.number(number))
-                               : solver_->mkBVUge(iterations[0], pool.number(number)),
-                 [&] {
-                   return solver_->check().value_or(true) &&
-                          may_hold(claim, iterations.drop_front(), pool);
-                 });
+    return given(
+        number < last ? solver_->mkEqual(iterations[0], pool.number(number))
+                      : solver_->mkBVUge(iterations[0], pool.number(number)),
+        [&] { return check().value_or(true) && may_hold(claim, iterations.drop_front(), pool); });
   });
 }
 

@@ -36,12 +36,14 @@ private:
   formula stays_inside(const located_access& access, thread_formulas& thread, formula_pool& pool);
   formula may_store_other_value(const llvm::StoreInst& store, thread_formulas& first,
                                 thread_formulas& second);
+  std::optional<bool> check();
   bool may_hold(formula claim, llvm::ArrayRef<formula> iterations, formula_pool& pool);
   bool has_barrier_in_each_iteration(const llvm::Loop& loop) const;
 
   const kernel_interface& interface_;
   std::array<llvm::Value*, HCAMP_AXES> lengths_;
   llvm::SMTSolverRef solver_;
+  unsigned checks_ = 0;
 
 public:
   const control_flow flow;

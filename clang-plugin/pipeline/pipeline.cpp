@@ -1,6 +1,7 @@
 #include "pipeline/pipeline.h"
 
 #include "analysis/polling.h"
+#include "ir/effort.h"
 #include "ir/passes.h"
 #include "ir/primitives.h"
 #include "lowering/apart_views.h"
@@ -70,6 +71,7 @@ std::vector<lowered_kernel> flatten(llvm::Module& module, std::vector<kernel_int
 std::optional<ranges::fallback> lower(kernel_module& kernel, kernel_interface& interface,
                                       const ordering::order_needs& order, const options& settings) {
   const llvm::Module& module = *kernel.module;
+  const effort_scope bounded(effort_before_simplifying(*kernel.body));
   const bool optimises = settings.optimises || order.any();
   const bool checks_ranges = settings.checks_ranges && !settings.checks_kernels;
   run(pass::argument_block, module, [&] {
@@ -141,6 +143,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
   std::vector<compiled_kernel> compiled;
   for (lowered_kernel& kernel : kernels) {
     arrange_in_wavefronts(kernel.code, kernel.interface);
+    const effort_scope bounded(choose_effort(kernel.code, kernel.interface));
     compiled_kernel& result = compiled.emplace_back(compiled_kernel{kernel.interface, {}});
     for (const std::unique_ptr<target>& each : targets)
       each->compile(kernel, result);

@@ -4,6 +4,8 @@
 
 #include <llvm/Analysis/Utils/Local.h>
 
+#include <map>
+
 namespace hcamp::compiler::ranges {
 namespace {
 
@@ -59,6 +61,22 @@ const bounds::anchor& bounds::anchor_of(unsigned number) {
     found.bytes_after = at_start_.CreateAdd(at_start_.CreateZExt(dynamic, size), found.bytes_after);
   }
   return found;
+}
+
+/// Or a large kernel would keep a copy of each for each access, from its start on.
+void bounds::merge_repeated_bounds() {
+  std::map<llvm::SmallVector<Value*, 3>, llvm::SmallVector<llvm::Instruction*, 1>> by_operands;
+  for (llvm::Instruction& bound : llvm::make_early_inc_range(*at_start_.GetInsertBlock())) {
+    if (llvm::isa<llvm::AllocaInst>(bound))
+      continue;
+    auto& similar = by_operands[llvm::SmallVector<Value*, 3>(bound.operand_values())];
+    const auto* const twin =
+        llvm::find_if(similar, [&](const auto* other) { return other->isIdenticalTo(&bound); });
+    if (twin != similar.end())
+      primitive::replace(bound, *twin);
+    else
+      similar.push_back(&bound);
+  }
 }
 
 position bounds::locate(llvm::IRBuilder<>& builder, Value* address) {

@@ -31,6 +31,8 @@ public:
   tested_address test(llvm::IRBuilder<>& builder, llvm::Value* address, std::uint64_t bytes,
                       llvm::Align alignment);
   position locate(llvm::IRBuilder<>& builder, llvm::Value* address);
+  /// For when all tests have been made.
+  void merge_repeated_bounds();
 
 private:
   /// Of the memory's start or of its view's first element.

@@ -4,6 +4,7 @@
 #include "ranges/marks.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
@@ -17,12 +18,6 @@ namespace {
 bool waits_for_others(const llvm::Instruction& instruction) {
   const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   return call != nullptr && call->getCalledOperand()->getName() == primitive::barrier;
-}
-
-llvm::Instruction* end_of_stretch(llvm::Instruction* place) {
-  while (!place->isTerminator() && !waits_for_others(*place))
-    place = place->getNextNode();
-  return place;
 }
 
 llvm::Value* load_flag_address(llvm::Function& body, kernel_interface& interface) {
@@ -41,11 +36,18 @@ llvm::Value* load_flag_address(llvm::Function& body, kernel_interface& interface
 class gatherer {
 public:
   explicit gatherer(llvm::Function& body) : body_(body), dominators_(body), loops_(dominators_) {
-    for (llvm::BasicBlock& block : body)
-      if (llvm::any_of(block, waits_for_others))
+    for (llvm::BasicBlock& block : body) {
+      llvm::Instruction* end = block.getTerminator();
+      for (llvm::Instruction& instruction : llvm::reverse(block))
+        ends_of_stretches_[&instruction] = end = waits_for_others(instruction) ? &instruction : end;
+      if (!end->isTerminator())
         for (const llvm::Loop* loop = loops_.getLoopFor(&block); loop != nullptr;
              loop = loop->getParentLoop())
           waiting_loops_.insert(loop);
+    }
+    llvm::IRBuilder<> builder(&body.getEntryBlock().front());
+    inside_in_loop_ = builder.CreateAlloca(builder.getInt1Ty());
+    builder.CreateStore(builder.getTrue(), inside_in_loop_);
   }
 
   void add(const outcome& next) {
@@ -53,43 +55,45 @@ public:
     for (const llvm::Loop* loop = loops_.getLoopFor(next.place->getParent());
          loop != nullptr && !waiting_loops_.contains(loop); loop = loop->getParentLoop())
       outermost = loop;
-    llvm::SmallVector<llvm::Instruction*, 2> ends;
-    if (llvm::SmallVector<llvm::BasicBlock*> exits; outermost != nullptr) {
-      outermost->getUniqueExitBlocks(exits);
-      for (llvm::BasicBlock* exit : exits)
-        ends.push_back(&*exit->getFirstInsertionPt());
-    } else {
-      ends.push_back(end_of_stretch(next.place));
-    }
-    llvm::AllocaInst*& all_inside =
-        variables_[outermost != nullptr ? static_cast<const void*>(outermost) : ends.front()];
-    if (all_inside == nullptr) {
-      llvm::IRBuilder<> builder(&body_.getEntryBlock().front());
-      all_inside = builder.CreateAlloca(builder.getInt1Ty());
-      builder.CreateStore(builder.getTrue(), all_inside);
-      for (llvm::Instruction* end : ends)
-        ends_.emplace_back(end, all_inside);
-    }
+    if (outermost == nullptr)
+      return stretches_[ends_of_stretches_.lookup(next.place)].push_back(next);
+    tested_loops_.insert(outermost);
     llvm::IRBuilder<> builder(next.place);
     builder.CreateStore(
-        builder.CreateAnd(builder.CreateLoad(builder.getInt1Ty(), all_inside), next.is_inside),
-        all_inside);
+        builder.CreateAnd(builder.CreateLoad(builder.getInt1Ty(), inside_in_loop_), next.is_inside),
+        inside_in_loop_);
   }
 
   void report(llvm::Value* flag) {
-    llvm::MDBuilder metadata(body_.getContext());
-    for (const auto& [end, all_inside] : ends_) {
+    llvm::SmallVector<outcome> verdicts;
+    for (const auto& [end, outcomes] : stretches_) {
+      llvm::Value* all_inside = nullptr;
+      for (const outcome& next : outcomes)
+        all_inside = all_inside == nullptr
+                         ? next.is_inside
+                         : llvm::IRBuilder<>(next.place).CreateAnd(all_inside, next.is_inside);
+      verdicts.push_back({end, all_inside});
+    }
+    for (const llvm::Loop* loop : tested_loops_) {
+      llvm::SmallVector<llvm::BasicBlock*> exits;
+      loop->getUniqueExitBlocks(exits);
+      for (llvm::BasicBlock* exit : exits) {
+        llvm::IRBuilder<> builder(&*exit->getFirstInsertionPt());
+        llvm::Value* const all_inside = builder.CreateLoad(builder.getInt1Ty(), inside_in_loop_);
+        builder.CreateStore(builder.getTrue(), inside_in_loop_);
+        verdicts.push_back({&*builder.GetInsertPoint(), all_inside});
+      }
+    }
+    // Backwards, or each split would move the whole rest of a long block.
+    for (const auto& [end, all_inside] : llvm::reverse(verdicts)) {
       llvm::IRBuilder<> builder(end);
-      llvm::Value* const has_failed =
-          builder.CreateNot(builder.CreateLoad(builder.getInt1Ty(), all_inside));
-      builder.CreateStore(builder.getTrue(), all_inside);
       builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
-          builder.CreateAnd(has_failed, builder.CreateIsNotNull(flag)), end, /*Unreachable=*/false,
-          metadata.createUnlikelyBranchWeights()));
+          builder.CreateAnd(builder.CreateNot(all_inside), builder.CreateIsNotNull(flag)), end,
+          /*Unreachable=*/false, llvm::MDBuilder(end->getContext()).createUnlikelyBranchWeights()));
       mark_as_range_test(*builder.CreateStore(builder.getInt8(1), flag));
     }
     dominators_.recalculate(body_);
-    llvm::PromoteMemToReg(llvm::to_vector(llvm::make_second_range(variables_)), dominators_);
+    llvm::PromoteMemToReg(inside_in_loop_, dominators_);
   }
 
 private:
@@ -97,8 +101,10 @@ private:
   llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;
   llvm::SmallPtrSet<const llvm::Loop*, 4> waiting_loops_;
-  llvm::MapVector<const void*, llvm::AllocaInst*> variables_;
-  llvm::SmallVector<std::pair<llvm::Instruction*, llvm::AllocaInst*>> ends_;
+  llvm::DenseMap<const llvm::Instruction*, llvm::Instruction*> ends_of_stretches_;
+  llvm::MapVector<llvm::Instruction*, llvm::SmallVector<outcome>> stretches_; ///< By their ends.
+  llvm::SetVector<const llvm::Loop*> tested_loops_;
+  llvm::AllocaInst* inside_in_loop_; ///< True outside the tested loops.
 };
 
 } // namespace

@@ -46,13 +46,15 @@ public:
   }
 
   void finish(kernel_interface& interface) {
+    bounds_.merge_repeated_bounds();
     const auto notices = primitive::calls_of(*body_.getParent(), primitive::outside);
     for (llvm::CallInst* notice : notices)
       outcomes_.push_back({notice, llvm::ConstantInt::getFalse(body_.getContext())});
     report_failures(body_, interface, outcomes_);
     for (llvm::CallInst* notice : notices)
       notice->eraseFromParent();
-    for (const outcome& next : guarded_)
+    // Backwards, or each split would move the whole rest of a long block.
+    for (const outcome& next : llvm::reverse(guarded_))
       guard(*next.place, next.is_inside);
   }
 

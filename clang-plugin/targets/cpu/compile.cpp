@@ -1,5 +1,6 @@
 #include "targets/cpu/compile.h"
 
+#include "ir/effort.h"
 #include "ir/llvm_passes.h"
 #include "ir/passes.h"
 #include "ir/primitives.h"
@@ -71,18 +72,23 @@ void report_pauses(llvm::Function& body) {
       remark_on(instruction, verdict::missed, "the lanes of a wavefront wait for each other here");
 }
 
-/// A fallback seldom runs, so it gets one vector version, unless even that takes long to compile.
-bool serves_fallback(const instruction_set& processor, std::size_t versions,
-                     const kernel_interface& interface) {
+/// A fallback or a large kernel gets one vector version, unless even that takes long to compile.
+bool is_worth_compiling(const instruction_set& processor, std::size_t versions,
+                        const kernel_interface& interface) {
   constexpr unsigned most_tests = 96;
-  return processor.target == HCAMP_TARGET_SCALAR ||
-         (is_enabled(pass::vector_fallback) && interface.range_tests <= most_tests &&
-          (versions == 2 || processor.target == HCAMP_TARGET_X86_64_V3));
+  if (current_effort() == effort::least ||
+      (interface.is_fallback &&
+       (interface.range_tests > most_tests || !is_enabled(pass::vector_fallback))))
+    return processor.target == HCAMP_TARGET_SCALAR;
+  return (current_effort() == effort::full && !interface.is_fallback) || versions == 2 ||
+         processor.target == HCAMP_TARGET_SCALAR || processor.target == HCAMP_TARGET_X86_64_V3;
 }
 
 row_code plan_and_widen(llvm::Function& region, const region_set& regions,
                         const kernel_interface& interface, const instruction_set& processor,
                         std::uint64_t panel_offset, bool reports) {
+  if (current_effort() == effort::least)
+    return {.plan = {}, .full = &region};
   region_analysis analysis(region);
   region_plan plan = plan_region(analysis, regions.regions.size() > 1, interface, processor);
   if (is_printed(pass::plan) && processor.target != HCAMP_TARGET_SCALAR)
@@ -133,10 +139,12 @@ image compile_version(const llvm::Module& split, region_set regions, launch_axes
     match_scalar_math(function, processor);
     wrap_overflowing_quotients(function);
     function.setNotConvergent();
-    if (&function != entry) {
+    if (&function != entry)
       function.setLinkage(llvm::GlobalValue::InternalLinkage);
+    if (&function != entry && current_effort() == effort::full)
       function.addFnAttr(llvm::Attribute::AlwaysInline);
-    }
+    else if (effort_on(function) >= (&function == entry ? effort::reduced : effort::least))
+      hurry_code_generation(function);
   }
   entry->setName(
       split.getName() + "." +
@@ -260,7 +268,7 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
     test_before_joins(flow, analyse_tile(*kernel.body, flow));
   });
   kernel_plan plan;
-  if (optimises_) {
+  if (optimises_ && current_effort() == effort::full) {
     region_analysis analysis(*kernel.body);
     plan = plan_kernel(analysis, interface, versions_.back());
     add_prefetches(plan.prefetches, analysis);
@@ -284,13 +292,13 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   if (!plan.has_panel)
     tune(pass::record_loops, [&] { unroll_record_loops(module); });
   tune_regions(pass::window_loops, compare_offsets);
-  if (optimises_)
+  if (optimises_ && current_effort() != effort::least)
     for (llvm::Function* region : regions.regions)
       localise_patterned_addresses(*region);
 
   std::vector<image> images;
   for (const instruction_set& processor : versions) {
-    if (interface.is_fallback && !serves_fallback(processor, versions_.size(), interface))
+    if (!is_worth_compiling(processor, versions_.size(), interface))
       continue;
     images.push_back(compile_version(
         module, regions, axes, scratch, interface,

@@ -1,5 +1,6 @@
 #include "targets/nvptx/compile.h"
 
+#include "ir/effort.h"
 #include "ir/llvm_passes.h"
 #include "ir/passes.h"
 #include "lowering/isolation.h"
@@ -67,7 +68,8 @@ std::vector<image> nvptx_target::make_images(kernel_module kernel, kernel_interf
   }
   llvm::StripDebugInfo(*kernel.module);
 
-  if (settings_.optimises && settings_.coarsens && !interface.is_fallback) {
+  if (settings_.optimises && settings_.coarsens && !interface.is_fallback &&
+      current_effort() == effort::full) {
     kernel_module coarse = kernel.clone();
     normalise_control_flow(*coarse.module);
     interface.has_uneven_work = has_uneven_work(axis_analysis(*coarse.body, 0));
@@ -106,7 +108,8 @@ image nvptx_target::emit(kernel_module kernel, const kernel_interface& interface
   lower_memory_ordering(*kernel.body);
 
   llvm::Expected<std::string> ptx = compile_in_isolation(module.getContext(), [&] {
-    run_passes(module, settings_.optimises ? "default<O3>" : "function(nvvm-reflect),default<O0>",
+    const bool optimises = settings_.optimises && current_effort() != effort::least;
+    run_passes(module, optimises ? "default<O3>" : "function(nvvm-reflect),default<O0>",
                machine_.get());
     apply_peepholes(*kernel.body);
     expand_missing_operations(kernel);

@@ -452,12 +452,20 @@ private:
       starts.push_back(builder_.new_block());
     llvm::BasicBlock* const finished = builder_.new_block();
     builder_.CreateBr(starts.front());
+    llvm::BasicBlock* const otherwise = regions_.may_run_any ? builder_.new_block() : finished;
+    if (regions_.may_run_any) {
+      builder_.SetInsertPoint(otherwise);
+      llvm::SwitchInst* const dispatch = builder_.CreateSwitch(
+          builder_.CreateLoad(builder_.getInt32Ty(), arguments_[kept_after]), finished);
+      for (unsigned region = 1; region < starts.size(); ++region)
+        dispatch->addCase(builder_.getInt32(region), starts[region]);
+    }
     for (const auto& [start, code, followers] : llvm::zip(starts, rows_, regions_.followers)) {
       builder_.SetInsertPoint(start);
       run_region(code);
-      builder_.CreateStore(builder_.CreateLoad(regions_.kept, arguments_[kept_after]),
-                           arguments_[kept_before]);
-      llvm::SwitchInst* const dispatch = builder_.CreateSwitch(next_region(), finished);
+      builder_.CreateMemCpy(arguments_[kept_before], {}, arguments_[kept_after], {},
+                            entry_.getDataLayout().getTypeAllocSize(regions_.kept));
+      llvm::SwitchInst* const dispatch = builder_.CreateSwitch(next_region(), otherwise);
       for (const unsigned follower : followers)
         dispatch->addCase(builder_.getInt32(follower), starts[follower]);
     }

@@ -1,6 +1,8 @@
 #include "targets/cpu/regions/barrier_split.h"
 
+#include "ir/effort.h"
 #include "ir/primitives.h"
+#include "ir/reachable_blocks.h"
 #include "lowering/barriers.h"
 #include "targets/cpu/regions/slot_sharing.h"
 #include "targets/cpu/thread/thread_function.h"
@@ -8,14 +10,12 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
 
-/// The resumptions at which the value is live.
+/// The resumptions from which a thread gets to a use of the value without passing another.
 llvm::SmallVector<llvm::BasicBlock*> crossings_of(llvm::Instruction& value,
                                                   const block_set& resumptions) {
   llvm::SmallVector<llvm::BasicBlock*> pending;
@@ -31,7 +31,8 @@ llvm::SmallVector<llvm::BasicBlock*> crossings_of(llvm::Instruction& value,
       continue;
     if (resumptions.contains(block))
       crossings.push_back(block);
-    llvm::append_range(pending, llvm::predecessors(block));
+    else
+      llvm::append_range(pending, llvm::predecessors(block));
   }
   return crossings;
 }
@@ -183,56 +184,27 @@ private:
   llvm::StructType* kept_ = nullptr;
 };
 
-llvm::SmallVector<unsigned> followers_of(llvm::ArrayRef<llvm::BasicBlock*> starts, unsigned number,
-                                         divergence straying) {
-  llvm::SmallVector<unsigned> followers;
-  llvm::df_iterator_default_set<llvm::BasicBlock*> seen;
-  for (llvm::BasicBlock* start : starts)
-    if (start != starts[number])
-      seen.insert(start);
-  block_set blocks;
-  for (const llvm::BasicBlock* block : llvm::depth_first_ext(starts[number], seen))
-    blocks.insert(block);
-  for (unsigned next = 1; next < starts.size(); ++next)
-    if (straying == divergence::any || blocks.contains(starts[next]->getSinglePredecessor()))
-      followers.push_back(next);
-  return followers;
+llvm::Value* next_region_address(llvm::IRBuilder<>& builder, const region_set& set) {
+  return set.next_region_of_thread
+             ? scratch_layout::own_element(builder, *set.next_region_of_thread, sizeof no_region)
+             : builder.GetInsertBlock()->getParent()->getArg(kept_after);
 }
 
-llvm::Function* cut_region(llvm::Function& body, llvm::ArrayRef<llvm::BasicBlock*> starts,
-                           unsigned number, const region_set& set) {
-  llvm::ValueToValueMapTy twins;
-  llvm::Function* const region = llvm::CloneFunction(&body, twins);
-  llvm::IRBuilder<> builder(body.getContext());
-  const auto next_region_address = [&] {
-    return set.next_region_of_thread
-               ? scratch_layout::own_element(builder, *set.next_region_of_thread, sizeof no_region)
-               : region->getArg(kept_after);
-  };
-  const auto leave_for = [&](llvm::BasicBlock& block, std::uint32_t next) {
-    block.getTerminator()->eraseFromParent();
-    builder.SetInsertPoint(&block);
-    builder.CreateStore(builder.getInt32(next), next_region_address());
-    builder.CreateRetVoid();
-  };
-  for (llvm::BasicBlock& block : *region)
-    if (llvm::isa<llvm::ReturnInst>(block.getTerminator()))
-      leave_for(block, no_region);
-  for (unsigned next = 1; next < starts.size(); ++next)
-    leave_for(*llvm::cast<llvm::BasicBlock>(twins[starts[next]])->getSinglePredecessor(), next);
-
-  auto* const start = llvm::cast<llvm::BasicBlock>(twins[starts[number]]);
-  builder.SetInsertPoint(llvm::BasicBlock::Create(body.getContext(), "", region, &region->front()));
+/// Copies what can be reached from the start, in a body whose barriers have become returns.
+llvm::Function* cut_region(llvm::BasicBlock* start, unsigned number, const region_set& set) {
+  llvm::Function& region = copy_reachable_blocks(*start);
+  llvm::BasicBlock* const first = &region.front();
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(region.getContext(), "", &region, first));
   if (number > 0 && set.next_region_of_thread) {
-    llvm::BasicBlock* const skip = llvm::BasicBlock::Create(body.getContext(), "", region);
-    llvm::Value* const awaited = builder.CreateLoad(builder.getInt32Ty(), next_region_address());
-    builder.CreateCondBr(builder.CreateICmpEQ(awaited, builder.getInt32(number)), start, skip);
+    llvm::BasicBlock* const skip = llvm::BasicBlock::Create(region.getContext(), "", &region);
+    llvm::Value* const awaited =
+        builder.CreateLoad(builder.getInt32Ty(), next_region_address(builder, set));
+    builder.CreateCondBr(builder.CreateICmpEQ(awaited, builder.getInt32(number)), first, skip);
     llvm::IRBuilder<>(skip).CreateRetVoid();
   } else {
-    builder.CreateBr(start);
+    builder.CreateBr(first);
   }
-  llvm::removeUnreachableBlocks(*region);
-  return region;
+  return &region;
 }
 
 /// What is uniform here is the same for all threads of a launch.
@@ -285,6 +257,9 @@ region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
   set.kept = carrier.carry_all(resumptions);
   for (const llvm::Value* value : carrier.kept_once)
     set.differs_between_tiles.push_back(!in_launch.of(value).is_uniform());
+  // LLVM would look back along a chain of regions from each of their loops.
+  const bool is_chain = current_effort() == effort::full;
+  set.may_run_any = straying == divergence::any || !is_chain;
   if (straying != divergence::none)
     set.next_region_of_thread = layout.reserve_slots(sizeof no_region);
 
@@ -292,9 +267,24 @@ region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
   llvm::SmallVector<llvm::BasicBlock*> starts = {&body.getEntryBlock()};
   llvm::copy_if(flow.order(), std::back_inserter(starts),
                 [&](const llvm::BasicBlock* block) { return resumptions.contains(block); });
-  for (unsigned number = 0; number < starts.size(); ++number) {
-    set.regions.push_back(cut_region(body, starts, number, set));
-    set.followers.push_back(followers_of(starts, number, straying));
+  llvm::MapVector<llvm::BasicBlock*, std::uint32_t> exits;
+  for (llvm::BasicBlock& block : body)
+    if (llvm::isa<llvm::ReturnInst>(block.getTerminator()))
+      exits[&block] = no_region;
+  for (unsigned next = 1; next < starts.size(); ++next)
+    exits[starts[next]->getSinglePredecessor()] = next;
+  for (const auto& [block, next] : exits) {
+    block->getTerminator()->eraseFromParent();
+    llvm::IRBuilder<> builder(block);
+    builder.CreateStore(builder.getInt32(next), next_region_address(builder, set));
+    builder.CreateRetVoid();
+  }
+  for (const auto& [number, start] : llvm::enumerate(starts)) {
+    set.regions.push_back(cut_region(start, number, set));
+    llvm::SmallVector<unsigned>& followers = set.followers.emplace_back();
+    for (llvm::BasicBlock* block : llvm::depth_first(start))
+      if (is_chain && llvm::succ_empty(block) && exits.lookup(block) != no_region)
+        followers.push_back(exits.lookup(block));
   }
   body.eraseFromParent();
   return set;

@@ -31,6 +31,7 @@ struct region_set {
   /// Whether all threads of all tiles go through the same regions.
   bool tiles_stay_together = false;
   std::vector<bool> differs_between_tiles = {false}; ///< For each field of `kept`.
+  bool may_run_any = false; ///< Any region can run next, not only the followers.
 };
 
 /// What is uniform here is the same for all threads of a tile.
