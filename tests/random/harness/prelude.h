@@ -69,7 +69,8 @@ template <class T, class... Lengths>
 array_view<T, sizeof...(Lengths)> fresh(trial& test, contents kind, Lengths... lengths) {
   using part = typename part_of<T>::type;
   part* const memory = test.memory<part>((lengths * ...) * (sizeof(T) / sizeof(part)), kind);
-  return array_view<T, sizeof...(Lengths)>(extent<sizeof...(Lengths)>(lengths...),
+  const int all[] = {lengths...};
+  return array_view<T, sizeof...(Lengths)>(extent<sizeof...(Lengths)>(all),
                                            reinterpret_cast<T*>(memory));
 }
 

@@ -2,6 +2,7 @@
 /// Indices, extents and views, as plainly as they can be written.
 #pragma once
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <type_traits>
@@ -10,6 +11,7 @@ namespace random_kernels::on_model {
 
 template <int N> struct index {
   index() = default;
+  explicit index(const int* all) { std::copy_n(all, N, at); }
   template <class... Rest> explicit index(int first, Rest... rest) : at{first, int(rest)...} {}
 
   int operator[](int dimension) const { return at[dimension]; }
