@@ -26,6 +26,21 @@ BOOST_DATA_TEST_CASE(tiles_that_only_name_threads, kernel_accelerators(), target
   }
 }
 
+BOOST_DATA_TEST_CASE(the_first_index_may_be_the_fastest, kernel_accelerators(), target) {
+  constexpr int columns = threads, rows = 5, planes = 3;
+  const array_view<int> flat(planes * rows * columns);
+  parallel_for_each(target.get_default_view(), extent<3>(columns, rows, planes),
+                    [=](index<3> i)
+                        [[hc]] { flat[(i[2] * rows + i[1]) * columns + i[0]] = i[0] - 7 * i[2]; });
+  const array_view<int, 2> grid = flat.view_as(extent<2>(planes * rows, columns));
+  parallel_for_each(target.get_default_view(), extent<2>(columns, planes * rows).tile(8, 4),
+                    [=](tiled_index<2> t)
+                        [[hc]] { grid(t.global[1], t.global[0]) += 1000 * t.global[1]; });
+  CHECK_ELEMENTS(elements_of(flat), tabulate(planes * rows * columns, [](int i) {
+                   return i % columns - 7 * (i / columns / rows) + 1000 * (i / columns);
+                 }));
+}
+
 BOOST_DATA_TEST_CASE(a_flat_index_is_cut_into_rows, kernel_accelerators(), target) {
   constexpr int depth = 5, longest = 70'000;
   const ints numbers = irregular(depth * longest);

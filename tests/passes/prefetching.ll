@@ -1,12 +1,12 @@
 ; CHECK-LABEL: == kernel_tall_window
-; CHECK: [[AHEAD:%.+]] = getelementptr i8, ptr %row1, i64 4096
+; CHECK: [[AHEAD:%.+]] = getelementptr i8, ptr %row1, i64 %
 ; CHECK-NEXT: @llvm.prefetch.p0(ptr [[AHEAD]], i32 0, i32 2, i32 1)
 ; CHECK: %value7 =
 ; CHECK-NOT: prefetch
 ; CHECK: %value8 =
-; CHECK: getelementptr i8, ptr %row9, i64 4096
+; CHECK: getelementptr i8, ptr %row9, i64 %
 ; CHECK-NEXT: @llvm.prefetch
-define void @kernel_tall_window(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+define void @kernel_tall_window(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active, i32 %row_slots, i32 %path) {
 entry:
   %data = load ptr, ptr %block
   %column = sext i32 %x to i64
@@ -36,9 +36,10 @@ entry:
 ; CHECK-NOT: prefetch
 ; CHECK: done:
 ; CHECK-NEXT: [[LAST:%.+]] = phi ptr [ %address, %loop ]
-; CHECK-NEXT: getelementptr i8, ptr [[LAST]], i64 4096
+; CHECK: select {{.*}} i64 0, i64 4096
+; CHECK-NEXT: getelementptr i8, ptr [[LAST]], i64 %
 ; CHECK-NEXT: @llvm.prefetch
-define void @kernel_loop_over_rows(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+define void @kernel_loop_over_rows(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active, i32 %row_slots, i32 %path) {
 entry:
   %data = load ptr, ptr %block
   %column = sext i32 %x to i64
@@ -57,7 +58,7 @@ done:
 
 ; CHECK-LABEL: == kernel_loop_that_may_read_nothing
 ; CHECK-NOT: prefetch
-define void @kernel_loop_that_may_read_nothing(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+define void @kernel_loop_that_may_read_nothing(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active, i32 %row_slots, i32 %path) {
 entry:
   %data = load ptr, ptr %block
   %column = sext i32 %x to i64
@@ -84,7 +85,7 @@ declare void @__hcamp_barrier()
 ; CHECK-LABEL: == kernel_loop_with_barrier
 ; CHECK: [[NEXT:%.+]] = getelementptr i8, ptr %address, i64 8255
 ; CHECK-NEXT: @llvm.prefetch.p0(ptr [[NEXT]], i32 0, i32 2, i32 1)
-define void @kernel_loop_with_barrier(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
+define void @kernel_loop_with_barrier(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active, i32 %row_slots, i32 %path) {
 entry:
   %data = load ptr, ptr %block
   %column = sext i32 %x to i64

@@ -288,7 +288,7 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   run_passes(module, "function(early-cse<memssa>,adce,simplifycfg)");
   normalise_control_flow(module);
   launch.captures = interface.captures;
-  launch.runs_in_strips = plan.has_panel;
+  launch.runs_in_strips = plan.has_panel || axes.lane_axis != 0;
   if (!plan.has_panel)
     tune(pass::record_loops, [&] { unroll_record_loops(module); });
   tune_regions(pass::window_loops, compare_offsets);

@@ -100,7 +100,7 @@ void kernel_job::split(std::size_t wanted_chunks) {
   // The divisions would be a tenth of a brief launch.
   if (wanted_chunks == 1)
     return;
-  for (const int axis : code_->runs_in_strips ? std::array{2, 0, 1} : std::array{2, 1, 0}) {
+  for (const int axis : code_->runs_in_strips ? std::array{0, 1, 2} : std::array{2, 1, 0}) {
     const std::int64_t grain = grain_of(axis);
     const auto pieces = static_cast<std::int64_t>(std::max<std::size_t>(1, wanted_chunks / chunks));
     box_size_[axis] = divide_up(divide_up(units_[axis], pieces), grain) * grain;

@@ -135,7 +135,7 @@ enum hcamp_kernel_flags {
   HCAMP_KERNEL_UNEVEN = 16,
   /// A loop may wait for what the host stores through a pointer. Format 1 does not say.
   HCAMP_KERNEL_POLLS = 32,
-  /// On a CPU, the rows of a box share work, so boxes should be tall.
+  /// On a CPU, a box's columns share data, so a launch should be cut along x first.
   HCAMP_KERNEL_IN_STRIPS = 64
 };
 

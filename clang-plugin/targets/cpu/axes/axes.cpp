@@ -30,10 +30,12 @@ launch_axes choose_axes(llvm::Function& body, kernel_interface& interface) {
       if ((axes.joins_tiles = join_tiles(body, interface)))
         tidy();
     });
-  if (interface.is_tiled() || interface.rank > 1 || interface.is_fallback)
+  if (interface.is_tiled() || interface.is_fallback)
     return axes;
 
   normalise_control_flow(module);
+  if (interface.rank > 1)
+    run(pass::swapped_axes, module, [&] { axes.lane_axis = swap_axes(body, interface.rank); });
   const auto attempt = [&](pass which, launch_axes::rows source, const auto& work) {
     run(which, module, [&] {
       if (interface.rank > 1 || (axes.row_length = work()) == nullptr)

@@ -17,15 +17,19 @@ struct launch_axes {
   };
 
   bool joins_tiles = false;
+  unsigned lane_axis = 0; ///< The launch's axis that has changed places with x.
   rows source = rows::as_launched;
   llvm::Function* row_length = nullptr; ///< Takes the function's parameters.
 };
 
-/// Tries the three passes below. `interface` then describes the function, and not the launch.
+/// Tries the passes below. `interface` then describes the function, and not the launch.
 launch_axes choose_axes(llvm::Function& body, kernel_interface& interface);
 
 /// If the kernel uses only global indices, its tiles mean nothing. Gives whether it is untiled now.
 bool join_tiles(llvm::Function& body, kernel_interface& interface);
+
+/// Makes the axis along which most data lies x. Gives that axis.
+unsigned swap_axes(llvm::Function& body, unsigned rank);
 
 /// For a loop that indexes by `i / n` and `i % n`: makes these y and x. Gives the row_length.
 llvm::Function* cut_into_rows(llvm::Function& body);

@@ -34,6 +34,7 @@ public:
 
     const axes begin = read_axes(entry_.getArg(1), offsetof(hcamp_box, begin));
     const axes end = read_axes(entry_.getArg(1), offsetof(hcamp_box, end));
+    extent_ = read_grid(offsetof(hcamp_grid, extent));
     if (interface_.is_tiled())
       run_tiles(begin, end);
     else
@@ -79,13 +80,14 @@ private:
 
   /// Turns the launch's box into those of the region's own axes.
   void run_box(axes begin, axes end) {
-    extent_ = read_grid(offsetof(hcamp_grid, extent));
     const axes tile = read_grid(offsetof(hcamp_grid, tile));
     for (unsigned axis = 0; launch_.joins_tiles && axis < HCAMP_AXES; ++axis) {
       begin[axis] = builder_.CreateMul(begin[axis], tile[axis]);
       end[axis] = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, extent_[axis],
                                                  builder_.CreateMul(end[axis], tile[axis]));
     }
+    for (axes* lengths : {&begin, &end, &extent_})
+      std::swap(lengths->front(), (*lengths)[launch_.lane_axis]);
     if (launch_.source == launch_axes::rows::as_launched)
       return run_untiled(rows_.front(), begin, end);
     llvm::Value* const length = builder_.CreateCall(launch_.row_length, arguments_);
@@ -144,11 +146,10 @@ private:
   }
 
   void run_wide_rows(const row_code& code, const axes& begin, const axes& end) {
-    if (code.plan.stream.streamed_bytes == 0)
-      return run_threads(code, begin, end);
     arguments_[output_path] = choose_store_path(builder_, code.plan.stream, extent_);
     run_threads(code, begin, end);
-    builder_.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {});
+    if (code.plan.stream.streamed_bytes != 0)
+      builder_.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {}, {});
   }
 
   /// Tiles run in bands, column by column, so that neighbours above and below share what they load.
@@ -421,7 +422,6 @@ private:
   /// hc lets the last tile of an axis be smaller than the others.
   axes threads_in_tile() {
     axes threads{};
-    const axes extent = read_grid(offsetof(hcamp_grid, extent));
     const axes size = read_grid(offsetof(hcamp_grid, tile));
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
       threads[axis] =
@@ -429,12 +429,13 @@ private:
               ? static_cast<llvm::Value*>(builder_.getInt32(std::max(1, interface_.tile[axis])))
               : builder_.CreateBinaryIntrinsic(
                     llvm::Intrinsic::smin, size[axis],
-                    builder_.CreateSub(extent[axis],
+                    builder_.CreateSub(extent_[axis],
                                        builder_.CreateMul(arguments_[tile_x + axis], size[axis])));
     return threads;
   }
 
   void run_region(const row_code& code) {
+    arguments_[output_path] = choose_store_path(builder_, code.plan.stream, extent_);
     llvm::Value* const zero = builder_.getInt32(0);
     if (!code.plan.runs_once && !code.plan.wavefronts)
       return run_threads(code, {zero, zero, zero}, threads_);

@@ -1,5 +1,7 @@
 #include "targets/cpu/memory/prefetching.h"
 
+#include "targets/cpu/memory/streaming.h"
+
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -10,9 +12,12 @@ void add_prefetches(llvm::ArrayRef<prefetch> prefetches, region_analysis& analys
   if (prefetches.empty())
     return;
   llvm::SCEVExpander expander(analysis.evolution(), analysis.function.getDataLayout(), "");
-  for (const auto& [address, bytes_ahead, place, into] : prefetches) {
-    llvm::Value* const bytes = expander.expandCodeFor(bytes_ahead, nullptr, place);
+  for (const auto& [address, bytes_ahead, place, into, is_for_large_launches] : prefetches) {
+    llvm::Value* bytes = expander.expandCodeFor(bytes_ahead, nullptr, place);
     llvm::IRBuilder<> builder(place);
+    if (is_for_large_launches)
+      bytes = builder.CreateSelect(takes_store_path(builder, store_path::plain),
+                                   builder.getInt64(0), bytes);
     prefetch_line(builder, builder.CreatePtrAdd(address, bytes), into);
   }
   for (llvm::Loop* loop : analysis.loops())

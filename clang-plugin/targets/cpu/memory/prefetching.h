@@ -18,6 +18,8 @@ struct prefetch {
   const llvm::SCEV* bytes_ahead;
   llvm::Instruction* place;
   cache into;
+  /// If set, a launch whose data fits the caches leaves the prefetch out. See store_path.
+  bool is_for_large_launches = false;
 };
 
 /// Ensures: the function stays normalised.

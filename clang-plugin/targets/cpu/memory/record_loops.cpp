@@ -51,7 +51,7 @@ void split_off_row(llvm::Instruction& access, const llvm::Loop& loop,
       llvm::dyn_cast<llvm::GetElementPtrInst>(llvm::getLoadStorePointerOperand(&access));
   llvm::Value* index = nullptr;
   const auto is_invariant = [&](const llvm::Value* part) { return loop.isLoopInvariant(part); };
-  if (element == nullptr || !shapes.of(element).is_varying() ||
+  if (element == nullptr || !are_rows_distant(shapes.of(element)) ||
       !llvm::all_of(llvm::drop_end(element->operands()), is_invariant) ||
       !match((element->op_end() - 1)->get(), m_SExtLike(m_Value(index))))
     return;
@@ -203,9 +203,5 @@ void unroll_record_loops(llvm::Module& module) {
 }
 
 bool walks_distant_row(const llvm::Instruction& access) { return access.hasMetadata(distant_mark); }
-
-bool are_rows_distant(shape address) {
-  return address.is_varying() || std::abs(address.stride) >= cache_line_bytes;
-}
 
 } // namespace hcamp::compiler::cpu

@@ -14,7 +14,4 @@ void unroll_record_loops(llvm::Module& module);
 /// Whether the access is in such a loop or in what it leaves over, and its rows are distant.
 bool walks_distant_row(const llvm::Instruction& access);
 
-/// Whether neighbouring threads may have no cache line in common at this address.
-bool are_rows_distant(shape address);
-
 } // namespace hcamp::compiler::cpu

@@ -32,22 +32,24 @@ void mark_streamed_stores(const stream_plan& plan) {
 
 llvm::Value* choose_store_path(llvm::IRBuilder<>& builder, const stream_plan& plan,
                                llvm::ArrayRef<llvm::Value*> extent) {
+  if (plan.swept_bytes == 0)
+    return number_of(builder, store_path::plain);
   // Beyond the cores' own caches, and about the size of a large last-level cache.
   constexpr double least_prefetched_bytes = 4 << 20, least_streamed_bytes = 32 << 20;
   // The lines at a row's ends go through the caches, and the stores behind them wait for that.
   constexpr double shortest_streamed_row = 2048;
-  const auto writes = [&](llvm::ArrayRef<llvm::Value*> lengths, double least) {
-    llvm::Value* bytes = llvm::ConstantFP::get(builder.getFloatTy(), plan.streamed_bytes);
+  const auto reaches = [&](unsigned each, llvm::ArrayRef<llvm::Value*> lengths, double least) {
+    llvm::Value* bytes = llvm::ConstantFP::get(builder.getFloatTy(), each);
     for (llvm::Value* length : lengths)
       bytes = builder.CreateFMul(bytes, builder.CreateSIToFP(length, bytes->getType()));
     return builder.CreateFCmpOGE(bytes, llvm::ConstantFP::get(bytes->getType(), least));
   };
-  llvm::Value* const is_large = writes(extent, least_streamed_bytes);
-  llvm::Value* const streams =
-      builder.CreateAnd(is_large, writes(extent.take_front(), shortest_streamed_row));
+  llvm::Value* const is_large = reaches(plan.streamed_bytes, extent, least_streamed_bytes);
+  llvm::Value* const streams = builder.CreateAnd(
+      is_large, reaches(plan.streamed_bytes, extent.take_front(), shortest_streamed_row));
   llvm::Value* const through_caches = builder.CreateSelect(
-      writes(extent, least_prefetched_bytes), number_of(builder, store_path::prefetched),
-      number_of(builder, store_path::plain));
+      reaches(plan.swept_bytes, extent, least_prefetched_bytes),
+      number_of(builder, store_path::prefetched), number_of(builder, store_path::plain));
   return builder.CreateSelect(streams, number_of(builder, store_path::past_caches), through_caches);
 }
 

@@ -14,6 +14,7 @@ struct stream_plan {
   llvm::Instruction* aligned = nullptr;         ///< The access that groups are aligned for, if any.
   llvm::SmallVector<llvm::Instruction*> stores; ///< Those that may bypass the caches.
   unsigned streamed_bytes = 0;                  ///< By those, for each thread.
+  unsigned swept_bytes = 0; ///< By all accesses that go on along a row, for each thread.
 };
 
 void mark_streamed_stores(const stream_plan& plan);
@@ -22,7 +23,7 @@ void mark_streamed_stores(const stream_plan& plan);
 /// the access starts a cache line.
 llvm::Function* make_lead(llvm::Instruction& access);
 
-/// How a launch runs the stores that may_stream.
+/// How a launch runs the stores that may_stream. A plain one does not prefetch rows either.
 enum class store_path : std::uint8_t { plain, prefetched, past_caches };
 
 /// Emits the choice of a store_path for a launch whose extent has these lengths, from x on.

@@ -66,7 +66,7 @@ public:
         return;
       place = exit->getTerminator();
     }
-    found.push_back({stream.address, bytes(bytes_ahead_in_row), place, cache::second_level});
+    found.push_back({stream.address, bytes(bytes_ahead_in_row), place, cache::second_level, true});
   }
 
   /// A tile's rows are short and far apart.

@@ -32,8 +32,8 @@ public:
     if (needs_whole_wavefronts(region_)) {
       plan_.lanes = HCAMP_WAVEFRONT_THREADS;
       plan_.wavefronts = {lanes_in_tile_row(interface_), shares_tile_};
-      if (is_tuned() && is_enabled(pass::prefetching))
-        plan_.prefetches = plan_prefetches(analysis_, find_streams(analysis_), plan_, interface_);
+      if (is_tuned())
+        choose_prefetches(analysis_, find_streams(analysis_));
       return plan_;
     }
     plan_.runs_once = shares_tile_ && only_steers(region_);
@@ -156,6 +156,13 @@ private:
           std::min(longest, processor_.costs.partial_row / plan_.cost.scalar));
   }
 
+  void choose_prefetches(region_analysis& analysis, const stream_list& streams) {
+    for (const access* stream : streams)
+      plan_.stream.swept_bytes += stream->along_row.stride;
+    if (is_enabled(pass::prefetching))
+      plan_.prefetches = plan_prefetches(analysis, streams, plan_, interface_);
+  }
+
   void choose_memory_order() {
     const stream_list streams = find_streams(usual());
     if (!plan_.block && plan_.lanes >= processor_.register_lanes &&
@@ -164,8 +171,7 @@ private:
       plan_.turns = plan_turns(usual(), streams);
     if (!plan_.block && !interface_.is_tiled() && !has_patterns() && is_enabled(pass::streaming))
       plan_.stream = plan_streaming(usual());
-    if (is_enabled(pass::prefetching))
-      plan_.prefetches = plan_prefetches(usual(), streams, plan_, interface_);
+    choose_prefetches(usual(), streams);
     if (plan_.has_border_groups && !plan_.turns && is_enabled(pass::prefetching))
       plan_.border_prefetches =
           plan_prefetches(analysis_, find_streams(analysis_), plan_, interface_);

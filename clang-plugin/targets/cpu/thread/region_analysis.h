@@ -40,6 +40,11 @@ inline bool shares_lines(shape address) {
   return address.stride != 0 && std::abs(address.stride) < cache_line_bytes;
 }
 
+/// Whether neighbouring threads may have no cache line in common at this address.
+inline bool are_rows_distant(shape address) {
+  return address.is_varying() || std::abs(address.stride) >= cache_line_bytes;
+}
+
 /// Whether AVX2 can mask and permute a vector of this.
 inline bool is_word(const llvm::Type* type) {
   return type->isFloatTy() || type->isDoubleTy() || type->isIntegerTy(32) || type->isIntegerTy(64);
