@@ -16,7 +16,6 @@ passes = [
   'interior',
   'lone_threads',
   'mask_promotion',
-  'mask_splitting',
   'prefetching',
   'row_bounds',
   'scratch_memory',

@@ -10,7 +10,6 @@
 #include "targets/cpu/finish/blended_stores.h"
 #include "targets/cpu/finish/hoisted_loads.h"
 #include "targets/cpu/finish/mask_promotion.h"
-#include "targets/cpu/finish/mask_splitting.h"
 #include "targets/cpu/finish/whole_loads.h"
 #include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/prepare/short_loops.h"
@@ -166,12 +165,6 @@ void promote_masks(kernel_module& kernel) {
   llvm::outs() << *kernel.body;
 }
 
-void split_masks(kernel_module& kernel) {
-  cpu::split_masks(*kernel.body, lanes);
-  run_passes(*kernel.module, "verify,function(adce)");
-  llvm::outs() << *kernel.body;
-}
-
 } // namespace
 
 int main(int argc, char** argv) {
@@ -184,7 +177,6 @@ int main(int argc, char** argv) {
       {"interior", make_interior},
       {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},
-      {"mask_splitting", split_masks},
       {"prefetching", prefetch},
       {"row_bounds", bound_rows},
       {"scratch_memory", place_in_scratch},

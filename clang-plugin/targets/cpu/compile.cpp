@@ -20,7 +20,6 @@
 #include "targets/cpu/finish/blended_stores.h"
 #include "targets/cpu/finish/hoisted_loads.h"
 #include "targets/cpu/finish/mask_promotion.h"
-#include "targets/cpu/finish/mask_splitting.h"
 #include "targets/cpu/finish/scratch_objects.h"
 #include "targets/cpu/finish/whole_loads.h"
 #include "targets/cpu/memory/index_pattern.h"
@@ -162,9 +161,7 @@ image compile_version(const llvm::Module& split, region_set regions, launch_axes
   if (processor.target == HCAMP_TARGET_SCALAR)
     return result;
   run(pass::whole_loads, module, [&] { unmask_scratch_loads(*entry, result.scratch_bytes); });
-  if (processor.has_mask_registers) {
-    run(pass::mask_splitting, module, [&] { split_masks(*entry, processor.register_lanes); });
-  } else {
+  if (!processor.has_mask_registers) {
     run(pass::blended_stores, module, [&] { blend_scratch_stores(*entry, result.scratch_bytes); });
     run(pass::mask_promotion, module, [&] { promote_masks(*entry, processor.register_lanes); });
   }

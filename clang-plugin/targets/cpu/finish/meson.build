@@ -3,7 +3,6 @@ cpu_sources += files(
   'hoisted_loads.cpp',
   'lockstep.cpp',
   'mask_promotion.cpp',
-  'mask_splitting.cpp',
   'scratch_objects.cpp',
   'whole_loads.cpp',
 )
