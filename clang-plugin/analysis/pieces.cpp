@@ -194,11 +194,10 @@ private:
     if (!inside.is_linear() || (inside.stride != 0 && inside.stride != stride) ||
         (instruction.isShift() && inside.stride != 0))
       return std::nullopt;
-    const border::kind form = instruction.isIntDivRem()  ? border::kind::quotient
-                              : instruction.isBinaryOp() ? border::kind::high_bits
-                              : match(&instruction, m_Intrinsic<llvm::Intrinsic::abs>())
-                                  ? border::kind::magnitude
-                                  : border::kind::extreme;
+    const border::kind form = instruction.isIntDivRem()   ? border::kind::quotient
+                              : instruction.isBinaryOp()  ? border::kind::high_bits
+                              : is_magnitude(instruction) ? border::kind::magnitude
+                                                          : border::kind::extreme;
     return add(instruction, {form, index},
                inside.stride == 0 ? affine_form() : affine_form{stride, false, moves});
   }
@@ -345,12 +344,10 @@ void piece_analysis::keep_what_matters(const control_flow& flow) {
         steps_.push_back(&instruction);
 }
 
-llvm::SmallVector<std::int64_t, 3> strides_of_pieces(const Value& address,
-                                                     const shape_analysis& shapes) {
+llvm::SmallVector<address_piece> pieces_of(const Value& address, const shape_analysis& shapes) {
   constexpr std::size_t most_steps = 32;
   const std::int64_t likely = shapes.of(&address).stride;
   llvm::SmallSetVector<std::int64_t, 3> strides;
-  strides.insert(likely);
   llvm::SetVector<const Value*> guesses;
   guesses.insert(&address);
   for (std::size_t next = 0; next < std::min(guesses.size(), most_steps); ++next) {
@@ -358,18 +355,31 @@ llvm::SmallVector<std::int64_t, 3> strides_of_pieces(const Value& address,
     if (step == nullptr || !shapes.of(step).is_guess)
       continue;
     guesses.insert(step->value_op_begin(), step->value_op_end());
-    if (shapes.of(step).stride == 0)
-      continue;
-    if (match(step, m_Intrinsic<llvm::Intrinsic::abs>()))
+    const std::int64_t own = shapes.of(step).stride;
+    const bool is_choice = llvm::isa<llvm::SelectInst, llvm::MinMaxIntrinsic>(step);
+    if (is_magnitude(*step)) {
       strides.insert(-likely);
-    else if (llvm::isa<llvm::SelectInst, llvm::IntrinsicInst>(step))
-      for (const Value* arm : llvm::drop_end(step->operands(), llvm::isa<llvm::CallInst>(step)))
-        if (arm->getType() == step->getType() && !shapes.of(arm).is_varying())
-          strides.insert(shapes.of(arm).stride == 0                         ? 0
-                         : shapes.of(arm).stride == -shapes.of(step).stride ? -likely
-                                                                            : likely);
+    } else if (is_choice && own != 0) {
+      const unsigned first = llvm::isa<llvm::SelectInst>(step) ? 1 : 0;
+      const shape left = shapes.of(step->getOperand(first)),
+                  right = shapes.of(step->getOperand(first + 1));
+      const std::int64_t other = left.stride == own ? right.stride : left.stride;
+      strides.insert(other == 0 ? 0 : other == -own ? -likely : likely);
+    } else if (llvm::isa<llvm::IntrinsicInst>(step) && own != 0) {
+      strides.insert(0);
+      strides.insert(likely);
+    } else if (is_choice || llvm::isa<llvm::PHINode>(step) ||
+               (step->isBinaryOp() && check_needed(*step) != linearity_check::none)) {
+      strides.insert(likely);
+    }
   }
-  return strides.takeVector();
+  llvm::SmallVector<address_piece> pieces;
+  if (!strides.contains(likely))
+    pieces.push_back({likely, address_piece::anchor::guess});
+  for (const std::int64_t stride : strides)
+    pieces.append({{stride, address_piece::anchor::first_thread},
+                   {stride, address_piece::anchor::last_thread}});
+  return pieces;
 }
 
 } // namespace hcamp::compiler

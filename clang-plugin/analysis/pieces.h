@@ -90,9 +90,17 @@ private:
   std::vector<llvm::Instruction*> steps_;
 };
 
-/// The strides that an address with a guessed stride may have beyond a border, the guess first.
-/// A clamp adds 0, and a mirror the opposite.
-llvm::SmallVector<std::int64_t, 3> strides_of_pieces(const llvm::Value& address,
-                                                     const shape_analysis& shapes);
+/// Where an address with a guessed stride may lie if neighbouring threads are on both sides of a
+/// border: on a line with this stride, which goes through a known place.
+struct address_piece {
+  enum class anchor : std::uint8_t { guess, first_thread, last_thread };
+
+  std::int64_t stride;
+  anchor through;
+};
+
+/// A wrap shifts the guessed line, a clamp adds level ones, and a mirror adds opposite ones.
+llvm::SmallVector<address_piece> pieces_of(const llvm::Value& address,
+                                           const shape_analysis& shapes);
 
 } // namespace hcamp::compiler

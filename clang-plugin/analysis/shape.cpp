@@ -56,11 +56,6 @@ bool extends_sign(const Instruction& instruction) {
          (instruction.getOpcode() == Instruction::ZExt && instruction.hasNonNeg());
 }
 
-bool is_magnitude(const Instruction& instruction) {
-  const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-  return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::abs;
-}
-
 /// LLVM's form of `i > n ? i - n : 0`.
 bool stops_at_zero(const Instruction& instruction) {
   const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
@@ -249,6 +244,11 @@ shape shape_of_result(const Instruction& instruction, shape_source shape_of) {
     return {shape::kind::linear, 0, true, common.is_guess};
   return is_index && !type->isIntegerTy(1) ? arithmetic_shape(instruction, shape_of)
                                            : shape::varying();
+}
+
+bool is_magnitude(const Instruction& instruction) {
+  const auto* const call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::abs;
 }
 
 bool extends_linearly(const Instruction& instruction, shape operand) {

@@ -55,6 +55,8 @@ shape shape_of_result(const llvm::Instruction& instruction, shape_source shape_o
 /// Whether the instruction cannot trap and has no operand that changes along a row.
 bool is_level(const llvm::Instruction& instruction, shape_source shape_of);
 
+bool is_magnitude(const llvm::Instruction& instruction);
+
 /// Whether the instruction extends an integer of this shape, and certainly keeps its stride.
 bool extends_linearly(const llvm::Instruction& instruction, shape operand);
 

@@ -11,6 +11,7 @@ lowering_sources += files(
   'isolation.cpp',
   'launch_shape.cpp',
   'math_functions.cpp',
+  'mixed_tests.cpp',
   'math_library.cpp',
   'retry_loops.cpp',
   'small_locals.cpp',

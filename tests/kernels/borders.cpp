@@ -2,7 +2,9 @@
 /// Addresses that follow the thread's index except at a border, or that a branch chooses.
 #include "kernels/per_thread.h"
 
+#include <algorithm>
 #include <limits>
+#include <vector>
 
 using namespace hc_test;
 using namespace hc;
@@ -283,6 +285,58 @@ BOOST_DATA_TEST_CASE(a_window_may_end_at_a_border, kernel_accelerators(), target
       return sum;
     });
   }
+}
+
+BOOST_DATA_TEST_CASE(a_guard_may_keep_out_the_clamped_threads, kernel_accelerators(), target) {
+  const ints data = tabulate(rows * columns, [](int i) { return i * i % 1009; });
+  const array_view<const int, 2> in(rows, columns, data);
+  for (const int margin : {0, 1, 2, 70})
+    check_in_tiles(target, [=](int y, int x) [[cpu, hc]] {
+      const int left = x - 2 < 0 ? 0 : x - 2, right = x + 2 < columns ? x + 2 : columns - 1;
+      const bool is_inside = y > 0 && x >= margin && y <= margin + 2 && x < columns - margin;
+      const bool is_rim = y == 0 || x == margin || y == margin || x == columns - 1;
+      return (is_inside ? in(y - 1, left) + 3 * in(y, right) : -1) + (is_rim ? 5000 : 0);
+    });
+}
+
+BOOST_DATA_TEST_CASE(an_update_in_place_leaves_other_elements_alone, kernel_accelerators(),
+                     target) {
+  const ints offers = irregular(long_row);
+  const array_view<const int> offer(long_row, offers);
+  for (const int start : {0, 1, 5, 11}) {
+    ints least(long_row, start), finder(long_row, -1);
+    const array_view<int> best(long_row, least), by(long_row, finder);
+    parallel_for_each(target.get_default_view(), best.get_extent(), [=](index<1> i) [[hc]] {
+      if (offer[i] < best[i]) {
+        best[i] = offer[i];
+        by[i] = i[0];
+      }
+    });
+    CHECK_ELEMENTS(elements_of(best),
+                   tabulate(long_row, [&](int i) { return std::min(offers[i], start); }));
+    CHECK_ELEMENTS(elements_of(by),
+                   tabulate(long_row, [&](int i) { return offers[i] < start ? i : -1; }));
+  }
+}
+
+BOOST_DATA_TEST_CASE(a_thread_may_sum_up_a_block_of_bytes, kernel_accelerators(), target) {
+  constexpr int pitch = 402;
+  std::vector<unsigned char> bytes(48 * pitch);
+  for (std::size_t i = 0; i < bytes.size(); ++i)
+    bytes[i] = static_cast<unsigned char>(i * 2654435761U >> 13);
+  const array_view<const unsigned char, 2> in(48, pitch, bytes);
+  for (const int side : {0, 3, 16, 45})
+    check_against_host(target, [=](int i) [[cpu, hc]] {
+      // It overflows in the largest blocks.
+      unsigned short sum = 65000;
+      const int left = i / 9 * 16;
+      for (int y = 0; y < side; ++y)
+        for (int x = left; x < left + side; ++x) {
+          const int difference = in(y, x) - in(y + i % 3, x + 1);
+          sum += difference < 0 ? -difference : difference;
+        }
+      return static_cast<int>(sum);
+    });
 }
 
 BOOST_AUTO_TEST_SUITE_END()

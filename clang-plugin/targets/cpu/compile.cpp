@@ -6,6 +6,7 @@
 #include "ir/primitives.h"
 #include "ir/remarks.h"
 #include "lowering/division.h"
+#include "lowering/mixed_tests.h"
 #include "lowering/small_locals.h"
 #include "lowering/tested_phis.h"
 #include "ordering/pauses.h"
@@ -22,7 +23,6 @@
 #include "targets/cpu/finish/mask_promotion.h"
 #include "targets/cpu/finish/scratch_objects.h"
 #include "targets/cpu/finish/whole_loads.h"
-#include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/memory/record_loops.h"
 #include "targets/cpu/memory/turn_taking.h"
@@ -47,11 +47,15 @@ namespace {
 constexpr llvm::StringLiteral baseline = "x86-64";
 
 /// Shorter than LLVM's default pipeline, which would repeat what flattening has done.
-std::string optimisation(bool copies_loops) {
+std::string optimisation(bool copies_loops, bool vectorises) {
   return std::string("function(sroa,early-cse<memssa>,adce,simplifycfg,sroa,instcombine,sccp,"
                      "jump-threading,simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,") +
          (copies_loops ? "simple-loop-unswitch<nontrivial>)," : "simple-loop-unswitch),") +
-         "instcombine,loop(indvars,loop-deletion),gvn,dse,adce,loop-unroll<O2;no-peeling>,"
+         "instcombine,loop(indvars,loop-deletion),gvn,dse,adce," +
+         (vectorises ? "loop-unroll<O2;no-peeling;no-runtime;no-partial>,instcombine,reassociate,"
+                       "loop-vectorize,slp-vectorizer,"
+                     : "") +
+         "loop-unroll<O2;no-peeling>,"
          "instcombine,loop-mssa(licm<allowspeculation>),simplifycfg,sink,div-rem-pairs)";
 }
 
@@ -154,7 +158,12 @@ image compile_version(const llvm::Module& split, region_set regions, launch_axes
   if (optimises)
     with_scratch_as_locals(*entry, scratch, [&] {
       run(pass::optimise, module, [&] {
-        run_passes(module, optimisation(repeats_choices(rows)), processor.machine.get());
+        run_passes(module,
+                   optimisation(
+                       repeats_choices(rows),
+                       llvm::any_of(
+                           rows, [](const row_code& code) { return code.plan.vectorises_loops; })),
+                   processor.machine.get());
       });
       run(pass::hoisted_loads, module, [&] { return_hoisted_loads(*entry, processor); });
     });
@@ -273,7 +282,7 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   tune(pass::steering, [&] { separate_steering(*kernel.body); });
   region_set regions;
   run(pass::barrier_split, module, [&] { regions = split_at_barriers(kernel, scratch); });
-  const auto tune_regions = [&](pass which, void (&work)(llvm::Function&)) {
+  const auto tune_regions = [&](pass which, llvm::function_ref<void(llvm::Function&)> work) {
     tune(which, [&] {
       for (llvm::Function* region : regions.regions)
         work(*region);
@@ -288,10 +297,11 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   launch.runs_in_strips = plan.has_panel || axes.lane_axis != 0;
   if (!plan.has_panel)
     tune(pass::record_loops, [&] { unroll_record_loops(module); });
+  tune_regions(pass::mixed_tests, [](llvm::Function& region) {
+    const control_flow flow(region);
+    group_shared_tests(region, analyse_lanes(region, flow));
+  });
   tune_regions(pass::window_loops, compare_offsets);
-  if (optimises_ && current_effort() != effort::least)
-    for (llvm::Function* region : regions.regions)
-      localise_patterned_addresses(*region);
 
   std::vector<image> images;
   for (const instruction_set& processor : versions) {

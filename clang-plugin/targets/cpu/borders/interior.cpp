@@ -51,6 +51,7 @@ interior_gains gains_of_interior(region_analysis& analysis) {
   interior_gains gains;
   if (pieces.borders().size() > most_borders)
     return gains;
+  gains.borders = pieces.borders().size();
   for (const auto& [instruction, next] : pieces.borders()) {
     const llvm::Loop* const loop = analysis.flow.loop_of(instruction->getParent());
     gains.solves_index |= !next.is_test() && !is_exactly_linear(analysis.shapes.of(instruction));

@@ -11,6 +11,7 @@
 namespace hcamp::compiler::cpu {
 
 struct interior_gains {
+  std::size_t borders = 0;
   bool solves_index = false;
   bool solves_test = false;
   bool solves_test_in_loop = false;

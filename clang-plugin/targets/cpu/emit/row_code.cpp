@@ -1,6 +1,7 @@
 #include "targets/cpu/emit/row_code.h"
 
 #include "ir/llvm_passes.h"
+#include "targets/cpu/memory/narrow_sums.h"
 #include "targets/cpu/prepare/tested_loads.h"
 #include "targets/cpu/widen/column_access.h"
 #include "targets/cpu/widen/widen.h"
@@ -15,7 +16,9 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
   llvm::Function& region = analysis.function;
   row_code code;
   code.full = &region;
-  if (!plan.reason_for_scalar.empty())
+  if (plan.vectorises_loops)
+    start_sums_at_zero(analysis);
+  else if (!plan.reason_for_scalar.empty())
     branch_around_tested_loads(region);
   if (plan.wavefronts) {
     add_prefetches(plan.prefetches, analysis);
@@ -46,12 +49,13 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
     if (plan.has_inner_rest)
       code.inner_rest = widen_as(usual, {.group = {plan.lanes}, .is_partial = true});
     if (plan.rest_lanes != 0)
-      code.rest =
-          plan.rest_lanes == 1
-              ? &region
-              : widen_as(analysis, {.group = {plan.rest_lanes},
-                                    .is_partial = true,
-                                    .is_at_border = plan.inside && !plan.has_border_groups});
+      code.rest = plan.rest_lanes == 1
+                      ? &region
+                      : widen_as(analysis, {.group = {plan.rest_lanes},
+                                            .is_partial = true,
+                                            .is_at_border = !interface.is_tiled() &&
+                                                            analysis.loops().empty() &&
+                                                            !plan.has_border_groups});
     add_prefetches(plan.border_prefetches, analysis);
     if (plan.has_border_groups)
       code.border = widen_as(analysis, {.group = {plan.lanes}});

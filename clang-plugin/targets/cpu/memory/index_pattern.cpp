@@ -191,22 +191,4 @@ std::optional<index_pattern> find_index_pattern(const Instruction& access,
   return found;
 }
 
-void localise_patterned_addresses(llvm::Function& region) {
-  const control_flow flow(region);
-  const shape_analysis shapes = analyse_lanes(region, flow);
-  llvm::SmallVector<Instruction*> accesses;
-  for (Instruction& access : llvm::instructions(region))
-    if (find_index_pattern(access, shapes))
-      accesses.push_back(&access);
-  for (Instruction* user : accesses)
-    for (llvm::Use* last = user->op_end() - 1;
-         llvm::isa<llvm::GetElementPtrInst, llvm::SExtInst, llvm::ZExtInst>(last->get());
-         last = user->op_end() - 1) {
-      Instruction* const copy = llvm::cast<Instruction>(last->get())->clone();
-      copy->insertBefore(user);
-      last->set(copy);
-      user = copy;
-    }
-}
-
 } // namespace hcamp::compiler::cpu

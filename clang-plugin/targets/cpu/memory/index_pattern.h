@@ -48,8 +48,4 @@ std::optional<index_pattern> find_index_pattern(const llvm::Instruction& access,
 /// The same, for an index that is yet to be used.
 bool has_index_pattern(llvm::Value& index, const shape_analysis& shapes);
 
-/// Gives each such access an address of its own. Otherwise the lanes' addresses, which it rarely
-/// needs, would be computed early for two accesses to share.
-void localise_patterned_addresses(llvm::Function& region);
-
 } // namespace hcamp::compiler::cpu

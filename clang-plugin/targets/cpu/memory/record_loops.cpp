@@ -1,6 +1,7 @@
 #include "targets/cpu/memory/record_loops.h"
 
 #include "ir/llvm_passes.h"
+#include "targets/cpu/memory/narrow_sums.h"
 #include "targets/cpu/memory/overlap_checks.h"
 
 #include <llvm/IR/PatternMatch.h>
@@ -148,7 +149,7 @@ struct unrolling {
 
 /// Gives nothing if the loop is of another kind.
 std::optional<unrolling> plan_unrolling(llvm::Loop& loop, region_analysis& analysis) {
-  if (!is_short_and_even(loop, analysis.shapes))
+  if (!is_short_and_even(loop, analysis.shapes) || sums_narrow_elements(loop, analysis))
     return std::nullopt;
   llvm::SmallVector<llvm::Instruction*> walks = find_walks(*loop.getHeader(), analysis);
   if (walks.empty())

@@ -4,6 +4,7 @@
 #include "ordering/whole_wavefronts.h"
 #include "targets/cpu/borders/interior.h"
 #include "targets/cpu/memory/index_pattern.h"
+#include "targets/cpu/memory/narrow_sums.h"
 #include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/plan/vector_width.h"
 #include "targets/cpu/regions/steering.h"
@@ -40,6 +41,13 @@ public:
     if (plan_.runs_once || processor_.target == HCAMP_TARGET_SCALAR)
       return plan_;
     choose_row();
+    plan_.vectorises_loops =
+        llvm::any_of(analysis_.loops().getLoopsInPreorder(),
+                     [&](llvm::Loop* loop) { return sums_narrow_elements(*loop, analysis_); });
+    if (plan_.vectorises_loops) {
+      plan_.reason_for_scalar = "its loop takes a vector of the thread's own elements at a time";
+      return plan_;
+    }
     if (is_tuned() && is_enabled(pass::interior))
       gains_ = gains_of_interior(analysis_);
     if (is_tuned() && plan_.bound.evaluate == nullptr &&
@@ -100,6 +108,10 @@ private:
   void choose_row() {
     if (interface_.is_tiled() && is_enabled(pass::row_bounds))
       plan_.bound = find_row_bound(region_);
+    // A row of one register gains nothing from a bound that it must compute first.
+    if (!plan_.bound.constant && interface_.rank > 1 &&
+        likely_length(interface_, 0) <= processor_.register_lanes)
+      plan_.bound = {};
     if (interface_.has_fixed_tile() && (plan_.bound.evaluate == nullptr || plan_.bound.constant))
       row_ = std::clamp<unsigned>(plan_.bound.constant.value_or(interface_.tile[0]), 1,
                                   interface_.tile[0]);
@@ -198,7 +210,8 @@ private:
     // tiles to pay.
     if (interface_.is_tiled() && !plan_.block && likely_row() >= 4 * plan_.lanes &&
         !has_patterns() &&
-        (is_unrolled ? gains_.differs_between_tiles : !processor_.has_mask_registers))
+        (is_unrolled ? gains_.differs_between_tiles
+                     : !processor_.has_mask_registers || gains_.borders >= 4))
       choose_interior();
     if (!plan_.inside)
       return;

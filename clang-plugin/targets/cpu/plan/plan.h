@@ -21,6 +21,7 @@ struct region_plan {
   std::optional<wavefront_plan> wavefronts; ///< If set, each group is a wavefront.
   estimate cost;
   llvm::StringRef reason_for_scalar;
+  bool vectorises_loops = false; ///< See narrow_sums.h.
 
   std::optional<lane_group> block; ///< Spans several rows, or runs down the columns.
   panel_plan panel;                ///< For the blocks, if it has loads.

@@ -9,20 +9,30 @@
 namespace hcamp::compiler::cpu {
 namespace {
 
-bool is_masked_in_full(const llvm::Instruction& instruction, const shape_analysis& shapes) {
+bool is_masked_in_full(const llvm::Instruction& instruction, const shape_analysis& shapes,
+                       bool allows_views = false) {
   const llvm::Value* const address = llvm::getLoadStorePointerOperand(&instruction);
   if (address == nullptr)
     return llvm::isa<llvm::PHINode, llvm::MinMaxIntrinsic>(instruction) ||
            (!llvm::isa<llvm::CallInst>(instruction) && !instruction.isIntDivRem() &&
             llvm::isSafeToSpeculativelyExecute(&instruction));
   llvm::Type* const type = llvm::getLoadStoreType(const_cast<llvm::Instruction*>(&instruction));
-  if (!is_plain_access(instruction) || may_be_global(address) || !is_word(type))
+  if (!is_plain_access(instruction) || (!allows_views && may_be_global(address)) || !is_word(type))
     return false;
   if (is_exactly_linear(shapes.of(address)))
     return shapes.of(address).stride * 8 == type->getScalarSizeInBits();
   const std::optional<index_pattern> pattern = find_index_pattern(instruction, shapes);
   return llvm::isa<llvm::StoreInst>(instruction) && shapes.of(address).is_varying() && pattern &&
          pattern->moves_whole_elements;
+}
+
+/// As in `if (d < a[i]) a[i] = d`. The line is in the cache, so a store with no lane costs little.
+bool updates_in_place(const llvm::Instruction& store) {
+  return llvm::isa<llvm::StoreInst>(store) &&
+         llvm::any_of(store.getOperand(1)->users(), [&](const llvm::User* user) {
+           const auto* const load = llvm::dyn_cast<llvm::LoadInst>(user);
+           return load != nullptr && load->getParent() != store.getParent();
+         });
 }
 
 const llvm::Value* guard_of(const llvm::BasicBlock& block) {
@@ -62,6 +72,7 @@ bool suits_predication(const llvm::BasicBlock& block, const llvm::BasicBlock& en
   // The first of a chain of tests may exclude nearly all groups, but the later ones seldom do.
   const bool is_in_chain = has_mixed_lanes(*block.getSinglePredecessor(), shapes);
   int budget = is_in_chain ? 24 : 16;
+  const bool is_update = llvm::any_of(block, updates_in_place);
   bool stores = false;
   for (unsigned place = flow.position(&block); place < flow.position(&end); ++place) {
     const llvm::BasicBlock& part = *flow.order()[place];
@@ -75,7 +86,9 @@ bool suits_predication(const llvm::BasicBlock& block, const llvm::BasicBlock& en
       return false;
     for (const llvm::Instruction& step : llvm::drop_end(part)) {
       stores |= llvm::isa<llvm::StoreInst>(step);
-      if (--budget == 0 || !is_masked_in_full(step, shapes) ||
+      const bool allows_views =
+          processor.has_mask_registers && (is_update || (is_in_chain && !stores));
+      if (--budget == 0 || !is_masked_in_full(step, shapes, allows_views) ||
           (step.mayReadOrWriteMemory() && !processor.has_masked_access))
         return false;
     }

@@ -192,8 +192,6 @@ private:
   /// A masked access costs several times a plain one, unless it has a mask register and is in
   /// cache.
   bool gains_from_full_mask(const llvm::BasicBlock& block) const {
-    if (builder_.is_at_border && builder_.processor.has_mask_registers)
-      return false;
     const bool prefers_mask =
         builder_.processor.has_mask_registers && has_mixed_lanes(block, shapes_);
     return llvm::any_of(block, [&](const llvm::Instruction& instruction) {
@@ -201,6 +199,7 @@ private:
       return instruction.isAtomic() || moves_record(instruction) ||
              walks_distant_row(instruction) ||
              (address != nullptr && shapes_.of(address).is_linear() &&
+              !(builder_.is_at_border && builder_.processor.has_mask_registers) &&
               (!prefers_mask || may_be_global(address)));
     });
   }

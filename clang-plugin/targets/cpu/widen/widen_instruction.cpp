@@ -111,7 +111,9 @@ private:
         return harmless_copy(row, operand);
       llvm::Value* const first = evaluate_at(row, operand);
       check_stride(row, first, result, conditions);
-      return first;
+      // The line goes on beyond a clamp or a mirror, where a masked access may still use it.
+      return llvm::isa<llvm::MinMaxIntrinsic>(instruction_) || is_magnitude(instruction_) ? operand
+                                                                                          : first;
     });
     // A select's operand that is not chosen may be poison.
     for (llvm::Value*& condition : conditions)

@@ -10,31 +10,52 @@
 #include "targets/cpu/widen/scattered_access.h"
 
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PatternMatch.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
 
 class access_widener : wide_access {
 public:
-  explicit access_widener(const wide_access& access) : wide_access(access), starts_(address()) {}
+  access_widener(const wide_access& access, const shape_analysis& shapes, value_lookup values_of)
+      : wide_access(access), shapes_(shapes), values_of_(values_of), starts_(address()),
+        pointer_(*llvm::getLoadStorePointerOperand(&instruction)),
+        index_(varying_index(&pointer_, shapes)) {
+    const auto* const extension =
+        index_.place != nullptr ? llvm::dyn_cast<llvm::CastInst>(index_.place->get()) : nullptr;
+    if (extension != nullptr && builder.rows == 1 && extension->getSrcTy()->isIntegerTy(32) &&
+        extension->getDestTy()->isIntegerTy(64) && index_.element_bytes != 0)
+      extension_ = extension;
+  }
 
-  llvm::Value* widen(const shape_analysis& shapes, value_lookup values_of) {
-    const shape form = shapes.of(llvm::getLoadStorePointerOperand(&instruction));
+  llvm::Value* widen() {
+    const shape form = shapes_.of(&pointer_);
     if (!has_vector_form() || (form.is_uniform() && type->isArrayTy()))
       return lane_by_lane();
     if (form.is_uniform())
       return store_last_lane();
     if (can_move_by_columns(*this))
       return widen_by_columns(*this, form);
+    const auto in_pieces = [&] {
+      if (!has_runs(form))
+        return in_no_order(form);
+      auto pieces = pieces_of(pointer_, shapes_);
+      llvm::erase_if(pieces, [&](address_piece piece) {
+        return piece.stride != form.stride &&
+               (!is_load() || (piece.stride != 0 && std::abs(piece.stride) != bytes));
+      });
+      return in_runs(pieces, [&] { return in_no_order(form); });
+    };
     const auto without_stride = [&] {
-      return widen_by_pattern(*this, shapes, values_of,
-                              [&] { return in_no_order(form, shapes, values_of); });
+      return widen_by_pattern(*this, shapes_, values_of_, in_pieces);
     };
     if (form.is_varying())
       return without_stride();
-    if (form.is_guess && builder.is_at_border && has_runs(form))
-      return in_no_order(form, shapes, values_of);
+    if (form.is_guess && has_runs(form) && builder.is_at_border)
+      return in_pieces();
+    // The lanes beyond a border are often the very ones that a guard keeps out.
+    if (form.is_guess && has_runs(form) && mask != nullptr && extension_ != nullptr &&
+        builder.lanes <= 2 * builder.processor.register_lanes)
+      return in_runs(address_piece{form.stride, address_piece::anchor::guess}, without_stride);
     const bool may_have_overflowed = mask != nullptr && address().stride_holds != nullptr;
     if (form.is_guess || (may_have_overflowed && builder.rows > 1))
       return builder.choose(
@@ -55,17 +76,18 @@ private:
             (is_load() && (likely.stride == 0 || gains_from_shuffles(likely.stride, true))));
   }
 
-  llvm::Value* in_no_order(shape likely, const shape_analysis& shapes, value_lookup values_of) {
-    if (!has_runs(likely))
-      return likely.is_varying() || (is_load() && fields == 1)
-                 ? widen_scattered(*this, address().wide)
-                 : lane_by_lane();
-    auto strides = strides_of_pieces(*llvm::getLoadStorePointerOperand(&instruction), shapes);
-    llvm::erase_if(strides, [&](std::int64_t stride) {
-      return stride != likely.stride && (!is_load() || (stride != 0 && std::abs(stride) != bytes));
-    });
-    return in_runs(strides, varying_index(llvm::getLoadStorePointerOperand(&instruction), shapes),
-                   values_of);
+  llvm::Value* in_no_order(shape likely) {
+    if (!likely.is_varying() && !has_runs(likely) && (!is_load() || fields > 1))
+      return lane_by_lane();
+    // Made anew, or the lanes' addresses would be computed early for several accesses to share.
+    return widen_scattered(
+        *this, extension_ == nullptr
+                   ? address().wide
+                   : address_with(index_.place,
+                                  builder.CreateCast(extension_->getOpcode(),
+                                                     values_of_(extension_->getOperand(0)).wide,
+                                                     builder.wide_type(extension_->getType())),
+                                  values_of_));
   }
 
   bool has_vector_form() const {
@@ -93,48 +115,40 @@ private:
         builder.CreateMul(lane, builder.getInt64(-stride)));
   }
 
-  /// Where a row crosses one border, each lane lines up with its first lane or with its last. An
-  /// `int` index is quicker to compare than an address, and as good if it is far from wrapping.
-  llvm::Value* in_runs(llvm::ArrayRef<std::int64_t> strides, array_index index,
-                       value_lookup values_of) {
-    using namespace llvm::PatternMatch;
-    llvm::Value* narrow = nullptr;
-    const bool by_index = index.place != nullptr &&
-                          match(index.place->get(), m_ZExtOrSExt(m_Value(narrow))) &&
-                          narrow->getType()->isIntegerTy(32) && index.element_bytes != 0;
-    llvm::Value* const keys =
-        builder.CreateFreeze(by_index ? values_of(narrow).wide : address().wide);
-    const auto advance = [&](llvm::Value* key, llvm::Value* steps) {
-      return by_index ? builder.CreateAdd(key, steps) : builder.CreatePtrAdd(key, steps);
-    };
-    llvm::SmallVector<std::pair<access_widener, std::int64_t>, 4> runs;
+  /// Moves the lanes of each piece together, if no lane is left over. An `int` index is quicker to
+  /// compare than an address, and as good if it is far from wrapping.
+  llvm::Value* in_runs(llvm::ArrayRef<address_piece> pieces, wide_builder::emitter otherwise) {
+    const bool by_index = extension_ != nullptr;
+    const lane_values key = by_index ? values_of_(extension_->getOperand(0)) : address();
+    llvm::Value* const keys = builder.CreateFreeze(key.wide);
+    llvm::SmallVector<access_widener, 4> runs;
     llvm::Value* covered = llvm::Constant::getNullValue(builder.wide_type(builder.getInt1Ty()));
-    for (const std::int64_t stride : strides)
-      for (const unsigned end : {0U, builder.row_lanes - 1}) {
-        const std::int64_t step =
-            by_index ? stride / static_cast<std::int64_t>(index.element_bytes) : stride;
-        llvm::SmallVector<llvm::Value*> lined_up;
-        access_widener& run = runs.emplace_back(*this, stride).first;
-        run.starts_.first = builder.for_each_row([&](unsigned row) {
-          llvm::Value* const start =
-              advance(builder.CreateExtractElement(keys, row * builder.row_lanes + end),
-                      builder.getInt32(-step * end));
-          lined_up.push_back(advance(
-              builder.CreateVectorSplat(builder.row_lanes, start),
-              builder.slice(builder.steps(builder.getInt32Ty(), step), 0, builder.row_lanes)));
-          return by_index ? address_with(index.place,
-                                         builder.CreateSExt(start, builder.getInt64Ty()), values_of)
-                          : start;
-        });
-        run.mask =
-            builder.CreateICmpEQ(keys, builder.in_pieces(builder.row_lanes, [&](unsigned lane) {
-              return lined_up[lane / builder.row_lanes];
-            }));
-        covered = builder.CreateOr(covered, run.mask);
-        if (mask != nullptr)
-          run.mask = builder.CreateAnd(mask, run.mask);
-        run.may_be_idle_ = mask != nullptr;
-      }
+    for (const address_piece piece : pieces) {
+      const std::int64_t step =
+          piece.stride / static_cast<std::int64_t>(by_index ? index_.element_bytes : 1);
+      const unsigned end =
+          piece.through == address_piece::anchor::last_thread ? builder.row_lanes - 1 : 0;
+      access_widener& run = runs.emplace_back(*this);
+      run.starts_.first = builder.for_each_row([&](unsigned row) {
+        if (piece.through == address_piece::anchor::guess)
+          return builder.CreateFreeze(builder.first_of(key, row));
+        llvm::Value* const own = builder.CreateExtractElement(keys, row * builder.row_lanes + end);
+        return by_index ? builder.CreateSub(own, builder.getInt32(step * end))
+                        : builder.CreatePtrAdd(own, builder.getInt64(-step * end));
+      });
+      llvm::Value*& start = run.starts_.first;
+      llvm::Value* const in_line = builder.CreateICmpEQ(
+          keys, by_index ? builder.CreateAdd(builder.broadcast(start),
+                                             builder.steps(start->getType(), step))
+                         : run.lined_up(step));
+      if (by_index)
+        start =
+            address_with(index_.place, builder.CreateSExt(start, builder.getInt64Ty()), values_of_);
+      covered = builder.CreateOr(covered, in_line);
+      if (pieces.size() > 1)
+        run.mask = mask != nullptr ? builder.CreateAnd(mask, in_line) : in_line;
+      run.may_be_idle_ = mask != nullptr || piece.through == address_piece::anchor::guess;
+    }
     if (by_index)
       covered = builder.CreateAnd(
           covered, builder.CreateICmpULT(keys, builder.broadcast(builder.getInt32(1 << 30))));
@@ -142,23 +156,12 @@ private:
       covered = builder.CreateOr(covered, builder.CreateNot(mask));
     const auto move_runs = [&] {
       llvm::Value* result = nullptr;
-      for (auto& [run, stride] : runs)
-        if (llvm::Value* const part = run.strided(stride))
+      for (const auto& [run, piece] : llvm::zip(runs, pieces))
+        if (llvm::Value* const part = run.strided(piece.stride))
           result = result != nullptr ? builder.blend(run.mask, part, result) : part;
       return result;
     };
-    return builder.choose(
-        builder.all(covered), move_runs,
-        [&] {
-          // Or the lanes' addresses would be computed early, for several accesses to share.
-          const auto extend = [&] {
-            return builder.CreateCast(llvm::cast<llvm::CastInst>(index.place->get())->getOpcode(),
-                                      keys, builder.wide_type(builder.getInt64Ty()));
-          };
-          return widen_scattered(*this,
-                                 by_index ? address_with(index.place, extend(), values_of) : keys);
-        },
-        200);
+    return builder.choose(builder.all(covered), move_runs, otherwise, pieces.size() > 1 ? 200 : 8);
   }
 
   llvm::Value* store_last_lane() {
@@ -363,15 +366,20 @@ private:
     return nullptr;
   }
 
+  const shape_analysis& shapes_;
+  value_lookup values_of_;
   lane_values starts_;
-  bool may_be_idle_ = false; ///< No lane may be active.
+  const llvm::Value& pointer_;
+  array_index index_;
+  const llvm::CastInst* extension_ = nullptr; ///< Set if that index is an extended `int`.
+  bool may_be_idle_ = false;                  ///< No lane may be active.
 };
 
 } // namespace
 
 llvm::Value* widen_access(const wide_access& access, const shape_analysis& shapes,
                           value_lookup values_of) {
-  return access_widener(access).widen(shapes, values_of);
+  return access_widener(access, shapes, values_of).widen();
 }
 
 void widen_prefetch(wide_builder& builder, const llvm::Instruction& prefetch,
