@@ -4,6 +4,7 @@ runtime_sources = []
 subdir('api')
 subdir('backends/cpu')
 subdir('backends/cuda')
+subdir('backends/tuning')
 subdir('coherence')
 subdir('devices')
 subdir('launch')

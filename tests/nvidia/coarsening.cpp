@@ -1,5 +1,5 @@
 /// \file
-/// Kernels whose threads a GPU runs several at a time. tests/gpu/run makes it do so for any size.
+/// Kernels whose threads a GPU runs several at a time. HCAMP_TUNE makes it do so for any size.
 #include "kernels/per_thread.h"
 
 #include <hcamp_cuda.h>

@@ -1,6 +1,6 @@
-suites += {'nvidia': ['coarsening', 'own_variables']}
+suites += {'nvidia': ['coarsening', 'own_variables', 'patches', 'warps']}
 
-foreach name : ['atomic_orders', 'fake_driver', 'fake_memory', 'generated_code']
+foreach name : ['atomic_orders', 'fake_driver', 'fake_memory', 'generated_code', 'shuffles']
   test(
     'nvidia ' + name,
     find_program('../compiler/run-lines'),

@@ -17,6 +17,7 @@ runtime_tests = executable(
   'runtime-tests',
   'byte_maps.cpp',
   'test_devices.cpp',
+  'tuning.cpp',
   custom_target(
     input: 'suites.cpp',
     output: 'suites.o',

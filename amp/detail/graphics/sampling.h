@@ -61,8 +61,10 @@ template <class T, int N, int... C> struct sampling<T, N, dimensions<C...>> {
   const typename Concurrency::graphics::short_vector<float, N>::type& coordinates;
 
   template <class Format> HCAMP_AMP T filtered(float level_of_detail) const {
-    const float wanted =
-        detail::clamped(level_of_detail, 0.0F, static_cast<float>(shape.levels - 1));
+    // The test lets the usual constant of 0 leave no trace of the other levels.
+    const float wanted = level_of_detail > 0 ? detail::clamped(level_of_detail, 0.0F,
+                                                               static_cast<float>(shape.levels - 1))
+                                             : 0.0F;
     const int finer = static_cast<int>(wanted);
     const float weight = wanted - static_cast<float>(finer);
     if (settings.get_filter_mode() == Concurrency::graphics::filter_point)

@@ -3,18 +3,27 @@
 #include "ir/effort.h"
 #include "ir/llvm_passes.h"
 #include "ir/passes.h"
+#include "ir/remarks.h"
 #include "lowering/isolation.h"
 #include "lowering/tile_memory.h"
 #include "ordering/scheduler.h"
 #include "ordering/wavefronts.h"
-#include "targets/nvptx/coarsening/cost_model.h"
+#include "targets/nvptx/coarsening/coarsen.h"
+#include "targets/nvptx/coarsening/costs.h"
 #include "targets/nvptx/entry.h"
 #include "targets/nvptx/libdevice.h"
 #include "targets/nvptx/local_atomics.h"
+#include "targets/nvptx/mapping_note.h"
 #include "targets/nvptx/memory.h"
 #include "targets/nvptx/missing_operations.h"
 #include "targets/nvptx/ordering.h"
+#include "targets/nvptx/packed_tiles.h"
 #include "targets/nvptx/peepholes.h"
+#include "targets/nvptx/plan/plan.h"
+#include "targets/nvptx/plan/survey.h"
+#include "targets/nvptx/small_quotients.h"
+#include "targets/nvptx/wavefronts/lanes.h"
+#include "targets/nvptx/wavefronts/shuffles.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Target/TargetMachine.h>
@@ -32,6 +41,38 @@ void require_definitions(llvm::StringRef ptx) {
     fail_for_lack_of(declaration.rsplit(' ').second);
 }
 
+struct version {
+  kernel_module kernel;
+  mapping plan;
+};
+
+bool is_small_enough(const kernel_module& kernel) {
+  return kernel.body->getInstructionCount() <= cost::largest_planned_kernel;
+}
+
+/// The first serves any launch. Gives none if the wavefronts need the tile's barriers.
+std::vector<version> versions_in_warps(const kernel_module& source,
+                                       const kernel_interface& interface) {
+  kernel_module kernel = source.clone();
+  prepare_for_mapping(kernel);
+  std::vector<version> versions;
+  const unsigned threads = known_tile_threads(interface);
+  for (const wavefront_layout layout : {wavefront_layout::any, wavefront_layout::whole}) {
+    if (layout == wavefront_layout::whole &&
+        (interface.is_fallback || threads % HCAMP_WAVEFRONT_THREADS != 0))
+      break;
+    kernel_module lanes = kernel.clone();
+    bool is_arranged = false;
+    run(pass::warp_lanes, *lanes.module,
+        [&] { is_arranged = arrange_by_lanes(lanes, interface, layout); });
+    if (!is_arranged)
+      break;
+    const mapping plan = plan_wavefronts(analyse_body(*lanes.body), interface, layout);
+    versions.push_back({std::move(lanes), plan});
+  }
+  return versions;
+}
+
 class nvptx_target final : public target {
 public:
   // The driver compiles this for whichever GPU it finds, from Pascal on.
@@ -40,66 +81,103 @@ public:
         machine_(make_target_machine("nvptx64-nvidia-cuda", "sm_60", "+ptx63")) {}
 
   void compile(const lowered_kernel& kernel, compiled_kernel& result) override {
-    std::ranges::move(make_images(kernel.code.clone(), result.interface),
-                      std::back_inserter(result.images));
+    std::ranges::move(make_images(kernel, result.interface), std::back_inserter(result.images));
   }
 
 private:
-  std::vector<image> make_images(kernel_module kernel, kernel_interface& interface);
-  image emit(kernel_module kernel, const kernel_interface& interface, const coarsening& plan);
+  std::vector<image> make_images(const lowered_kernel& source, kernel_interface& interface);
+  std::vector<version> make_versions(const lowered_kernel& source, kernel_interface& interface);
+  image emit(version code, const kernel_interface& interface);
 
   const options& settings_;
   std::unique_ptr<llvm::TargetMachine> machine_;
 };
 
-std::vector<image> nvptx_target::make_images(kernel_module kernel, kernel_interface& interface) {
-  std::vector<image> images(1);
-  images.front().target = HCAMP_TARGET_PTX;
-  if (!settings_.emits_ptx) {
-    images.front().absence = "it was built for the CPU alone. Rebuild it without -cpu";
-    return images;
-  }
-  lower_wavefronts(kernel, interface);
-  if (interface.exchanges_in_wavefronts)
-    ordering::schedule_pauses(kernel, interface);
-  if (tile_bytes_of(*kernel.module) > most_static_shared_bytes) {
-    images.front().absence = "its tile_static variables take more than 48 KiB. Make them smaller";
-    return images;
-  }
-  llvm::StripDebugInfo(*kernel.module);
+std::vector<image> nvptx_target::make_images(const lowered_kernel& source,
+                                             kernel_interface& interface) {
+  const auto absent = [](const char* reason) {
+    std::vector<image> none(1);
+    none.front().target = HCAMP_TARGET_PTX;
+    none.front().absence = reason;
+    return none;
+  };
+  if (!settings_.emits_ptx)
+    return absent("it was built for the CPU alone. Rebuild it without -cpu");
+  std::vector<version> versions = make_versions(source, interface);
+  if (tile_bytes_of(*versions.front().kernel.module) > most_static_shared_bytes)
+    return absent("its tile_static variables take more than 48 KiB. Make them smaller");
 
-  if (settings_.optimises && settings_.coarsens && !interface.is_fallback &&
-      current_effort() == effort::full) {
-    kernel_module coarse = kernel.clone();
-    normalise_control_flow(*coarse.module);
-    interface.has_uneven_work = has_uneven_work(axis_analysis(*coarse.body, 0));
-    coarsening plan;
-    run(pass::coarsen, *coarse.module, [&] { plan = coarsen(coarse, interface); });
-    if (plan.factor > 1)
-      images.push_back(emit(std::move(coarse), interface, plan));
+  std::vector<image> images;
+  for (version& code : versions) {
+    if (!code.plan.is_plain() && !interface.is_fallback)
+      remark_on(*source.code.body, /*follows_barrier=*/false, verdict::passed,
+                "NVIDIA GPUs get a version in which " + describe(code.plan, interface));
+    image made = emit(std::move(code), interface);
+    made.target = images.empty() ? HCAMP_TARGET_PTX : HCAMP_TARGET_PTX_VERSION;
+    if (images.empty() || made.absence.empty())
+      images.push_back(std::move(made));
+    if (!images.front().absence.empty())
+      break;
   }
-  images.front() = emit(std::move(kernel), interface, {});
-  if (!images.front().absence.empty() || !images.back().absence.empty())
-    images.resize(1);
   return images;
 }
 
-image nvptx_target::emit(kernel_module kernel, const kernel_interface& interface,
-                         const coarsening& plan) {
-  image result;
-  result.target = HCAMP_TARGET_PTX;
-  if (plan.factor > 1)
-    result.target = plan.axis == 0 ? HCAMP_TARGET_PTX_COARSE_X : HCAMP_TARGET_PTX_COARSE_Y;
-  result.lanes = plan.factor;
-  result.entry = kernel.body->getName();
+/// The first serves any launch.
+std::vector<version> nvptx_target::make_versions(const lowered_kernel& source,
+                                                 kernel_interface& interface) {
+  kernel_module kernel = source.code.clone();
+  llvm::StripDebugInfo(*kernel.module);
+  choose_math_functions(*kernel.body);
+  if (settings_.optimises)
+    run(pass::small_quotients, *kernel.module, [&] { multiply_out_small_quotients(*kernel.body); });
+  // Threads that wait for each other need a hardware thread each.
+  const bool maps = settings_.optimises && settings_.coarsens && source.order.polls.empty() &&
+                    current_effort() == effort::full && is_small_enough(kernel);
+  std::vector<version> versions;
+  if (interface.exchanges_in_wavefronts) {
+    if (maps && is_enabled(pass::interleave))
+      versions = versions_in_warps(kernel, interface);
+    if (!versions.empty())
+      return versions;
+    lower_wavefronts(kernel, interface);
+    ordering::schedule_pauses(kernel, interface);
+  }
 
+  std::vector<mapping> plans(1);
+  if (maps && !interface.exchanges_in_wavefronts && !interface.is_fallback) {
+    prepare_for_mapping(kernel);
+    const access_analysis analysis = analyse_body(*kernel.body);
+    interface.has_uneven_work = has_uneven_work(analysis);
+    plans = plan_versions(analysis, interface);
+  }
+  for (const mapping& plan : plans)
+    versions.push_back({kernel.clone(), plan});
+  return versions;
+}
+
+image nvptx_target::emit(version code, const kernel_interface& interface) {
+  auto& [kernel, plan] = code;
+  image result;
+  result.lanes = plan.count();
+  result.entry = kernel.body->getName();
   llvm::Module& module = *kernel.module;
+
+  std::vector<requirement> requirements;
+  if (plan.assumes_whole_tiles)
+    requirements = fix_tile_sizes(kernel, interface);
+  const coarse_code coarse = coarsen(kernel, interface, plan);
+  llvm::append_range(requirements, coarse.requirements);
+  note_mapping(module, plan, requirements);
+
   module.setTargetTriple(machine_->getTargetTriple().str());
   module.setDataLayout(machine_->createDataLayout());
-  run(pass::nvptx_entry, module, [&] {
-    make_entry(kernel, interface, plan);
-    assign_address_spaces(kernel);
-  });
+  if (plan.wavefronts != wavefront_layout::none)
+    run(pass::shuffles, module, [&] { lower_exchanges(*kernel.body, coarse.copies); });
+  run(pass::nvptx_entry, module, [&] { make_entry(kernel, interface, plan, coarse.single); });
+  if (plan.lanes_of_tile != 0)
+    run(pass::packed_tiles, module, [&] { separate_tiles(*kernel.body, plan); });
+  lower_barriers(module);
+  assign_address_spaces(kernel);
   lower_local_atomics(*kernel.body);
   if (llvm::Error failure = link_math(kernel, settings_.libdevice)) {
     result.absence = llvm::toString(std::move(failure));

@@ -7,8 +7,7 @@
 
 namespace hcamp::compiler::nvptx {
 
-/// A kernel's first image runs one thread in each hardware thread. A coarse one, for large
-/// launches, may follow.
+/// A kernel's first image serves any launch. Its other versions follow.
 std::unique_ptr<target> make_target(const options& settings);
 
 } // namespace hcamp::compiler::nvptx

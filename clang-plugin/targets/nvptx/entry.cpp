@@ -23,8 +23,23 @@ void annotate(llvm::Function& entry, llvm::StringRef key, unsigned value) {
                                                llvm::ConstantAsMetadata::get(number)}));
 }
 
+bool has_known_tile(const kernel_interface& interface, const mapping& plan) {
+  return interface.has_fixed_tile() ||
+         (plan.assumes_whole_tiles && known_tile_threads(interface) != 0);
+}
+
+unsigned most_block_threads(const kernel_interface& interface, const mapping& plan) {
+  if (!interface.is_tiled())
+    return HCAMP_UNTILED_BLOCK_THREADS;
+  unsigned threads = has_known_tile(interface, plan) ? known_tile_threads(interface)
+                                                     : interface.most_tile_threads();
+  if (plan.wavefronts != wavefront_layout::none)
+    threads = llvm::alignTo(threads, HCAMP_WAVEFRONT_THREADS);
+  return threads / plan.count() * plan.tiles;
+}
+
 llvm::Function& declare_entry(llvm::Function& body, const kernel_interface& interface,
-                              unsigned factor) {
+                              const mapping& plan) {
   llvm::IRBuilder<> builder(body.getContext());
   llvm::Function& entry = *llvm::Function::Create(
       llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
@@ -39,27 +54,25 @@ llvm::Function& declare_entry(llvm::Function& body, const kernel_interface& inte
   entry.addParamAttrs(0, block);
   annotate(entry, "kernel", 1);
   // The register allocator must leave room for the largest block.
-  annotate(entry, "maxntidx",
-           interface.is_tiled() ? interface.most_tile_threads() / factor
-                                : HCAMP_UNTILED_BLOCK_THREADS);
+  annotate(entry, "maxntidx", most_block_threads(interface, plan));
   return entry;
 }
 
 class entry_writer : llvm::IRBuilder<> {
 public:
-  entry_writer(llvm::Function& entry, const kernel_interface& interface, const coarsening& plan)
+  entry_writer(llvm::Function& entry, const kernel_interface& interface, const mapping& plan)
       : IRBuilder(entry.getContext()), entry_(entry), interface_(interface), plan_(plan) {
     SetInsertPoint(new_block());
-    read_position();
+    find_tile();
   }
 
-  void write(llvm::Function& body) {
+  void write(llvm::Function& body, llvm::Function* single) {
     llvm::BasicBlock* const done = new_block();
     llvm::IRBuilder<>(done).CreateRetVoid();
     if (interface_.is_tiled())
       write_tiled(body, done);
     else
-      write_untiled(body, done);
+      write_untiled(body, single, done);
     for (const auto& [call, position] : runs_)
       expand(*call, position);
   }
@@ -77,62 +90,108 @@ private:
                                                                    axis * sizeof(std::int32_t)));
   }
 
-  llvm::Value* factor_on(unsigned axis) { return getInt32(axis == plan_.axis ? plan_.factor : 1); }
-
-  /// The kernel's threads in a block.
-  llvm::Value* span_of_block(unsigned axis) {
-    constexpr std::array block_sizes = {id::nvvm_read_ptx_sreg_ntid_x,
-                                        id::nvvm_read_ptx_sreg_ntid_y,
-                                        id::nvvm_read_ptx_sreg_ntid_z};
-    if (interface_.has_fixed_tile())
-      return getInt32(interface_.tile[axis]);
-    if (interface_.is_tiled())
-      return grid(offsetof(hcamp_grid, tile), axis);
-    if (axis == 0 && plan_.axis == 0 && plan_.factor > 1)
-      return getInt32(HCAMP_UNTILED_BLOCK_THREADS * plan_.factor);
-    return CreateMul(read(block_sizes[axis]), factor_on(axis));
+  llvm::Value* extent(unsigned axis) { return grid(offsetof(hcamp_grid, extent), axis); }
+  unsigned factor_on(unsigned axis) const { return axis < 2 ? plan_.threads[axis] : 1; }
+  bool has_neighbours_on(unsigned axis) const {
+    return factor_on(axis) == 1 || plan_.has_neighbours_on(axis, interface_);
   }
 
-  void read_position() {
+  llvm::Value* tile_size(unsigned axis) {
+    return has_known_tile(interface_, plan_) ? getInt32(known_tile_size(interface_, axis))
+                                             : grid(offsetof(hcamp_grid, tile), axis);
+  }
+
+  /// `end` bounds it if that is a constant.
+  llvm::Value* hardware_thread(unsigned axis, llvm::Value* end = nullptr) {
     constexpr std::array thread_ids = {id::nvvm_read_ptx_sreg_tid_x, id::nvvm_read_ptx_sreg_tid_y,
                                        id::nvvm_read_ptx_sreg_tid_z};
+    llvm::CallInst* const thread = read(thread_ids[axis]);
+    if (const auto* const count = llvm::dyn_cast_or_null<llvm::ConstantInt>(end))
+      thread->addRangeRetAttr(llvm::ConstantRange({32, 0}, count->getValue()));
+    return thread;
+  }
+
+  llvm::Value* block(unsigned axis) {
     constexpr std::array block_ids = {id::nvvm_read_ptx_sreg_ctaid_x,
                                       id::nvvm_read_ptx_sreg_ctaid_y,
                                       id::nvvm_read_ptx_sreg_ctaid_z};
-    const bool folds_layers = interface_.is_tiled() && interface_.rank == HCAMP_AXES;
-    for (unsigned axis = 0; axis < HCAMP_AXES; ++axis) {
-      llvm::Value* const span = span_of_block(axis);
-      threads_[axis] = CreateUDiv(span, factor_on(axis));
-      llvm::CallInst* const thread = read(thread_ids[axis]);
-      if (const auto* const count = llvm::dyn_cast<llvm::ConstantInt>(threads_[axis]);
-          count != nullptr && (axis == 0 || !folds_layers))
-        thread->addRangeRetAttr(llvm::ConstantRange({32, 0}, count->getValue()));
-      local_[axis] = thread;
-      tile_[axis] = read(block_ids[axis]);
-      if (axis > 0)
-        tile_[axis] = CreateAdd(tile_[axis], grid(offsetof(hcamp_grid, first_block), axis));
-      origin_[axis] = CreateMul(tile_[axis], span);
-    }
-    if (folds_layers) {
-      local_[2] = CreateUDiv(local_[1], threads_[1]);
-      local_[1] = CreateURem(local_[1], threads_[1]);
-    }
+    llvm::Value* const number = read(block_ids[axis]);
+    return axis == 0 ? number : CreateAdd(number, grid(offsetof(hcamp_grid, first_block), axis));
   }
 
-  /// The hardware thread's position in the domain, moved along the coarsened axis.
-  axes global_position(llvm::Value* offset_in_block) {
-    axes position{};
+  void find_tile() {
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
+      tile_[axis] = block(axis);
+    if (plan_.tiles == 1)
+      return;
+    llvm::Value* const tiles = getInt32(plan_.tiles);
+    llvm::Value* const layer = hardware_thread(2, tiles);
+    const auto along = [&](unsigned axis) {
+      return CreateAdd(CreateMul(tile_[axis], tiles), layer);
+    };
+    llvm::Value* const lie_in_row =
+        interface_.rank == 1 ? getTrue()
+                             : CreateOr(CreateICmpUGE(extent(0), CreateMul(tile_size(0), tiles)),
+                                        CreateICmpEQ(extent(1), getInt32(1)));
+    tile_[0] = CreateSelect(lie_in_row, along(0), tile_[0]);
+    tile_[1] = CreateSelect(lie_in_row, tile_[1], along(1));
+  }
+
+  /// Of the hardware thread's first thread.
+  axes place_in_tile() {
+    if (plan_.wavefronts != wavefront_layout::none) {
+      const unsigned warps = most_block_threads(interface_, plan_) / plan_.tiles / warp_threads;
+      return {hardware_thread(0, getInt32(warp_threads)), hardware_thread(1, getInt32(warps)),
+              getInt32(0)};
+    }
+    const auto threads_on = [&](unsigned axis) {
+      return CreateUDiv(tile_size(axis), getInt32(factor_on(axis)));
+    };
+    llvm::Value* const rows = threads_on(1);
+    axes local = {hardware_thread(0, threads_on(0)), nullptr, getInt32(0)};
+    local[1] = hardware_thread(1, CreateMul(rows, tile_size(2)));
+    if (interface_.rank == HCAMP_AXES) {
+      local[2] = CreateUDiv(local[1], rows);
+      local[1] = CreateURem(local[1], rows);
+    }
+    for (const unsigned axis : {0, 1})
+      if (has_neighbours_on(axis))
+        local[axis] = CreateMul(local[axis], getInt32(factor_on(axis)));
+    return local;
+  }
+
+  axes place_in_domain() {
+    constexpr std::array block_sizes = {id::nvvm_read_ptx_sreg_ntid_x,
+                                        id::nvvm_read_ptx_sreg_ntid_y,
+                                        id::nvvm_read_ptx_sreg_ntid_z};
+    axes position{};
+    for (unsigned axis = 0; axis < HCAMP_AXES; ++axis) {
+      llvm::Value* const number =
+          CreateAdd(CreateMul(tile_[axis], read(block_sizes[axis])), hardware_thread(axis));
+      llvm::Value* const lane = CreateAnd(number, step_on(axis) - 1);
       position[axis] =
-          CreateAdd(origin_[axis], axis == plan_.axis ? offset_in_block : local_[axis]);
+          CreateAdd(CreateMul(CreateSub(number, lane), getInt32(factor_on(axis))), lane);
+    }
+    return position;
+  }
+
+  /// Between the threads that a hardware thread runs in an untiled launch.
+  unsigned step_on(unsigned axis) const { return has_neighbours_on(axis) ? 1 : warp_threads; }
+
+  /// Where the thread of that number lies, in row-major order.
+  axes later_place(axes position, llvm::Value* thread) {
+    llvm::Value* const columns = getInt32(plan_.threads[0]);
+    position[0] =
+        CreateAdd(position[0], CreateMul(CreateURem(thread, columns), getInt32(step_on(0))));
+    if (plan_.threads[1] > 1)
+      position[1] = CreateAdd(position[1], CreateUDiv(thread, columns));
     return position;
   }
 
   llvm::Value* is_in_domain(const axes& position) {
     llvm::Value* inside = getTrue();
     for (unsigned axis = 0; axis < std::min<unsigned>(interface_.rank, HCAMP_AXES); ++axis)
-      inside = CreateAnd(inside,
-                         CreateICmpULT(position[axis], grid(offsetof(hcamp_grid, extent), axis)));
+      inside = CreateAnd(inside, CreateICmpULT(position[axis], extent(axis)));
     return inside;
   }
 
@@ -152,46 +211,41 @@ private:
     SetInsertPoint(otherwise);
   }
 
-  /// C++ AMP's tiles divide the extent, and so do those of any launch that gets coarse code.
+  /// The body of a wavefront sees to its own missing lanes.
   void write_tiled(llvm::Function& body, llvm::BasicBlock* done) {
-    const bool is_whole = interface_.has_fixed_tile() || plan_.factor > 1;
-    run_if(is_whole ? getTrue() : is_in_domain(global_position(local_[plan_.axis])), body, local_,
-           done, done);
+    const axes local = place_in_tile();
+    const bool is_whole = interface_.has_fixed_tile() || plan_.assumes_whole_tiles ||
+                          plan_.wavefronts != wavefront_layout::none;
+    axes tested{};
+    for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
+      tested[axis] =
+          CreateAdd(CreateMul(tile_[axis], tile_size(axis)), is_whole ? getInt32(0) : local[axis]);
+    run_if(is_whole && plan_.tiles == 1 ? getTrue() : is_in_domain(tested), body, local, done,
+           done);
   }
 
-  void write_untiled(llvm::Function& body, llvm::BasicBlock* done) {
-    llvm::Value* const local = local_[plan_.axis];
-    if (plan_.factor == 1) {
-      const axes position = global_position(local);
-      return run_if(is_in_domain(position), body, position, done, done);
-    }
-    // A whole block takes one way or the other, since the two share out its threads differently.
-    llvm::Value* const factor = getInt32(plan_.factor);
-    llvm::Value* is_whole = is_in_domain(
-        global_position(CreateSub(CreateMul(threads_[plan_.axis], factor), getInt32(1))));
-    if (plan_.alignment_test != nullptr)
-      is_whole = CreateAnd(is_whole, run(*plan_.alignment_test, global_position(getInt32(0))));
-    run_if(is_whole, body,
-           global_position(plan_.runs_neighbours(interface_) ? CreateMul(local, factor) : local),
-           done, new_block());
-    write_edge(done);
+  void write_untiled(llvm::Function& body, llvm::Function* single, llvm::BasicBlock* done) {
+    const axes first = place_in_domain();
+    run_if(is_in_domain(later_place(first, getInt32(plan_.count() - 1))), body, first, done,
+           single != nullptr ? new_block() : done);
+    if (single != nullptr)
+      write_edge(*single, first, done);
   }
 
   /// Runs the threads one at a time.
-  void write_edge(llvm::BasicBlock* done) {
+  void write_edge(llvm::Function& single, const axes& first, llvm::BasicBlock* done) {
     llvm::BasicBlock* const before = GetInsertBlock();
     llvm::BasicBlock* const loop = new_block();
     llvm::BasicBlock* const next = new_block();
-    CreateBr(loop);
+    CreateCondBr(is_in_domain(first), loop, done);
     SetInsertPoint(loop);
     llvm::PHINode* const turn = CreatePHI(getInt32Ty(), 2);
-    const axes position =
-        global_position(CreateAdd(local_[plan_.axis], CreateMul(turn, threads_[plan_.axis])));
-    run_if(is_in_domain(position), *plan_.single, position, next, next);
+    const axes position = later_place(first, turn);
+    run_if(is_in_domain(position), single, position, next, next);
     llvm::Value* const next_turn = CreateAdd(turn, getInt32(1));
     turn->addIncoming(getInt32(0), before);
     turn->addIncoming(next_turn, next);
-    CreateCondBr(CreateICmpULT(next_turn, getInt32(plan_.factor)), loop, done)
+    CreateCondBr(CreateICmpULT(next_turn, getInt32(plan_.count())), loop, done)
         ->setMetadata(llvm::LLVMContext::MD_loop, rolled_loop());
   }
 
@@ -216,20 +270,21 @@ private:
 
   llvm::Function& entry_;
   const kernel_interface& interface_;
-  const coarsening& plan_;
-  axes threads_{}; ///< The hardware threads in a block.
-  axes local_{};
+  const mapping& plan_;
   axes tile_{};
-  axes origin_{};
   llvm::SmallVector<std::pair<llvm::CallInst*, axes>> runs_;
 };
 
 } // namespace
 
-void make_entry(kernel_module& kernel, const kernel_interface& interface, const coarsening& plan) {
-  llvm::Function& entry = declare_entry(*kernel.body, interface, plan.factor);
-  entry_writer(entry, interface, plan).write(*std::exchange(kernel.body, &entry));
-  for (llvm::CallInst* barrier : primitive::calls_of(*kernel.module, primitive::barrier))
+void make_entry(kernel_module& kernel, const kernel_interface& interface, const mapping& plan,
+                llvm::Function* single) {
+  llvm::Function& entry = declare_entry(*kernel.body, interface, plan);
+  entry_writer(entry, interface, plan).write(*std::exchange(kernel.body, &entry), single);
+}
+
+void lower_barriers(llvm::Module& module) {
+  for (llvm::CallInst* barrier : primitive::calls_of(module, primitive::barrier))
     primitive::replace(*barrier,
                        llvm::IRBuilder<>(barrier).CreateIntrinsic(id::nvvm_barrier0, {}, {}));
 }

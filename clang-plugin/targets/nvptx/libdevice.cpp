@@ -7,14 +7,21 @@
 namespace hcamp::compiler::nvptx {
 namespace {
 
+constexpr llvm::StringLiteral library_prefix = "__nv_";
+
 llvm::Value* translate_for_libdevice(library_call& builder) {
   math_function function = builder.function;
   if (function.name == "lround" || function.name == "lrint")
     function.name = function.name == "lround" ? "llround" : "llrint";
-  const std::string symbol = "__nv_" + function.symbol();
+  const std::string symbol = library_prefix.str() + function.symbol();
   llvm::Type* const result = builder.operation.getType();
-  if (!result->isStructTy())
-    return builder.call(symbol, result);
+  if (!result->isStructTy()) {
+    auto* const call = llvm::cast<llvm::CallInst>(builder.call(symbol, result));
+    if (llvm::none_of(call->args(),
+                      [](llvm::Value* value) { return value->getType()->isPointerTy(); }))
+      call->setDoesNotAccessMemory();
+    return call;
+  }
 
   // LLVM's frexp returns both results; the library's stores the exponent.
   llvm::Value* const exponent = builder.add_output(builder.getInt32Ty());
@@ -26,14 +33,20 @@ llvm::Value* translate_for_libdevice(library_call& builder) {
 
 } // namespace
 
-llvm::Error link_math(kernel_module& kernel, llvm::StringRef path) {
+void choose_math_functions(llvm::Function& body) {
   // The optimiser narrows a remainder back to its operands' type.
-  promote_half_math(*kernel.body);
+  promote_half_math(body);
   namespace id = llvm::Intrinsic;
   constexpr approximate_instructions hardware = {
       id::nvvm_sqrt_approx_ftz_f, id::nvvm_rsqrt_approx_ftz_f, id::nvvm_sin_approx_ftz_f,
       id::nvvm_cos_approx_ftz_f,  id::nvvm_ex2_approx_ftz_f,   id::nvvm_lg2_approx_ftz_f};
-  if (!call_math_library(*kernel.body, hardware, id::round, translate_for_libdevice))
+  call_math_library(body, hardware, id::round, translate_for_libdevice);
+}
+
+llvm::Error link_math(kernel_module& kernel, llvm::StringRef path) {
+  if (llvm::none_of(*kernel.module, [](const llvm::Function& callee) {
+        return callee.getName().starts_with(library_prefix) && !callee.use_empty();
+      }))
     return llvm::Error::success();
   if (path.empty())
     return llvm::createStringError("it calls math functions, and NVIDIA's libdevice was not found. "

@@ -9,6 +9,9 @@
 
 namespace hcamp::compiler::nvptx {
 
+/// Before the kernel's versions part, lest the optimiser work out a call in one of them alone.
+void choose_math_functions(llvm::Function& body);
+
 /// Fails, with the remedy, if the kernel needs libdevice and `path` does not give it.
 llvm::Error link_math(kernel_module& kernel, llvm::StringRef path);
 

@@ -97,9 +97,30 @@ void carry_product(llvm::Instruction& product) {
                                         : carried);
 }
 
+/// Outside the first block, LLVM reads a parameter through a register, which hides it from the
+/// runtime's search for known values. The driver reads it where it is needed either way.
+void read_parameters_first(llvm::Function& entry) {
+  llvm::Argument* const block = entry.getArg(0);
+  llvm::IRBuilder<> builder(entry.getEntryBlock().getTerminator());
+  for (llvm::BasicBlock& later : llvm::drop_begin(entry))
+    for (llvm::Instruction& load : llvm::make_early_inc_range(later)) {
+      const std::optional<std::int64_t> offset =
+          llvm::isa<llvm::LoadInst>(load) && load.getType()->isIntegerTy(32) &&
+                  block->hasByValAttr()
+              ? load.getOperand(0)->getPointerOffsetFrom(block, load.getDataLayout())
+              : std::nullopt;
+      if (!offset || static_cast<std::uint64_t>(*offset) >=
+                         load.getDataLayout().getTypeStoreSize(block->getParamByValType()))
+        continue;
+      load.setOperand(0, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, *offset));
+      load.moveBefore(&*builder.GetInsertPoint());
+    }
+}
+
 } // namespace
 
 void apply_peepholes(llvm::Function& entry) {
+  read_parameters_first(entry);
   for (llvm::Instruction& instruction : llvm::instructions(entry)) {
     multiply_narrow_values(instruction);
     compare_next_count(instruction);

@@ -6,69 +6,55 @@
 namespace hcamp::detail::cuda {
 namespace {
 
-constexpr unsigned warp_threads = 32;
-
 unsigned quotient_up(unsigned dividend, unsigned divisor) {
   return (dividend + divisor - 1) / divisor;
 }
 
-/// A warp along x keeps accesses coalesced, and several rows let a block share cache lines.
-axes untiled_threads(const hcamp_grid& grid, std::uint32_t flags) {
-  const unsigned most_rows = (flags & HCAMP_KERNEL_UNEVEN) != 0 ? 32 : 8;
+block_shape untiled_shape(const hcamp_grid& grid, const mapping& plan, block_style style) {
+  const axes needed = {quotient_up(grid.extent[0], plan.spacing * plan.threads[0]) * plan.spacing,
+                       quotient_up(grid.extent[1], plan.threads[1]),
+                       static_cast<unsigned>(grid.extent[2])};
   constexpr unsigned most_layers = 64;
   const auto fit = [&](int axis, unsigned room) {
-    return std::min(std::bit_ceil(static_cast<unsigned>(grid.extent[axis])), room);
+    return std::min(std::bit_ceil(needed[axis]), room);
   };
-  const unsigned x = fit(0, HCAMP_UNTILED_BLOCK_THREADS / fit(1, most_rows));
-  const unsigned y = fit(1, HCAMP_UNTILED_BLOCK_THREADS / x);
-  return {x, y, fit(2, std::min(most_layers, HCAMP_UNTILED_BLOCK_THREADS / (x * y)))};
+  const unsigned x = fit(0, style.threads / fit(1, style.rows));
+  const unsigned y = fit(1, style.threads / x);
+  block_shape shape{{x, y, fit(2, std::min(most_layers, style.threads / (x * y)))}, {}};
+  for (int axis = 0; axis < HCAMP_AXES; ++axis)
+    shape.blocks[axis] = quotient_up(needed[axis], shape.threads[axis]);
+  return shape;
+}
+
+block_shape tiled_shape(const hcamp_grid& grid, const mapping& plan) {
+  // A tile may be deeper than the 64 layers that a block can have, so its layers go into y.
+  const auto columns = static_cast<unsigned>(grid.tile[0]);
+  const auto rows = static_cast<unsigned>(grid.tile[1] * grid.tile[2]);
+  block_shape shape{{columns / plan.threads[0], rows / plan.threads[1], plan.tiles}, {}};
+  if (plan.has(HCAMP_PTX_WAVEFRONTS))
+    shape.threads = {warp_threads, quotient_up(columns * rows, HCAMP_WAVEFRONT_THREADS),
+                     plan.tiles};
+  for (int axis = 0; axis < HCAMP_AXES; ++axis)
+    shape.blocks[axis] = quotient_up(grid.extent[axis], grid.tile[axis]);
+  const bool lie_in_row =
+      static_cast<unsigned>(grid.extent[0]) >= columns * plan.tiles || grid.extent[1] == 1;
+  unsigned& packed = shape.blocks[lie_in_row ? 0 : 1];
+  packed = quotient_up(packed, plan.tiles);
+  return shape;
 }
 
 } // namespace
 
-block_shape plain_shape(const hcamp_grid& grid, std::uint32_t flags) {
-  block_shape shape{};
-  if ((flags & HCAMP_KERNEL_TILED) != 0)
-    std::ranges::copy(grid.tile, shape.threads.begin());
-  else
-    shape.threads = untiled_threads(grid, flags);
-  for (int axis = 0; axis < HCAMP_AXES; ++axis)
-    shape.blocks[axis] = quotient_up(grid.extent[axis], shape.threads[axis]);
-  return shape;
+block_style usual_style(const hcamp_kernel& descriptor, const mapping& plan) {
+  if ((descriptor.flags & HCAMP_KERNEL_UNEVEN) != 0)
+    return {.rows = 32};
+  return plan.threads[1] > 1 ? block_style{.rows = 2} : block_style{};
 }
 
-std::optional<block_shape> coarse_shape(const hcamp_grid& grid, std::uint32_t flags,
-                                        const hcamp_image& image, unsigned multiprocessors) {
-  const int coarse_axis = image.target == HCAMP_TARGET_PTX_COARSE_X ? 0 : 1;
-  const bool is_tiled = (flags & HCAMP_KERNEL_TILED) != 0;
-  block_shape shape = plain_shape(grid, flags);
-  unsigned& threads = shape.threads[coarse_axis];
-  if (is_tiled) {
-    for (int axis = 0; axis < HCAMP_AXES; ++axis)
-      if (grid.extent[axis] % grid.tile[axis] != 0)
-        return std::nullopt;
-    if (threads % image.lanes != 0)
-      return std::nullopt;
-    threads /= image.lanes;
-  } else {
-    if (coarse_axis == 0)
-      threads = HCAMP_UNTILED_BLOCK_THREADS;
-    // The block at the domain's edge runs its threads one at a time.
-    constexpr unsigned fewest_blocks_to_edge = 4;
-    if (shape.blocks[coarse_axis] < fewest_blocks_to_edge * image.lanes && multiprocessors != 0)
-      return std::nullopt;
-    shape.blocks[coarse_axis] = quotient_up(grid.extent[coarse_axis], threads * image.lanes);
-  }
-
-  const unsigned block_threads = shape.threads[0] * shape.threads[1] * shape.threads[2];
-  const double blocks = 1.0 * shape.blocks[0] * shape.blocks[1] * shape.blocks[2];
-  // With fewer, a multiprocessor has nothing to do while a warp waits for memory.
-  constexpr unsigned fewest_warps_each = 24;
-  if (multiprocessors != 0 &&
-      (block_threads < warp_threads ||
-       blocks * block_threads < multiprocessors * fewest_warps_each * warp_threads))
-    return std::nullopt;
-  return shape;
+block_shape shape_of(const hcamp_kernel& descriptor, const hcamp_grid& grid, const mapping& plan,
+                     block_style style) {
+  return (descriptor.flags & HCAMP_KERNEL_TILED) != 0 ? tiled_shape(grid, plan)
+                                                      : untiled_shape(grid, plan, style);
 }
 
 } // namespace hcamp::detail::cuda

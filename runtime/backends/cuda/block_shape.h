@@ -1,28 +1,33 @@
 /// \file
-/// The mapping of a launch onto a GPU's blocks. The plugin's nvptx/entry.cpp mirrors it.
+/// The blocks of a launch. The plugin's nvptx/entry.cpp mirrors this.
 #pragma once
 
-#include <hcamp/kernel_abi.h>
-
-#include <array>
-#include <cstdint>
-#include <optional>
+#include "backends/cuda/mapping.h"
 
 namespace hcamp::detail::cuda {
 
 using axes = std::array<unsigned, HCAMP_AXES>;
 
+constexpr unsigned warp_threads = 32;
+
 struct block_shape {
+  bool operator==(const block_shape&) const = default;
+
   axes threads; ///< Hardware threads in a block.
   axes blocks;
 };
 
-/// `flags` are the kernel's.
-block_shape plain_shape(const hcamp_grid& grid, std::uint32_t flags);
+/// The bounds on a block of an untiled launch.
+struct block_style {
+  unsigned threads = HCAMP_UNTILED_BLOCK_THREADS;
+  unsigned rows = 8;
+};
 
-/// Gives nothing if the coarse image cannot run the launch, or would leave the GPU half empty.
-/// With no multiprocessors to fill, only the first counts.
-std::optional<block_shape> coarse_shape(const hcamp_grid& grid, std::uint32_t flags,
-                                        const hcamp_image& image, unsigned multiprocessors);
+/// A warp along x keeps accesses coalesced, and several rows let a block share cache lines.
+block_style usual_style(const hcamp_kernel& descriptor, const mapping& plan);
+
+/// The mapping serves the launch.
+block_shape shape_of(const hcamp_kernel& descriptor, const hcamp_grid& grid, const mapping& plan,
+                     block_style style);
 
 } // namespace hcamp::detail::cuda

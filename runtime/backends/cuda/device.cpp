@@ -6,7 +6,6 @@
 #include "backends/cuda/queue.h"
 #include "process/deferred_errors.h"
 #include "support/error.h"
-#include "support/settings.h"
 
 #include <algorithm>
 #include <set>
@@ -54,9 +53,7 @@ public:
       : properties_(std::move(properties)),
         facts_{.ordinal = ordinal,
                .pool = pool_,
-               // For tests, whose launches are too small to get coarse code otherwise.
-               .multiprocessors =
-                   variable("HCAMP_COARSEN") == "always" ? 0 : properties_.compute_units,
+               .multiprocessors = properties_.compute_units,
                .max_tile_bytes = properties_.max_tile_bytes,
                .uses_host_addresses =
                    query(device_attribute::uses_host_addresses, handle, properties_.path) != 0},
@@ -136,7 +133,8 @@ public:
   }
   std::unique_ptr<backend::kernel> load(const hcamp_kernel& descriptor,
                                         const hcamp_image& image) override {
-    return std::make_unique<kernel>(context_, facts_, descriptor, image);
+    return std::make_unique<kernel>(context_, facts_, descriptor, image,
+                                    tuning::policy::from_environment());
   }
   std::unique_ptr<backend::queue> make_queue() override {
     return cuda::make_queue(context_, staging_);

@@ -1,12 +1,11 @@
 /// \file
-/// A kernel on one GPU: the choice between its images, and its launch.
+/// A kernel on one GPU: its versions, and its launch.
 #pragma once
 
 #include "backends/backend.h"
+#include "backends/cuda/context.h"
 #include "backends/cuda/memory_pool.h"
-#include "backends/cuda/module.h"
-
-#include <optional>
+#include "backends/tuning/tuner.h"
 
 namespace hcamp::detail::cuda {
 
@@ -14,35 +13,39 @@ namespace hcamp::detail::cuda {
 struct launch_facts {
   int ordinal;
   memory_pool& pool;
-  unsigned multiprocessors; ///< Coarse code runs the launches that still fill this many.
+  unsigned multiprocessors;
   std::uint32_t max_tile_bytes;
   bool uses_host_addresses; ///< For registered memory. Under WSL 2 it does not.
   std::atomic<bool> is_mapped_by_peer = false;
+  /// A kernel may be waiting for the host, and the driver loads code only once the GPU is idle.
+  std::atomic<bool> has_run_open_ended_kernel = false;
 };
 
 class kernel final : public backend::kernel {
 public:
-  kernel(context& gpu, const launch_facts& facts, const hcamp_kernel& descriptor,
-         const hcamp_image& image);
+  kernel(context& gpu, launch_facts& facts, const hcamp_kernel& descriptor,
+         const hcamp_image& image, const tuning::policy& rules);
   kernel(const kernel&) = delete;
   kernel& operator=(const kernel&) = delete;
   ~kernel() override { gpu_.forget(location_); }
 
+  /// Those that a launch may take without a trial.
   void load_all_versions() override;
   /// `spill` is device memory for an argument block too large to be a parameter.
   void launch(stream_handle stream, std::span<std::byte> arguments, std::size_t grid_offset,
               std::byte* spill);
 
 private:
+  class submission;
+
   void require_room(const hcamp_grid& grid) const;
 
   context& gpu_;
-  const launch_facts& facts_;
+  launch_facts& facts_;
   const hcamp_kernel& descriptor_;
   std::string location_;
   bool is_adjustable_;
-  ptx_module plain_;
-  std::optional<ptx_module> coarse_;
+  tuning::tuner tuner_;
 };
 
 } // namespace hcamp::detail::cuda

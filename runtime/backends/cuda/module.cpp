@@ -1,5 +1,6 @@
 #include "backends/cuda/module.h"
 
+#include "backends/cuda/driver_faults.h"
 #include "backends/cuda/exposure.h"
 #include "process/deferred_errors.h"
 #include "support/error.h"
@@ -18,15 +19,21 @@ ptx_module::~ptx_module() {
       });
 }
 
+std::shared_ptr<ptx_module> ptx_module::with_text(std::string ptx) const {
+  auto other = std::make_shared<ptx_module>(gpu_, descriptor_, image_, max_tile_bytes_);
+  other->own_text_ = std::move(ptx);
+  return other;
+}
+
 function_handle ptx_module::load(hcamp_exposure exposure) {
   const std::lock_guard lock(mutex_);
   version& own = versions_[exposure];
-  const std::string text = adjusted(static_cast<const char*>(image_.code), exposure);
+  const std::string ptx = adjusted(without_negations(text()), exposure);
   std::array<char, 512> log{};
   std::array options = {jit_option::error_log, jit_option::error_log_bytes};
   std::array values = {static_cast<void*>(log.data()), std::bit_cast<void*>(log.size())};
   if (own.module == nullptr)
-    if (const result code = driver().load_module(&own.module, text.c_str(), options.size(),
+    if (const result code = driver().load_module(&own.module, ptx.c_str(), options.size(),
                                                  options.data(), values.data());
         code != success)
       gpu_.check(code, concat("load the kernel at ", descriptor_.location, " (",

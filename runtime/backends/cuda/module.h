@@ -8,6 +8,7 @@
 #include <hcamp/kernel_abi.h>
 
 #include <array>
+#include <memory>
 
 namespace hcamp::detail::cuda {
 
@@ -20,7 +21,12 @@ public:
   ptx_module& operator=(const ptx_module&) = delete;
   ~ptx_module();
 
-  const hcamp_image& image() const { return image_; }
+  const hcamp_kernel& descriptor() const { return descriptor_; }
+  std::string_view text() const {
+    return own_text_.empty() ? std::string_view(static_cast<const char*>(image_.code)) : own_text_;
+  }
+  /// Other code for the same entry.
+  std::shared_ptr<ptx_module> with_text(std::string ptx) const;
   /// Thread-safe. The context must be current.
   function_handle entry(hcamp_exposure exposure) {
     function_handle known = versions_[exposure].entry.load(std::memory_order_acquire);
@@ -39,6 +45,7 @@ private:
   const hcamp_kernel& descriptor_;
   const hcamp_image& image_;
   std::uint32_t max_tile_bytes_;
+  std::string own_text_;
   std::mutex mutex_;
   std::array<version, HCAMP_EXPOSURES> versions_;
 };

@@ -89,7 +89,8 @@ enum hcamp_target {
   /// is tiled, they must divide the tile, and the tile the extent. If it is not, a block of the
   /// first kind is one row of HCAMP_UNTILED_BLOCK_THREADS.
   HCAMP_TARGET_PTX_COARSE_X = 8,
-  HCAMP_TARGET_PTX_COARSE_Y = 9
+  HCAMP_TARGET_PTX_COARSE_Y = 9,
+  HCAMP_TARGET_PTX_VERSION = 10 ///< Beside plain PTX, any number of times. See ptx_mapping.h.
 };
 
 /// A block of a launch, counted in tiles if it is tiled and in threads if not.

@@ -1,27 +1,29 @@
 // What the PTX of typical kernels holds, with and without coarsening.
-// RUN: $hcc -std=c++amp -march=x86-64 -c "$source" -o coarse.o
+// RUN: $hcc -std=c++amp -march=x86-64 -Rpass=hcamp -c "$source" -o coarse.o 2>remarks
+// RUN: FileCheck "$source" --check-prefix=PLAN <remarks
 // RUN: llvm-strings -n 1 coarse.o | sed '/.entry.*_fallback/,/^}/d' |
 // RUN:   FileCheck "$source" --implicit-check-not=.local
 // RUN: $hcc -std=c++amp -march=x86-64 -fno-coarsen -c "$source" -o plain.o
-// RUN: test "$(llvm-strings plain.o | grep -c '\.entry hcamp_kernel_[0-9]*(')" = 4
+// RUN: test "$(llvm-strings plain.o | grep -c '\.entry hcamp_kernel_[0-9]*(')" = 7
 #include <amp.h>
 using namespace concurrency;
 
+// PLAN: NVIDIA GPUs get a version in which a hardware thread runs 4 neighbours, with wide accesses
 // CHECK: .entry hcamp_kernel_0
+// CHECK: hcamp: requires 0 15 0
 // CHECK: .entry hcamp_kernel_0
-// CHECK: ld.global.v4.f32
-// CHECK: st.global.v4.f32
+// CHECK: ld.global.v4
+// CHECK: st.global.v4
 void stream(const array_view<const float>& in, const array_view<float>& out) {
   parallel_for_each(in.extent, [=](index<1> i) restrict(amp) { out[i] = 2 * in[i]; });
 }
 
 // CHECK: .entry hcamp_kernel_1
 // CHECK: .maxntid 256
-// CHECK: .entry hcamp_kernel_1
-// CHECK: .maxntid 64
-// CHECK-COUNT-4: st.shared
-// CHECK: bar.sync
-// CHECK-NOT: bar.sync
+// CHECK: hcamp: mapping 8 1 32 4
+// CHECK-COUNT-8: st.shared
+// CHECK-NEXT: bar.warp.sync
+// PLAN: runs 8 threads and a block 4 tiles, each within a warp
 void reverse_tiles(const array_view<int>& data) {
   parallel_for_each(data.extent.tile<256>(), [=](tiled_index<256> t) restrict(amp) {
     tile_static int shared[256];
@@ -55,10 +57,57 @@ void escape(const array_view<int>& counts, float cx, float cy) {
 
 // A thread that waits for another must have a hardware thread of its own.
 // CHECK: .entry hcamp_kernel_3
-// CHECK-NOT: .entry
+// CHECK-NOT: .entry hcamp_kernel_3
 void take_turns(const array_view<int>& turn) {
   parallel_for_each(extent<1>(8), [=](index<1> i) restrict(amp) {
     for (int mine = i[0]; !atomic_compare_exchange(&turn[0], &mine, i[0] + 1);)
       mine = i[0];
+  });
+}
+
+// PLAN: runs 4 by 4 neighbours, with wide accesses, along its loop too
+// CHECK: hcamp: mapping 4 4
+// CHECK: .entry hcamp_kernel_4
+// CHECK-COUNT-8: ld.global.v4
+void multiply(const array_view<const float, 2>& a, const float* b_data, int inner, int columns,
+              const array_view<float, 2>& c) {
+  const array_view<const float> b(inner * columns, b_data);
+  parallel_for_each(c.extent, [=](index<2> i) restrict(amp) {
+    float sum = 0;
+    for (int k = 0; k < inner; ++k)
+      sum += a(i[0], k) * b[k * columns + i[1]];
+    c[i] = sum;
+  });
+}
+
+struct particle {
+  float place[4], speed[4];
+};
+
+// PLAN: with wide accesses to records
+// CHECK: hcamp: mapping 4 1 32
+// CHECK: .entry hcamp_kernel_5
+// CHECK-COUNT-8: ld.global.v4
+// CHECK-COUNT-8: st.global.v4
+void move(const array_view<const particle>& in, const array_view<particle>& out) {
+  parallel_for_each(in.extent, [=](index<1> i) restrict(amp) {
+    particle own = in[i];
+    own.place[0] += own.speed[0];
+    out[i] = own;
+  });
+}
+
+// The array stays in registers, and the division takes two products.
+// CHECK: .entry hcamp_kernel_6
+// CHECK-NOT: div.rn
+void fold(const array_view<unsigned>& data) {
+  parallel_for_each(data.extent, [=](index<1> i) restrict(amp) {
+    float levels[14];
+    for (int k = 0; k < 14; ++k)
+      levels[k] = (data[i] >> k & 255) / 255.0F;
+    for (int round = 13; round > 0; --round)
+      for (int k = 0; k < round; ++k)
+        levels[k] = levels[k] * levels[k + 1] + 1;
+    data[i] = static_cast<unsigned>(levels[0]);
   });
 }

@@ -1,27 +1,25 @@
 /// \file
-/// Coarsening: one hardware thread runs several of a kernel's threads.
+/// Carries out a mapping on a kernel's body. The result is IR that knows nothing of PTX.
 #pragma once
 
-#include "ir/kernel.h"
+#include "targets/nvptx/coarsening/interleave.h"
 
 namespace hcamp::compiler::nvptx {
 
-/// The default runs one thread in each.
-struct coarsening {
-  unsigned axis = 0;
-  unsigned factor = 1;
+struct coarse_code {
   /// Untiled only: the body for one thread, for the edge of the domain.
   llvm::Function* single = nullptr;
-  /// Only with wide accesses: see add_alignment_test.
-  llvm::Function* alignment_test = nullptr;
-
-  /// Otherwise a hardware thread's threads are a block apart, so that warps read as they did.
-  bool runs_neighbours(const kernel_interface& interface) const {
-    return alignment_test != nullptr || (!interface.is_tiled() && axis > 0);
-  }
+  std::vector<requirement> requirements;
+  thread_copies copies; ///< Good for the exchanges between lanes.
 };
 
-/// Leaves the body to run one thread if that is faster. Its control flow is normalised.
-coarsening coarsen(kernel_module& kernel, const kernel_interface& interface);
+/// What all versions start from: a normalised body whose copies of records are loads and stores.
+void prepare_for_mapping(kernel_module& kernel);
+
+/// Makes a tile's sizes constants, if the program writes them. Gives what that assumes.
+std::vector<requirement> fix_tile_sizes(kernel_module& kernel, const kernel_interface& interface);
+
+/// The body then runs the mapping's threads, and its position is that of the first.
+coarse_code coarsen(kernel_module& kernel, const kernel_interface& interface, const mapping& plan);
 
 } // namespace hcamp::compiler::nvptx

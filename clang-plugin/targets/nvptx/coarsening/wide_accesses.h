@@ -1,23 +1,17 @@
 /// \file
-/// Reads and writes the neighbouring elements of interleaved threads with one instruction.
+/// Reads and writes neighbouring bytes with one instruction: the members of a record, and the
+/// elements of interleaved threads or of a loop's unrolled iterations.
 #pragma once
 
 #include "targets/nvptx/coarsening/interleave.h"
 
 namespace hcamp::compiler::nvptx {
 
-constexpr unsigned widest_access_bytes = 16;
+/// The size of an element, if the address lies in a view. Otherwise 0.
+unsigned element_bytes_at(const llvm::Value* address, const kernel_interface& interface);
 
-/// The loads and stores with which the threads along x step through their views. Gives none unless
-/// all can be wide, since the others would be slower if one hardware thread ran neighbours.
-llvm::SmallVector<llvm::Instruction*> find_streams(const axis_analysis& threads);
-
-unsigned bytes_of_access(llvm::Instruction& access);
-
-/// Adds a function that takes the body's parameters. It tells whether the thread that calls it has
-/// the first element of a wide access in each stream.
-llvm::Function& add_alignment_test(llvm::ArrayRef<llvm::Instruction*> streams, unsigned count);
-
-void merge_accesses(llvm::ArrayRef<llvm::Instruction*> streams, const thread_copies& copies);
+/// Gives what a launch must meet for the wide accesses to be aligned.
+std::vector<requirement> merge_accesses(llvm::Function& body, const kernel_interface& interface,
+                                        const mapping& plan, const thread_copies& copies);
 
 } // namespace hcamp::compiler::nvptx

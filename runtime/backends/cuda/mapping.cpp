@@ -1,0 +1,76 @@
+#include "backends/cuda/mapping.h"
+
+#include "support/unaligned.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace hcamp::detail::cuda {
+namespace {
+
+template <class Read> void read_lines(std::string_view ptx, std::string_view mark, Read read) {
+  for (std::size_t at = ptx.find(mark); at != std::string_view::npos; at = ptx.find(mark, at)) {
+    at += mark.size();
+    std::istringstream line(std::string(ptx.substr(at, ptx.find('\n', at) - at)));
+    line.imbue(std::locale::classic());
+    read(line);
+  }
+}
+
+/// By all that a kernel may use of each, which can be more than the view itself.
+bool has_disjoint_views(const hcamp_kernel& descriptor, std::span<const std::byte> arguments) {
+  const auto span_of = [&](const hcamp_capture& capture) {
+    const auto view = value_at<hcamp_bound_view>(arguments.data(), capture.view_offset);
+    const auto start = reinterpret_cast<std::uintptr_t>(view.data);
+    return std::pair(start - view.bytes_before, start + view.bytes_after);
+  };
+  const std::span views(descriptor.captures, descriptor.capture_count);
+  return std::ranges::none_of(views, [&](const hcamp_capture& written) {
+    return (written.flags & HCAMP_CAPTURE_WRITTEN) != 0 &&
+           std::ranges::any_of(views, [&, own = span_of(written)](const hcamp_capture& other) {
+             const auto [begin, end] = span_of(other);
+             return &other != &written && begin < own.second && own.first < end;
+           });
+  });
+}
+
+} // namespace
+
+mapping::mapping(const hcamp_image& image) {
+  if (image.target == HCAMP_TARGET_PTX_COARSE_X || image.target == HCAMP_TARGET_PTX_COARSE_Y) {
+    const bool is_along_x = image.target == HCAMP_TARGET_PTX_COARSE_X;
+    threads[is_along_x ? 0 : 1] = image.lanes;
+    spacing = is_along_x ? HCAMP_UNTILED_BLOCK_THREADS : 1;
+    flags = HCAMP_PTX_WHOLE_TILES | HCAMP_PTX_SAFE_BET;
+    return;
+  }
+  const std::string_view ptx = static_cast<const char*>(image.code);
+  read_lines(ptx, HCAMP_PTX_MAPPING, [this](std::istream& line) {
+    line >> threads[0] >> threads[1] >> spacing >> tiles >> flags;
+  });
+  read_lines(ptx, HCAMP_PTX_REQUIRES, [this](std::istream& line) {
+    required_word& word = requirements.emplace_back();
+    line >> word.offset >> word.mask >> word.value;
+  });
+}
+
+bool mapping::serves(const hcamp_kernel& descriptor, const hcamp_grid& grid,
+                     std::span<const std::byte> arguments) const {
+  if (has(HCAMP_PTX_WHOLE_TILES) && (descriptor.flags & HCAMP_KERNEL_TILED) != 0) {
+    for (int axis = 0; axis < HCAMP_AXES; ++axis)
+      if (grid.extent[axis] % grid.tile[axis] != 0 ||
+          (!has(HCAMP_PTX_WAVEFRONTS) && grid.tile[axis] % threads[axis] != 0))
+        return false;
+    if (has(HCAMP_PTX_WAVEFRONTS) &&
+        grid.tile[0] * grid.tile[1] * grid.tile[2] % HCAMP_WAVEFRONT_THREADS != 0)
+      return false;
+  }
+  return std::ranges::all_of(requirements,
+                             [&](const required_word& word) {
+                               return (value_at<std::uint32_t>(arguments.data(), word.offset) &
+                                       word.mask) == word.value;
+                             }) &&
+         (!has(HCAMP_PTX_DISJOINT_VIEWS) || has_disjoint_views(descriptor, arguments));
+}
+
+} // namespace hcamp::detail::cuda

@@ -1,0 +1,1 @@
+runtime_sources += files('heat.cpp', 'race.cpp', 'tuner.cpp')
