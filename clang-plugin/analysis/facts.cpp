@@ -127,6 +127,11 @@ const fact* fact_tree::along(const fact* known, const llvm::BasicBlock* start,
   return over_edge(known, from, to);
 }
 
+const fact* fact_tree::again(const fact* known, const fact& other) {
+  return other.supposed ? supposing(known, *llvm::cast<llvm::PHINode>(other.left), *other.supposed)
+                        : comparing(known, other.predicate, other.left, other.right);
+}
+
 const fact* fact_tree::supposing(const fact* known, llvm::PHINode& counter,
                                  fact::hypothesis supposed) {
   return &all_.emplace_back(fact{.earlier = known, .left = &counter, .supposed = supposed});

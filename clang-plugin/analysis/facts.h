@@ -41,6 +41,8 @@ public:
   const fact* along(const fact* known, const llvm::BasicBlock* start, const llvm::BasicBlock* from,
                     const llvm::BasicBlock* to);
   const fact* supposing(const fact* known, llvm::PHINode& counter, fact::hypothesis supposed);
+  /// Adds a fact of another list.
+  const fact* again(const fact* known, const fact& other);
 
 private:
   const fact* comparing(const fact* known, llvm::CmpInst::Predicate predicate, llvm::Value* left,

@@ -38,12 +38,15 @@ public:
   range_proof proof() const;
 
 private:
-  std::uint32_t bytes_of(llvm::Value* address, llvm::Value* bytes, unsigned source,
-                         const llvm::BasicBlock* place);
+  bool stays_in_each_iteration(llvm::Value* address, llvm::Value* bytes, unsigned source,
+                               const llvm::BasicBlock* place);
 
+  llvm::Function& body_;
+  std::optional<unsigned> first_position_;
   origins origins_;
   std::unique_ptr<step_list> steps_;
   std::unique_ptr<value_ranges> values_;
+  std::unique_ptr<value_ranges> unrolled_values_; ///< Made when it is first needed.
   std::vector<hcamp_range_claim> claims_;
   std::set<std::array<std::uint32_t, 3>> made_;
 };

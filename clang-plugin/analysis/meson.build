@@ -18,6 +18,7 @@ range_analysis_sources = files(
   'origins.cpp',
   'piece_bounds.cpp',
   'pieces.cpp',
+  'short_loop_ranges.cpp',
   'step_list.cpp',
   'tested_ranges.cpp',
   'value_ranges.cpp',

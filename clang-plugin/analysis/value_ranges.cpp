@@ -19,6 +19,7 @@ constexpr unsigned most_depth = 256;
 constexpr unsigned most_depth_for_tests = 24;
 constexpr unsigned most_nested_choices = 3;
 constexpr unsigned most_values = 1 << 18;
+constexpr unsigned most_unrolled_values = 1 << 15;
 
 std::optional<hcamp_range_operation> operation_of(const Instruction& instruction) {
   if (const auto* const limit = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&instruction)) {
@@ -48,9 +49,9 @@ std::optional<hcamp_range_operation> operation_of(const Instruction& instruction
 } // namespace
 
 value_ranges::value_ranges(llvm::Function& body, const origins& pointers, step_list& steps,
-                           std::optional<unsigned> first_position)
+                           std::optional<unsigned> first_position, bool unrolls)
     : body_(body), origins_(pointers), steps_(steps), first_position_(first_position),
-      dominators_(body), loops_(dominators_), facts_(dominators_) {}
+      unrolls_(unrolls), dominators_(body), loops_(dominators_), facts_(dominators_) {}
 
 step value_ranges::of_integer(llvm::Value* value, const llvm::BasicBlock* place) {
   return of(value, facts_.in(place));
@@ -72,13 +73,17 @@ step value_ranges::of(llvm::Value* value, const fact* known) {
   if (const auto found = known_.find(request); found != known_.end())
     return found->second;
   const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
-  if (depth_ > most_depth || known_.size() > most_values)
+  if (depth_ > most_depth || known_.size() > (unrolls_ ? most_unrolled_values : most_values))
     return steps_.any(bits_of(value));
+
+  auto* const instruction = llvm::dyn_cast<Instruction>(value);
+  if (unrolls_ && instruction != nullptr)
+    if (const std::optional<step> range = in_each_iteration(*instruction, known))
+      return known_[request] = *range;
 
   const llvm::SmallVector<const fact*> facts = facts_after(nullptr, known);
   const auto* const hypothesis =
       llvm::find_if(facts, [&](const fact* next) { return next->supposed && next->left == value; });
-  const auto* const instruction = llvm::dyn_cast<Instruction>(value);
   const fact* const own = instruction != nullptr ? facts_.in(instruction->getParent()) : nullptr;
   const bool is_far_back = depth_ > most_depth_for_tests && own != known &&
                            llvm::none_of(facts, [](const fact* next) { return next->supposed; });

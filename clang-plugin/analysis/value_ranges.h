@@ -13,12 +13,15 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Operator.h>
 
+#include <map>
+
 namespace hcamp::compiler::ranges {
 
 class value_ranges {
 public:
+  /// `unrolls` gives tighter bounds in short loops, in many more steps.
   value_ranges(llvm::Function& body, const origins& pointers, step_list& steps,
-               std::optional<unsigned> first_position);
+               std::optional<unsigned> first_position, bool unrolls);
 
   step of_integer(llvm::Value* value, const llvm::BasicBlock* place);
   /// Its distance from the start of the memory, where it was derived from that.
@@ -59,12 +62,17 @@ private:
   std::optional<step> iterations_of(llvm::PHINode& counter, const llvm::Loop& loop);
   std::optional<step> increment_of(llvm::PHINode& phi, const llvm::Loop& loop);
 
+  // In short_loop_ranges.cpp.
+  std::optional<step> in_each_iteration(llvm::Instruction& value, const fact* known);
+  const std::vector<const fact*>& iterations_after(const fact* given, const llvm::Loop& loop);
+
   using key = std::tuple<const llvm::Value*, const fact*, unsigned>;
 
   llvm::Function& body_;
   const origins& origins_;
   step_list& steps_;
   std::optional<unsigned> first_position_; ///< As kernel_ranges takes it.
+  bool unrolls_;
   llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;
   fact_tree facts_;
@@ -72,6 +80,7 @@ private:
   llvm::DenseMap<key, step> known_;
   llvm::DenseMap<key, step> counters_;
   llvm::DenseMap<const fact*, step> possibilities_;
+  std::map<std::pair<const fact*, const llvm::Loop*>, std::vector<const fact*>> iterations_;
   unsigned depth_ = 0;
   unsigned choices_ = 0;
 };

@@ -63,6 +63,13 @@ const bounds::anchor& bounds::anchor_of(unsigned number) {
   return found;
 }
 
+Value* bounds::units_from(const Value* start, std::uint64_t unit) {
+  const std::optional<unsigned> number = origins_.started_by(start);
+  return number && number != origins::unchecked
+             ? at_start_.CreateUDiv(anchor_of(*number).bytes_after, at_start_.getInt64(unit))
+             : nullptr;
+}
+
 /// Or a large kernel would keep a copy of each for each access, from its start on.
 void bounds::merge_repeated_bounds() {
   std::map<llvm::SmallVector<Value*, 3>, llvm::SmallVector<llvm::Instruction*, 1>> by_operands;

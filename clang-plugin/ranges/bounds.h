@@ -31,6 +31,9 @@ public:
   tested_address test(llvm::IRBuilder<>& builder, llvm::Value* address, std::uint64_t bytes,
                       llvm::Align alignment);
   position locate(llvm::IRBuilder<>& builder, llvm::Value* address);
+  /// How many whole units lie between a pointer and the end of its memory. Null unless the pointer
+  /// is the start of a variable or a view's first element.
+  llvm::Value* units_from(const llvm::Value* start, std::uint64_t unit);
   /// For when all tests have been made.
   void merge_repeated_bounds();
 

@@ -5,6 +5,7 @@
 #include "ranges/bounds.h"
 #include "ranges/plan.h"
 
+#include <llvm/Analysis/ScalarEvolutionDivision.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -106,6 +107,17 @@ std::optional<address_pair> shared_ends(const llvm::SCEVAddRecExpr& walk,
                                                   : std::nullopt;
 }
 
+/// The address as an index into elements of that size, if it is one.
+const llvm::SCEV* index_of(const llvm::SCEV* address, std::uint64_t unit,
+                           llvm::ScalarEvolution& evolution) {
+  const llvm::SCEV* const offset = evolution.removePointerBase(address);
+  const llvm::SCEV* index = nullptr;
+  const llvm::SCEV* rest = nullptr;
+  llvm::SCEVDivision::divide(evolution, offset, evolution.getConstant(offset->getType(), unit),
+                             &index, &rest);
+  return rest->isZero() ? index : nullptr;
+}
+
 hoisting test_ends(llvm::Loop& loop, llvm::ScalarEvolution& evolution, bounds& limits) {
   hoisting found{&loop};
   const llvm::SCEV* const turns = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
@@ -115,6 +127,8 @@ hoisting test_ends(llvm::Loop& loop, llvm::ScalarEvolution& evolution, bounds& l
   llvm::IRBuilder<> builder(before);
   llvm::SCEVExpander expander(evolution, before->getDataLayout(), "");
   llvm::SmallVector<llvm::Value*> verdicts;
+  // Views that share an index share its test. A negative one is left to the copy of the loop.
+  llvm::MapVector<const llvm::SCEV*, llvm::Value*> limit_of_index;
   for (const access& next : tested_in(loop)) {
     const auto* const walk =
         llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(next.address()));
@@ -134,14 +148,28 @@ hoisting test_ends(llvm::Loop& loop, llvm::ScalarEvolution& evolution, bounds& l
                                           evolution)});
     if (!llvm::all_of(ends, [&](auto* end) { return expander.isSafeToExpandAt(end, before); }))
       continue;
+    const std::uint64_t bytes = llvm::cast<llvm::ConstantInt>(next.bytes)->getZExtValue();
+    const auto* const start = llvm::dyn_cast<llvm::SCEVUnknown>(evolution.getPointerBase(walk));
+    llvm::Value* const count =
+        start != nullptr ? limits.units_from(start->getValue(), bytes) : nullptr;
     for (const llvm::SCEV* end : ends)
-      verdicts.push_back(limits
-                             .test(builder, expander.expandCodeFor(end, end->getType(), before),
-                                   llvm::cast<llvm::ConstantInt>(next.bytes)->getZExtValue(),
-                                   llvm::Align())
-                             .is_inside);
+      if (const llvm::SCEV* const index =
+              count != nullptr ? index_of(end, bytes, evolution) : nullptr) {
+        llvm::Value*& limit = limit_of_index[index];
+        limit = limit == nullptr
+                    ? count
+                    : builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, limit, count);
+      } else {
+        verdicts.push_back(limits
+                               .test(builder, expander.expandCodeFor(end, end->getType(), before),
+                                     bytes, llvm::Align())
+                               .is_inside);
+      }
     found.accesses.push_back(next);
   }
+  for (const auto& [index, limit] : limit_of_index)
+    verdicts.push_back(
+        builder.CreateICmpULT(expander.expandCodeFor(index, index->getType(), before), limit));
   if (!verdicts.empty())
     found.are_inside = builder.CreateFreeze(builder.CreateAnd(verdicts));
   return found;

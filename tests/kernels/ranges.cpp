@@ -127,6 +127,29 @@ BOOST_DATA_TEST_CASE(a_loop_with_loaded_ends_may_leave_its_view, kernel_accelera
   CHECK_ELEMENTS(out.contents(), owners);
 }
 
+BOOST_DATA_TEST_CASE(a_sparse_product_may_have_bad_rows_and_columns, kernel_accelerators(),
+                     target) {
+  const ints starts = tabulate(threads + 1, [](int i) { return i * i / 150 - 30; });
+  const ints columns = wild_indices();
+  const hc::array_view<const int> start(threads + 1, starts), column(threads, columns);
+  // The two views that share the loop's index end in different places.
+  constexpr int entries = threads - 40;
+  const fenced entry(entries), in(threads);
+  const ints sums = run_threads(target, threads, [=, entry = entry.view, in = in.view](int i) {
+    int sum = 0;
+    for (int k = start[i]; k < start[i + 1]; ++k)
+      sum += (entry[k] + 1) * in[column[k]];
+    return sum;
+  });
+  CHECK_ELEMENTS(sums, tabulate(threads, [&](int i) {
+                   int sum = 0;
+                   for (int k = starts[i]; k < starts[i + 1]; ++k)
+                     sum += (number_at(k, entries) + 1) *
+                            number_at(k >= 0 && k < threads ? columns[k] : 0);
+                   return sum;
+                 }));
+}
+
 BOOST_DATA_TEST_CASE(a_write_outside_cannot_be_read_back, kernel_accelerators(), target) {
   const fenced data(100);
   const ints seen = run_threads(target, threads, [data = data.view](int i) {

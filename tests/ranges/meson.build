@@ -16,3 +16,11 @@ test(
   depends: toolchain,
   timeout: test_timeout,
 )
+
+test(
+  'ranges in trees',
+  run_lines,
+  args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files('trees.cpp')],
+  depends: toolchain,
+  timeout: test_timeout,
+)

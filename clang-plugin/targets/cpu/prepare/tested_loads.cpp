@@ -13,9 +13,14 @@ namespace {
 
 using namespace llvm::PatternMatch;
 
+struct unclamped {
+  llvm::Value* address = nullptr;
+  llvm::Value* index = nullptr;
+};
+
 /// The same address, computed without the clamp of the index that `tested` is or adds to. Null if
 /// it has no such clamp.
-llvm::Value* without_clamp(llvm::Value* address, llvm::Value* tested, llvm::IRBuilder<>& builder) {
+unclamped without_clamp(llvm::Value* address, llvm::Value* tested, llvm::IRBuilder<>& builder) {
   auto* const step = llvm::dyn_cast<llvm::Instruction>(address);
   if (llvm::Value* index = nullptr;
       match(address, m_CombineOr(m_UMin(m_Value(index), m_Value()),
@@ -23,17 +28,17 @@ llvm::Value* without_clamp(llvm::Value* address, llvm::Value* tested, llvm::IRBu
     return ranges::is_range_test(*step) &&
                    match(tested,
                          m_CombineOr(m_Specific(index), m_c_Add(m_Specific(index), m_Value())))
-               ? index
-               : nullptr;
+               ? unclamped{index, index}
+               : unclamped{};
   if (!llvm::isa_and_nonnull<llvm::GetElementPtrInst, llvm::SExtInst, llvm::ZExtInst>(step))
-    return nullptr;
+    return {};
   for (const llvm::Use& operand : llvm::reverse(step->operands()))
-    if (llvm::Value* const plain = without_clamp(operand, tested, builder)) {
+    if (const unclamped plain = without_clamp(operand, tested, builder); plain.address) {
       llvm::Instruction* const copy = builder.Insert(step->clone());
-      copy->setOperand(operand.getOperandNo(), plain);
-      return copy;
+      copy->setOperand(operand.getOperandNo(), plain.address);
+      return {copy, plain.index};
     }
-  return nullptr;
+  return {};
 }
 
 void branch_around(llvm::SelectInst& choice) {
@@ -44,26 +49,45 @@ void branch_around(llvm::SelectInst& choice) {
       test->getParent() != load->getParent() || !test->comesBefore(load))
     return;
   llvm::IRBuilder<> builder(load);
-  llvm::Value* const address =
-      without_clamp(load->getPointerOperand(), test->getOperand(0), builder);
-  if (address == nullptr)
+  const unclamped plain = without_clamp(load->getPointerOperand(), test->getOperand(0), builder);
+  if (plain.address == nullptr)
     return;
-  llvm::BasicBlock* const before = load->getParent();
-  llvm::Instruction* const inside = llvm::SplitBlockAndInsertIfThen(
-      test, load, /*Unreachable=*/false,
+  // An index is seldom negative, so the usual way need not allow for that.
+  llvm::Value* limit = test->getOperand(1);
+  if (llvm::Value* below = nullptr;
+      test->getOperand(0) != plain.index &&
+      match(test->getOperand(0), m_c_Add(m_Specific(plain.index), m_Value(below))))
+    limit = builder.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, limit, below);
+  llvm::Instruction* usual = nullptr;
+  llvm::Instruction* rare = nullptr;
+  llvm::SplitBlockAndInsertIfThenElse(
+      builder.CreateICmpULT(plain.index, limit), load, &usual, &rare,
       llvm::MDBuilder(load->getContext()).createLikelyBranchWeights());
-  builder.SetInsertPoint(load);
-  const auto join = [&](llvm::Value* if_inside, llvm::Value* otherwise) {
-    llvm::PHINode* const phi = builder.CreatePHI(if_inside->getType(), 2);
-    phi->addIncoming(if_inside, inside->getParent());
-    phi->addIncoming(otherwise, before);
-    return phi;
+  llvm::BasicBlock* const after = load->getParent();
+  const auto move_aside = [&](llvm::Instruction& slow, llvm::Value* quick) {
+    slow.moveBefore(rare);
+    llvm::PHINode* const phi = llvm::PHINode::Create(slow.getType(), 2, "", after->begin());
+    slow.replaceAllUsesWith(phi);
+    phi->addIncoming(quick, usual->getParent());
+    phi->addIncoming(&slow, rare->getParent());
   };
-  test->replaceUsesOutsideBlock(join(builder.getTrue(), builder.getFalse()), before);
-  choice.replaceAllUsesWith(join(load, choice.getFalseValue()));
-  choice.eraseFromParent();
-  load->moveBefore(inside);
-  load->setOperand(0, address);
+  llvm::Instruction* const quick = load->clone();
+  quick->insertBefore(usual);
+  quick->setOperand(0, plain.address);
+  load->moveBefore(rare);
+  move_aside(choice, quick);
+  // The failures so far change only on the rare way.
+  for (llvm::User* user : llvm::to_vector(test->users())) {
+    auto* const both = llvm::cast<llvm::Instruction>(user);
+    llvm::Value* so_far = nullptr;
+    const auto is_before = [&](const llvm::Value* value) {
+      return !llvm::isa<llvm::PHINode>(value) &&
+             llvm::cast<llvm::Instruction>(value)->getParent() == test->getParent();
+    };
+    if (match(both, m_c_And(m_Specific(test), m_Value(so_far))) && is_before(both) &&
+        llvm::none_of(both->users(), is_before))
+      move_aside(*both, so_far);
+  }
 }
 
 } // namespace
