@@ -1,8 +1,7 @@
 #include "analysis/accesses.h"
 
-#include "ir/primitives.h"
+#include "analysis/roots.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace hcamp::compiler {
@@ -17,26 +16,13 @@ const llvm::SCEV* step_of(const llvm::SCEV* address, const llvm::Loop* loop) {
 } // namespace
 
 bool may_be_global(const llvm::Value* address) {
-  llvm::SmallVector<const llvm::Value*> origins;
-  llvm::getUnderlyingObjects(address, origins, nullptr, /*MaxLookup=*/0);
-  return !llvm::all_of(origins, [](const llvm::Value* origin) {
-    const auto* const call = llvm::dyn_cast<llvm::CallInst>(origin);
-    const auto* const variable = llvm::dyn_cast<llvm::GlobalVariable>(origin);
-    return llvm::isa<llvm::Argument, llvm::AllocaInst>(origin) ||
-           (variable != nullptr && !variable->isConstant()) ||
-           (call != nullptr &&
-            call->getCalledOperand()->getName() == primitive::dynamic_tile_memory);
+  return !llvm::all_of(roots_of(address), [](const llvm::Value* root) {
+    return llvm::isa<llvm::Argument, llvm::AllocaInst>(root) || is_tile_memory(root);
   });
 }
 
 std::optional<std::int64_t> view_of(const llvm::Value* address) {
-  const auto* const load = llvm::dyn_cast<llvm::LoadInst>(llvm::getUnderlyingObject(address, 0));
-  std::int64_t offset = 0;
-  if (load == nullptr || llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset,
-                                                                load->getDataLayout()) !=
-                             load->getFunction()->getArg(0))
-    return std::nullopt;
-  return offset;
+  return place_in_block(without_offsets(address));
 }
 
 const llvm::Value* accessed_address(const llvm::Instruction& instruction) {

@@ -1,6 +1,7 @@
 /// \file
 /// What every target needs to know of a kernel's memory accesses: which data each one reaches, and
-/// how its address moves from thread to thread and from iteration to iteration.
+/// how its address moves from thread to thread and from iteration to iteration. Where it has no
+/// stride, ask pieces.h, index_pattern.h or lookups.h; for its range, ask kernel_ranges.h.
 ///
 /// Expects: a normalised function whose first parameter is the argument block. Its control flow
 /// does not change while the analysis lives.
@@ -23,6 +24,11 @@ const llvm::Value* accessed_address(const llvm::Instruction& instruction);
 inline bool is_plain_access(const llvm::Instruction& instruction) {
   return llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) && !instruction.isAtomic() &&
          !instruction.isVolatile();
+}
+
+/// Whether it is a number of 32 or 64 bits, which any vector unit can mask and permute.
+inline bool is_word(const llvm::Type* type) {
+  return type->isFloatTy() || type->isDoubleTy() || type->isIntegerTy(32) || type->isIntegerTy(64);
 }
 
 std::int64_t access_bytes(const llvm::Instruction& access);

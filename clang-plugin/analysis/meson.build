@@ -13,6 +13,7 @@ lowering_sources += files(
 range_analysis_sources = files(
   'facts.cpp',
   'harmless_copy.cpp',
+  'index_pattern.cpp',
   'kernel_ranges.cpp',
   'loop_ranges.cpp',
   'origins.cpp',

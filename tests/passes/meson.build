@@ -12,7 +12,6 @@ passes = [
   'blended_stores',
   'control_flow',
   'flatten',
-  'hoisted_loads',
   'interior',
   'lone_threads',
   'mask_promotion',

@@ -8,7 +8,6 @@
 #include "lowering/tile_memory.h"
 #include "targets/cpu/borders/interior.h"
 #include "targets/cpu/finish/blended_stores.h"
-#include "targets/cpu/finish/hoisted_loads.h"
 #include "targets/cpu/finish/mask_promotion.h"
 #include "targets/cpu/finish/whole_loads.h"
 #include "targets/cpu/plan/memory_plan.h"
@@ -136,11 +135,6 @@ void widen(kernel_module& kernel) {
   llvm::outs() << *wide;
 }
 
-void return_loads(kernel_module& kernel) {
-  cpu::return_hoisted_loads(*kernel.body, avx2());
-  llvm::outs() << *kernel.body;
-}
-
 void normalise(kernel_module& kernel) {
   normalise_control_flow(*kernel.module);
   run_passes(*kernel.module, "verify");
@@ -173,7 +167,6 @@ int main(int argc, char** argv) {
       {"blended_stores", blend_stores},
       {"control_flow", normalise},
       {"flatten", flatten},
-      {"hoisted_loads", return_loads},
       {"interior", make_interior},
       {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},

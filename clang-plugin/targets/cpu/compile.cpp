@@ -19,7 +19,6 @@
 #include "targets/cpu/atomics/private_copies.h"
 #include "targets/cpu/emit/thread_loops.h"
 #include "targets/cpu/finish/blended_stores.h"
-#include "targets/cpu/finish/hoisted_loads.h"
 #include "targets/cpu/finish/mask_promotion.h"
 #include "targets/cpu/finish/scratch_objects.h"
 #include "targets/cpu/finish/whole_loads.h"
@@ -165,7 +164,6 @@ image compile_version(const llvm::Module& split, region_set regions, launch_axes
                            rows, [](const row_code& code) { return code.plan.vectorises_loops; })),
                    processor.machine.get());
       });
-      run(pass::hoisted_loads, module, [&] { return_hoisted_loads(*entry, processor); });
     });
   if (processor.target == HCAMP_TARGET_SCALAR)
     return result;

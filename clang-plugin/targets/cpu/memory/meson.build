@@ -1,5 +1,4 @@
 cpu_sources += files(
-  'index_pattern.cpp',
   'narrow_sums.cpp',
   'overlap_checks.cpp',
   'panels.cpp',

@@ -1,7 +1,7 @@
 #include "targets/cpu/plan/estimate.h"
 
+#include "analysis/index_pattern.h"
 #include "lowering/math_functions.h"
-#include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/memory/record_accesses.h"
 #include "targets/cpu/memory/record_loops.h"
 #include "targets/cpu/widen/column_access.h"

@@ -1,9 +1,9 @@
 #include "targets/cpu/plan/plan.h"
 
+#include "analysis/index_pattern.h"
 #include "ir/passes.h"
 #include "ordering/whole_wavefronts.h"
 #include "targets/cpu/borders/interior.h"
-#include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/memory/narrow_sums.h"
 #include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/plan/vector_width.h"
@@ -62,7 +62,7 @@ public:
       plan_.interior_length = nullptr;
       return plan_;
     }
-    plan_.lanes = choose_lanes(usual(), likely_row(), processor_);
+    plan_.lanes = choose_lanes(usual(), analysis_, likely_row(), processor_);
     choose_unrolling();
     if (plan_.lanes == 1) {
       plan_.block.reset();

@@ -1,7 +1,7 @@
 #include "targets/cpu/plan/vector_width.h"
 
+#include "analysis/index_pattern.h"
 #include "ir/passes.h"
-#include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/memory/record_loops.h"
 #include "targets/cpu/plan/estimate.h"
 #include "targets/cpu/widen/column_access.h"
@@ -198,8 +198,8 @@ std::optional<lane_group> square_for_columns(const region_analysis& analysis, un
 
 } // namespace
 
-unsigned choose_lanes(const region_analysis& analysis, unsigned row,
-                      const instruction_set& processor) {
+unsigned choose_lanes(const region_analysis& analysis, const region_analysis& with_borders,
+                      unsigned row, const instruction_set& processor) {
   // It takes four registers of lanes to fill one with bytes.
   const bool moves_bytes = llvm::any_of(analysis.accesses(), [](const access& each) {
     return each.view && each.bytes == 1 && each.along_row.stride != 0;
@@ -208,7 +208,7 @@ unsigned choose_lanes(const region_analysis& analysis, unsigned row,
   const unsigned registers =
       registers_that_fit(analysis.flow, analysis.shapes, false,
                          registers_for_row_walks(analysis).value_or(usual), processor);
-  const unsigned wanted = std::clamp(lanes_within_periods(analysis), processor.register_lanes,
+  const unsigned wanted = std::clamp(lanes_within_periods(with_borders), processor.register_lanes,
                                      processor.register_lanes * registers);
   const unsigned lanes = lanes_in_row(row, wanted, processor);
   return lanes >= 4 ? lanes : 1;

@@ -1,6 +1,6 @@
 #include "targets/cpu/prepare/chosen_addresses.h"
 
-#include "targets/cpu/memory/index_pattern.h"
+#include "analysis/index_pattern.h"
 #include "targets/cpu/thread/region_analysis.h"
 
 #include <llvm/ADT/MapVector.h>

@@ -45,11 +45,6 @@ inline bool are_rows_distant(shape address) {
   return address.is_varying() || std::abs(address.stride) >= cache_line_bytes;
 }
 
-/// Whether AVX2 can mask and permute a vector of this.
-inline bool is_word(const llvm::Type* type) {
-  return type->isFloatTy() || type->isDoubleTy() || type->isIntegerTy(32) || type->isIntegerTy(64);
-}
-
 inline unsigned instruction_count(const llvm::Loop& loop) {
   unsigned count = 0;
   for (const llvm::BasicBlock* block : loop.blocks())

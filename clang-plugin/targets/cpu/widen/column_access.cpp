@@ -1,6 +1,6 @@
 #include "targets/cpu/widen/column_access.h"
 
-#include "targets/cpu/memory/index_pattern.h"
+#include "analysis/index_pattern.h"
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/thread/region_analysis.h"
 #include "targets/cpu/widen/transposition.h"

@@ -1,6 +1,6 @@
 #include "targets/cpu/widen/patterned_access.h"
 
-#include "targets/cpu/memory/index_pattern.h"
+#include "analysis/index_pattern.h"
 #include "targets/cpu/thread/region_analysis.h"
 
 #include <llvm/IR/IntrinsicsX86.h>

@@ -1,7 +1,7 @@
 #include "targets/cpu/widen/widen_memory.h"
 
+#include "analysis/index_pattern.h"
 #include "analysis/pieces.h"
-#include "targets/cpu/memory/index_pattern.h"
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/memory/streaming.h"
 #include "targets/cpu/thread/thread_function.h"

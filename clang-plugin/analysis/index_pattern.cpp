@@ -1,6 +1,6 @@
-#include "targets/cpu/memory/index_pattern.h"
+#include "analysis/index_pattern.h"
 
-#include "targets/cpu/thread/region_analysis.h"
+#include "analysis/accesses.h"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-namespace hcamp::compiler::cpu {
+namespace hcamp::compiler {
 namespace {
 
 using llvm::Instruction;
@@ -191,4 +191,4 @@ std::optional<index_pattern> find_index_pattern(const Instruction& access,
   return found;
 }
 
-} // namespace hcamp::compiler::cpu
+} // namespace hcamp::compiler

@@ -12,7 +12,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Instructions.h>
 
-namespace hcamp::compiler::cpu {
+namespace hcamp::compiler {
 
 struct array_index {
   const llvm::Use* place = nullptr;
@@ -48,4 +48,4 @@ std::optional<index_pattern> find_index_pattern(const llvm::Instruction& access,
 /// The same, for an index that is yet to be used.
 bool has_index_pattern(llvm::Value& index, const shape_analysis& shapes);
 
-} // namespace hcamp::compiler::cpu
+} // namespace hcamp::compiler
