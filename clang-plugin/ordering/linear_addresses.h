@@ -1,6 +1,7 @@
 /// \file
 /// Settles without the solver what unrolled code asks by the thousand: whether two threads meet at
-/// addresses that are a constant apart and linear in the thread's position.
+/// addresses that are a constant apart and linear in the thread's position. Both may be multiplied
+/// by a value that the threads share, and that product is taken not to wrap.
 #pragma once
 
 #include "ir/kernel.h"

@@ -99,10 +99,11 @@ BOOST_DATA_TEST_CASE(a_tree_in_dynamic_memory_ends_in_a_short_tile, kernel_accel
           const int own = t.local[0];
           cells[own] = in[t.global];
           t.barrier.wait();
-          for (int stride = 1; stride < size; stride *= 2) {
-            const int left = 2 * stride * own;
-            if (left + stride < size && t.tile_origin[0] + left + stride < count)
-              cells[left] += cells[left + stride];
+          for (int stride = 1; stride < t.tile_dim[0]; stride *= 3) {
+            if (own % (3 * stride) == 0)
+              for (const int other : {own + stride, own + 2 * stride})
+                if (other < t.tile_dim[0])
+                  cells[own] += cells[other];
             t.barrier.wait();
           }
           if (own == 0)

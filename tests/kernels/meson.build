@@ -8,6 +8,7 @@ suites += {
     'amp_padded_tiles',
     'amp_ranges',
     'amp_tile_fills',
+    'amp_trees',
     'atomics',
     'axes',
     'barriers',

@@ -37,6 +37,7 @@ foreach pass : passes
 endforeach
 
 compilations = [
+  'across_tiles',
   'aligned_spills',
   'axes',
   'lockstep',

@@ -74,7 +74,7 @@ void flatten(kernel_module& kernel) {
 }
 
 void unroll_short_loops(kernel_module& kernel) {
-  cpu::unroll_short_loops(kernel);
+  cpu::unroll_short_loops(kernel, {});
   llvm::outs() << *kernel.body;
 }
 

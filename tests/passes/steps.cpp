@@ -54,6 +54,18 @@ void sound(array_view<int> data, array_view<float, 2> image, int size) {
     data[t.global] = sums[side][me];
   });
 
+  launch(data, [=](tiled_index<1> t, int me) [[hc]] {
+    tile_static int sums[256];
+    sums[me] = data[t.global];
+    for (int stride = size / 4; stride > 0; stride /= 2) {
+      t.barrier.wait();
+      if (const int left = (me + 1) * 2 * stride - 1; left + stride < size)
+        sums[left + stride] += sums[left];
+    }
+    t.barrier.wait();
+    data[t.global] = sums[me];
+  });
+
   // Loops on atomics that end by themselves are no waits.
   launch(data, [=](tiled_index<1> t, int me) [[hc]] {
     tile_static int bins[256];
@@ -104,6 +116,18 @@ void sound(array_view<int> data, array_view<float, 2> image, int size) {
     }
     ++data[1];
     atomic_exchange(&data[0], 0);
+  });
+}
+
+void neighbours_at_a_stride(array_view<int> data, int size) {
+  launch(data, [=](tiled_index<1> t, int me) [[hc]] {
+    tile_static int cells[256];
+    for (int stride = size; stride > 0; stride /= 2) {
+      t.barrier.wait();
+      cells[me * 2 * stride] = me;
+      // expected-remark@+1 {{the lanes of a wavefront wait for each other here}}
+      data[t.global] += cells[(me + 1) * 2 * stride];
+    }
   });
 }
 

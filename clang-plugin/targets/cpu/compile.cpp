@@ -21,6 +21,7 @@
 #include "targets/cpu/finish/blended_stores.h"
 #include "targets/cpu/finish/mask_promotion.h"
 #include "targets/cpu/finish/scratch_objects.h"
+#include "targets/cpu/finish/tiles_in_registers.h"
 #include "targets/cpu/finish/whole_loads.h"
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/memory/record_loops.h"
@@ -164,6 +165,8 @@ image compile_version(const llvm::Module& split, region_set regions, launch_axes
                            rows, [](const row_code& code) { return code.plan.vectorises_loops; })),
                    processor.machine.get());
       });
+      if (processor.has_masked_access && rows.size() > 1)
+        run(pass::tiles_in_registers, module, [&] { keep_tiles_in_registers(*entry, processor); });
     });
   if (processor.target == HCAMP_TARGET_SCALAR)
     return result;
@@ -246,7 +249,7 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   if (interface.has_fixed_tile() && has_barriers)
     tune(pass::tile_fills, [&] { fill_tiles_by_rows(kernel, interface); });
   if (interface.is_tiled())
-    tune(pass::short_loops, [&] { unroll_short_loops(kernel); });
+    tune(pass::short_loops, [&] { unroll_short_loops(kernel, interface); });
   run(pass::thread_function, module, [&] { make_thread_function(kernel); });
   tune(pass::small_locals, [&] {
     normalise_control_flow(module);
@@ -279,7 +282,11 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   }
   tune(pass::steering, [&] { separate_steering(*kernel.body); });
   region_set regions;
-  run(pass::barrier_split, module, [&] { regions = split_at_barriers(kernel, scratch); });
+  run(pass::barrier_split, module, [&] {
+    if (has_barriers)
+      mark_tile_lengths(*kernel.body, interface);
+    regions = split_at_barriers(kernel, scratch);
+  });
   const auto tune_regions = [&](pass which, llvm::function_ref<void(llvm::Function&)> work) {
     tune(which, [&] {
       for (llvm::Function* region : regions.regions)

@@ -3,6 +3,7 @@
 #include "ranges/marks.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -18,6 +19,24 @@ bool may_pass(constant_evaluator& evaluate, const thread_guard& tests) {
   });
 }
 
+/// The reciprocal is a little too large, so that a whole quotient is not rounded down.
+llvm::Value* divide_lanes(unsigned opcode, llvm::Value* dividend, llvm::Value* divisor,
+                          llvm::IRBuilder<>& builder) {
+  using llvm::Instruction;
+  const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  llvm::Type* const reals = dividend->getType()->getWithNewType(builder.getDoubleTy());
+  const auto to_real = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
+  llvm::Value* const reciprocal = builder.CreateFDiv(llvm::ConstantFP::get(reals, 1 + 0x1p-40),
+                                                     builder.CreateCast(to_real, divisor, reals));
+  llvm::Value* const quotient = builder.CreateCast(
+      is_signed ? Instruction::FPToSI : Instruction::FPToUI,
+      builder.CreateFMul(builder.CreateCast(to_real, dividend, reals), reciprocal),
+      dividend->getType());
+  return opcode == Instruction::SDiv || opcode == Instruction::UDiv
+             ? quotient
+             : builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
+}
+
 } // namespace
 
 active_threads::active_threads(llvm::Function& region, const region_set& regions,
@@ -30,6 +49,8 @@ active_threads::active_threads(llvm::Function& region, const region_set& regions
   std::multimap<std::size_t, thread_guard> by_length;
   for (thread_guard& tests : guards_of_effects(region)) {
     llvm::erase_if(tests, [&](const auto& test) { return !is_predictable(*test.first); });
+    for (const auto& test : tests)
+      follows_levels_ |= inputs_of(*test.first)->test(kept_before);
     by_length.emplace(tests.size(), tests);
   }
   // A thread that passes a guard has passed those further out.
@@ -48,13 +69,13 @@ bool active_threads::is_predictable(const llvm::Value& value) const {
   parts.insert(&value);
   for (std::size_t next = 0; next < parts.size(); ++next)
     if (const auto* const step = llvm::dyn_cast<llvm::Instruction>(parts[next])) {
-      const std::optional<unsigned> field = regions_.field_read_by(*step);
+      const std::optional<kept_kind> kind = regions_.kind_read_by(*step);
       const bool has_vector_form =
           llvm::isa<llvm::BinaryOperator, llvm::ICmpInst, llvm::SelectInst, llvm::CastInst,
                     llvm::FreezeInst, llvm::MinMaxIntrinsic>(step) &&
-          step->getType()->isIntegerTy() && llvm::isSafeToSpeculativelyExecute(step);
-      if (field ? regions_.differs_between_tiles[*field]
-                : !has_vector_form && follows_column(*step))
+          step->getType()->isIntegerTy() &&
+          (llvm::isSafeToSpeculativelyExecute(step) || step->getType()->getIntegerBitWidth() <= 32);
+      if (kind ? kind == kept_kind::own : !has_vector_form && follows_column(*step))
         return false;
       parts.insert(step->value_op_begin(), step->value_op_end());
     }
@@ -78,6 +99,11 @@ llvm::Value* active_threads::spread(llvm::Value* value, llvm::IRBuilder<>& build
     llvm::Value* const left = spread(limit->getLHS(), builder, copies);
     result = builder.CreateBinaryIntrinsic(limit->getIntrinsicID(), left,
                                            spread(limit->getRHS(), builder, copies));
+  } else if (auto* const division = llvm::cast<llvm::Instruction>(value);
+             !llvm::isSafeToSpeculativelyExecute(division)) {
+    llvm::Value* const dividend = spread(division->getOperand(0), builder, copies);
+    result = divide_lanes(division->getOpcode(), dividend,
+                          spread(division->getOperand(1), builder, copies), builder);
   } else {
     llvm::Instruction* const copy = llvm::cast<llvm::Instruction>(value)->clone();
     copy->dropPoisonGeneratingAnnotations();
@@ -99,27 +125,28 @@ llvm::Value* active_threads::passing(const thread_guard& tests, llvm::IRBuilder<
   return all;
 }
 
-/// What the tile keeps is taken for the stride at some level of a tree, and an argument for a size.
-constant_evaluator active_threads::sample(unsigned thread) const {
-  return constant_evaluator([this, thread](llvm::Value& leaf) -> llvm::Constant* {
-    constexpr unsigned likely_stride = 8;
-    const std::array place = {thread % tile[0], thread / tile[0] % tile[1],
-                              thread / tile[0] / tile[1]};
-    const auto* const parameter = llvm::dyn_cast<llvm::Argument>(&leaf);
-    if (!leaf.getType()->isIntegerTy() || !llvm::isa<llvm::Argument, llvm::LoadInst>(leaf))
+/// What the tile keeps is taken for the stride of a tree's level, and an argument for a size.
+constant_evaluator active_threads::sample(unsigned thread, unsigned stride) const {
+  return constant_evaluator([=, this](llvm::Value& leaf) -> llvm::Constant* {
+    const std::array<unsigned, thread_slot - thread_x + 1> place = {
+        thread % tile[0], thread / tile[0] % tile[1], thread / tile[0] / tile[1], 1, 1, 1, thread};
+    if (const auto* const parameter = llvm::dyn_cast<llvm::Argument>(&leaf))
+      return leaf.getType()->isIntegerTy() && parameter->getArgNo() <= thread_slot
+                 ? llvm::ConstantInt::get(leaf.getType(), place[parameter->getArgNo() - thread_x])
+                 : llvm::Constant::getNullValue(leaf.getType());
+    const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&leaf);
+    if (load == nullptr || !leaf.getType()->isIntegerTy() || !is_known_in_advance(leaf))
       return nullptr;
     return llvm::ConstantInt::get(
         leaf.getType(),
-        parameter == nullptr ? (inputs_of(leaf)->test(kept_before) ? likely_stride : tile[0])
-        : parameter->getArgNo() <= thread_z ? place[parameter->getArgNo() - thread_x]
-                                            : thread);
+        regions_.kind_read_by(*load) == kept_kind::same_in_all_tiles ? stride : tile[0]);
   });
 }
 
 thread_guard active_threads::usual_outcomes() const {
   thread_guard outcomes = guards.empty() ? thread_guard() : guards.front();
   for (unsigned thread = 0; thread < samples(); ++thread)
-    if (constant_evaluator evaluate = sample(thread); may_pass(evaluate, outcomes)) {
+    if (constant_evaluator evaluate = sample(thread, 1); may_pass(evaluate, outcomes)) {
       for (llvm::Instruction& test : llvm::instructions(region_))
         if (llvm::isa<llvm::ICmpInst>(test) && ranges::is_range_test(test) && can_tabulate(test))
           outcomes.emplace_back(&test, evaluate.number(&test) != 0);
@@ -128,16 +155,41 @@ thread_guard active_threads::usual_outcomes() const {
   return outcomes;
 }
 
-double active_threads::share(unsigned lanes) const {
-  const auto is_active = [&](unsigned thread) {
-    constant_evaluator evaluate = sample(thread);
-    return llvm::any_of(guards, [&](const auto& tests) { return may_pass(evaluate, tests); });
+bool active_threads::breaks_stride(llvm::Value& address, std::int64_t stride,
+                                   unsigned lanes) const {
+  const auto offset_for = [&](unsigned thread) -> std::optional<std::int64_t> {
+    llvm::Constant* const place = sample(thread, 8)(&address);
+    const auto* const number =
+        place == nullptr
+            ? nullptr
+            : llvm::dyn_cast_or_null<llvm::ConstantInt>(llvm::ConstantFoldCastOperand(
+                  llvm::Instruction::PtrToInt, place, llvm::Type::getInt64Ty(place->getContext()),
+                  region_.getDataLayout()));
+    return number != nullptr ? std::optional(number->getSExtValue()) : std::nullopt;
   };
-  unsigned active = 0;
-  for (unsigned first = 0; first < samples(); first += lanes)
-    if (llvm::any_of(llvm::seq(first, std::min(first + lanes, samples())), is_active))
-      active += lanes;
-  return std::clamp<double>(active, lanes, std::max(lanes, samples())) / samples();
+  const unsigned middle = llvm::alignDown(std::min(tile[0], samples()) / 2, lanes);
+  const auto first = offset_for(middle), last = offset_for(middle + lanes - 1);
+  return first && last && *last - *first != stride * (lanes - 1);
+}
+
+double active_threads::share(unsigned lanes) const {
+  double sum = 0;
+  unsigned levels = 0;
+  for (unsigned stride = 1; stride < std::max(2U, samples()); stride *= 4) {
+    const auto is_active = [&](unsigned thread) {
+      constant_evaluator evaluate = sample(thread, stride);
+      return llvm::any_of(guards, [&](const auto& tests) { return may_pass(evaluate, tests); });
+    };
+    unsigned active = 0;
+    for (unsigned first = 0; first < samples(); first += lanes)
+      if (llvm::any_of(llvm::seq(first, std::min(first + lanes, samples())), is_active))
+        active += lanes;
+    sum += static_cast<double>(active) / std::max(lanes, samples());
+    levels += active != 0 ? 1 : 0;
+    if (!follows_levels_)
+      break;
+  }
+  return levels != 0 ? sum / levels : 1;
 }
 
 } // namespace hcamp::compiler::cpu

@@ -28,17 +28,20 @@ public:
   thread_guard usual_outcomes() const;
   /// The likely share of the groups of `lanes` threads in which one is active.
   double share(unsigned lanes) const;
+  /// Whether a guess at the stride of an address in tile memory is likely to fail for such a group.
+  bool breaks_stride(llvm::Value& address, std::int64_t stride, unsigned lanes) const;
 
   std::vector<thread_guard> guards;                  ///< An active thread passes one.
   std::array<unsigned, HCAMP_AXES> tile = {1, 1, 1}; ///< Its size, or a guess.
 
 private:
   bool is_predictable(const llvm::Value& value) const;
-  constant_evaluator sample(unsigned thread) const;
+  constant_evaluator sample(unsigned thread, unsigned stride) const;
   unsigned samples() const { return std::min(tile[0] * tile[1] * tile[2], 256U); }
 
   llvm::Function& region_;
   const region_set& regions_;
+  bool follows_levels_ = false; ///< Some guard reads a value that the tile keeps.
 };
 
 } // namespace hcamp::compiler::cpu

@@ -4,6 +4,7 @@
 #include "ordering/resident_tiles.h"
 #include "targets/cpu/across/active_threads.h"
 #include "targets/cpu/across/interleaving.h"
+#include "targets/cpu/finish/tiles_in_registers.h"
 
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -81,9 +82,9 @@ private:
     for (const thread_parameter position : {tile_x, tile_y, tile_z})
       sources[region.getArg(position)] = shape::varying();
     for (const llvm::Instruction& step : llvm::instructions(region))
-      if (const std::optional<unsigned> field = regions_.field_read_by(step);
-          field ? regions_.differs_between_tiles[*field]
-                : llvm::isa<llvm::LoadInst>(step) && is_own(step.getOperand(0)))
+      if (const std::optional<kept_kind> kind = regions_.kind_read_by(step);
+          kind ? kind == kept_kind::own
+               : llvm::isa<llvm::LoadInst>(step) && is_own(step.getOperand(0)))
         sources[&step] = shape::varying();
     const control_flow flow(region);
     const shape_analysis shapes(flow, sources);
@@ -111,6 +112,12 @@ private:
     return cost;
   }
 
+  /// Dynamic tile memory is likely to hold a word or two for each thread.
+  scratch_object size_of(std::uint64_t object) const {
+    return object == scratch_.bytes() ? scratch_object{HCAMP_MAX_TILE_BYTES, 8}
+                                      : scratch_.objects().at(object);
+  }
+
   /// How often the loops that reach beyond these regions run them.
   double runs_of(unsigned first, unsigned last) const {
     return std::pow(likely_levels, llvm::count_if(cycles_, [&](const auto& cycle) {
@@ -134,11 +141,27 @@ private:
     const unsigned group = plan.block ? plan.block->lanes() : std::min(plan.lanes, active.tile[0]);
     const double busy = active.share(1);
     const double groups = active.share(group);
-    // Idle lanes take masks, and a load waits long for a masked store.
-    const double work = group == 1
-                            ? plan.cost.scalar
-                            : plan.cost.vector * lanes_ / std::min(group, lanes_) *
-                                  (2 * busy <= groups && plan.bound.evaluate == nullptr ? 2 : 1);
+    double work = plan.cost.scalar;
+    if (group > 1) {
+      // Idle lanes take masks, and a load waits long for a masked store.
+      const bool is_masked = 2 * busy <= groups && plan.bound.evaluate == nullptr;
+      const auto irregular =
+          llvm::ArrayRef(plan.cost.accesses).drop_front(llvm::to_underlying(movement::shuffled));
+      const bool fits_registers = plan.unrolled_groups != 0 && runs == 1 &&
+                                  llvm::all_of(irregular, std::logical_not()) &&
+                                  llvm::all_of(facts.objects, [&](std::uint64_t object) {
+                                    return size_of(object).bytes <= most_bytes_in_registers;
+                                  });
+      work = plan.cost.vector * lanes_ / std::min(group, lanes_) *
+             (fits_registers ? 0.25
+              : is_masked    ? 2
+                             : 1);
+      const region_analysis analysis(region);
+      for (const access& each : analysis.accesses())
+        if (each.along_row.is_guess &&
+            active.breaks_stride(*each.address, each.along_row.stride, group))
+          work += (each.writes() ? costs_.scatter : costs_.gather) / 2;
+    }
     const double skipping = plan.bound.evaluate != nullptr ? 0 : costs_.loop_round / group;
     facts.cost_along_rows = runs * (work * groups + skipping);
     facts.cost_across =
@@ -175,9 +198,7 @@ private:
       if (!result.ends_kernel && (comes_back || later.contains(object)))
         result.returned.insert(object);
       const double moves = result.brought.count(object) + result.returned.count(object);
-      // Dynamic tile memory is likely to hold a word or two for each thread.
-      const scratch_object size =
-          object == scratch_.bytes() ? scratch_object{0, 8} : scratch_.objects().at(object);
+      const scratch_object size = size_of(object);
       result.cost_across += visits * moves * costs_.transposed_word / lanes_ / 4 *
                             (size.thread_bytes != 0 ? size.thread_bytes : size.bytes / threads_);
     }
@@ -214,10 +235,9 @@ std::vector<stretch> plan_stretches(const region_set& regions, llvm::ArrayRef<ro
   };
   // A tile that waits for another would never let the group's next tile start.
   if (!regions.tiles_stay_together || !processor.has_masked_access || !interface.is_tiled() ||
-      interface.is_in_wavefronts || interface.is_fallback || interface.polls ||
-      ordering::has_polls_across_tiles(module) || rows.size() > most_regions ||
-      scratch.bytes() > most_scratch_bytes || scratch.large_local_bytes != 0 ||
-      !llvm::all_of(regions.kept->elements(), can_keep))
+      interface.is_in_wavefronts || interface.polls || ordering::has_polls_across_tiles(module) ||
+      rows.size() > most_regions || scratch.bytes() > most_scratch_bytes ||
+      scratch.large_local_bytes != 0 || !llvm::all_of(regions.kept->elements(), can_keep))
     return {};
   return stretch_planner(regions, scratch, interface, processor).run(rows);
 }

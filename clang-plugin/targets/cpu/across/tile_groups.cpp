@@ -148,8 +148,10 @@ private:
                              CreateStructGEP(regions_.kept, from, field)),
                   CreateStructGEP(regions_.kept, to, field));
     };
-    for (const auto& [field, differs] : llvm::enumerate(regions_.differs_between_tiles))
-      copy_field(field, differs ? state(memory, kept_values) : parameter(kept_before), kept);
+    for (const auto& [field, kind] : llvm::enumerate(regions_.kinds))
+      copy_field(field,
+                 kind == kept_kind::own ? state(memory, kept_values) : parameter(kept_before),
+                 kept);
 
     std::map<unsigned, llvm::BasicBlock*> starts;
     for (unsigned number = regions.first; number <= regions.last; ++number)

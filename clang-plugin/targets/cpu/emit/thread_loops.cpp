@@ -200,6 +200,12 @@ private:
     nest(thread_x, HCAMP_AXES - 1, 2, begin, end, [&] {
       if (code.block != nullptr)
         return run_blocks(code, begin, end);
+      for (unsigned y = 0; y < code.plan.unrolled_rows; ++y) {
+        arguments_[thread_y] = builder_.getInt32(y);
+        run_unrolled_row(code);
+      }
+      if (code.plan.unrolled_rows != 0)
+        return;
       nest(thread_x, 1, 1, begin, end, [&] {
         if (code.lead != nullptr)
           return run_aligned_row(code, begin[0], end[0]);

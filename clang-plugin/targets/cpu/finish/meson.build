@@ -3,5 +3,6 @@ cpu_sources += files(
   'lockstep.cpp',
   'mask_promotion.cpp',
   'scratch_objects.cpp',
+  'tiles_in_registers.cpp',
   'whole_loads.cpp',
 )

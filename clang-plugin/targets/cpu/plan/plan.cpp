@@ -158,6 +158,10 @@ private:
         (groups * region_.getInstructionCount() <= most_instructions && analysis_.loops().empty() &&
          llvm::none_of(analysis_.accesses(), is_costly)))
       plan_.unrolled_groups = groups;
+    if (const unsigned rows = likely_length(interface_, 1);
+        shares_tile_ && analysis_.loops().empty() &&
+        rows * plan_.unrolled_groups * region_.getInstructionCount() <= most_instructions)
+      plan_.unrolled_rows = plan_.unrolled_groups != 0 ? rows : 0;
   }
 
   void choose_narrow_rows() {

@@ -29,6 +29,7 @@ struct region_plan {
   unsigned lanes = 1;
   /// If not 0, a row is this many groups, and small enough to need no loop.
   unsigned unrolled_groups = 0;
+  unsigned unrolled_rows = 0; ///< The same, for the rows of a tile.
   /// If set, full groups run only between a row's borders. See interior.h.
   llvm::Function* interior_length = nullptr;
   /// Of the code that they run there. The turns, the stream and the prefetches belong to that.

@@ -1,5 +1,6 @@
 #include "targets/cpu/prepare/short_loops.h"
 
+#include "analysis/roots.h"
 #include "ir/llvm_passes.h"
 #include "targets/cpu/thread/region_analysis.h"
 
@@ -29,12 +30,44 @@ bool request_full_unrolling(llvm::Function& body) {
   return has_found;
 }
 
+/// Gives false if no loop is such a tree.
+bool request_unrolled_levels(llvm::Function& body) {
+  constexpr unsigned most_levels = 10, most_instructions = 32;
+  shape_map along_row;
+  for (const llvm::CallInst* call : primitive::calls_of(*body.getParent(), primitive::thread))
+    along_row[call] = primitive::axis_of(*call) == 0 ? shape::linear(1) : shape::uniform();
+  access_analysis analysis(body, {along_row});
+  llvm::SmallPtrSet<const llvm::Loop*, 4> unsuited;
+  for (const access& each : analysis.accesses())
+    if (!is_tile_memory(without_offsets(each.address))
+            ? !each.along_row.is_uniform()
+            : each.along_row.is_varying() || std::abs(each.along_row.stride) > each.bytes)
+      unsuited.insert(each.loop);
+  bool has_found = false;
+  for (llvm::Loop* loop : analysis.loops().getLoopsInPreorder())
+    if (const unsigned levels = analysis.evolution().getSmallConstantTripCount(loop);
+        loop->isInnermost() && levels > 1 && levels <= most_levels && !unsuited.contains(loop) &&
+        instruction_count(*loop) <= most_instructions && holds_barrier(*loop)) {
+      llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", levels);
+      has_found = true;
+    }
+  return has_found;
+}
+
 } // namespace
 
-void unroll_short_loops(kernel_module& kernel) {
+void unroll_short_loops(kernel_module& kernel, const kernel_interface& interface) {
+  constexpr llvm::StringLiteral unrolling =
+      "function(loop-unroll<O1;no-peeling;no-upperbound;no-partial;no-runtime>,instcombine,"
+      "simplifycfg)";
   for (unsigned axis = 0; axis < HCAMP_AXES && request_full_unrolling(*kernel.body); ++axis)
-    run_passes(*kernel.module, "function(loop-unroll<O1;no-peeling;no-upperbound;no-partial;"
-                               "no-runtime>,instcombine,simplifycfg)");
+    run_passes(*kernel.module, unrolling);
+  if (!interface.has_fixed_tile() || interface.is_fallback || interface.tile_bytes > 4096 ||
+      primitive::first_call_of(*kernel.module, primitive::barrier) == nullptr)
+    return;
+  normalise_control_flow(*kernel.module);
+  if (request_unrolled_levels(*kernel.body))
+    run_passes(*kernel.module, unrolling);
 }
 
 } // namespace hcamp::compiler::cpu

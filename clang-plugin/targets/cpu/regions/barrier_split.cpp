@@ -70,7 +70,7 @@ public:
     return kept_;
   }
 
-  llvm::SmallVector<const llvm::Value*> kept_once;
+  llvm::SmallVector<const llvm::Instruction*> kept_once;
 
 private:
   struct storage {
@@ -115,6 +115,8 @@ private:
       kept->push_back(instruction);
       return true;
     }
+    if (instruction->hasMetadata(tile_length_mark) && can_keep_once(*instruction))
+      return false;
     --budget;
     return budget >= 0 && is_cheap(*instruction) &&
            llvm::all_of(instruction->operands(), [&](llvm::Value* operand) {
@@ -213,21 +215,23 @@ shape_analysis analyse_launch(const llvm::Function& body, const control_flow& fl
   for (unsigned position = thread_x; position <= thread_slot; ++position)
     inputs[body.getArg(position)] = shape::varying();
   for (const llvm::Instruction& step : llvm::instructions(body))
-    if (step.mayReadFromMemory() && !step.hasMetadata(llvm::LLVMContext::MD_invariant_load))
+    if (step.hasMetadata(tile_length_mark))
+      inputs[&step] = shape::uniform();
+    else if (step.mayReadFromMemory() && !step.hasMetadata(llvm::LLVMContext::MD_invariant_load))
       inputs[&step] = shape::varying();
   return {flow, std::move(inputs)};
 }
 
 } // namespace
 
-std::optional<unsigned> region_set::field_read_by(const llvm::Instruction& instruction) const {
+std::optional<kept_kind> region_set::kind_read_by(const llvm::Instruction& instruction) const {
   llvm::APInt offset(64, 0);
   const llvm::DataLayout& layout = instruction.getDataLayout();
   if (!llvm::isa<llvm::LoadInst>(instruction) ||
       instruction.getOperand(0)->stripAndAccumulateInBoundsConstantOffsets(layout, offset) !=
           instruction.getFunction()->getArg(kept_before))
     return std::nullopt;
-  return layout.getStructLayout(kept)->getElementContainingOffset(offset.getZExtValue());
+  return kinds[layout.getStructLayout(kept)->getElementContainingOffset(offset.getZExtValue())];
 }
 
 shape_analysis analyse_tile(const llvm::Function& body, const control_flow& flow) {
@@ -255,8 +259,10 @@ region_set split_at_barriers(kernel_module& kernel, scratch_layout& layout) {
   set.tiles_stay_together = find_divergence(body, in_launch, resumptions) == divergence::none;
   value_carrier carrier(body, flow, shapes, straying, layout);
   set.kept = carrier.carry_all(resumptions);
-  for (const llvm::Value* value : carrier.kept_once)
-    set.differs_between_tiles.push_back(!in_launch.of(value).is_uniform());
+  for (const llvm::Instruction* value : carrier.kept_once)
+    set.kinds.push_back(value->hasMetadata(tile_length_mark) ? kept_kind::tile_length
+                        : in_launch.of(value).is_uniform()   ? kept_kind::same_in_all_tiles
+                                                             : kept_kind::own);
   // LLVM would look back along a chain of regions from each of their loops.
   const bool is_chain = current_effort() == effort::full;
   set.may_run_any = straying == divergence::any || !is_chain;

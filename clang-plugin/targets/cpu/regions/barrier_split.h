@@ -15,9 +15,12 @@ namespace hcamp::compiler::cpu {
 /// Follows every region's number.
 constexpr std::uint32_t no_region = 0x7fffffff;
 
+/// Tiles that are cut short do not count here.
+enum class kept_kind : std::uint8_t { same_in_all_tiles, tile_length, own };
+
 struct region_set {
-  /// If the instruction loads a field of `kept`: which.
-  std::optional<unsigned> field_read_by(const llvm::Instruction& instruction) const;
+  /// Nothing unless the instruction loads a field of `kept`.
+  std::optional<kept_kind> kind_read_by(const llvm::Instruction& instruction) const;
 
   std::vector<llvm::Function*> regions; ///< Every thread starts in the first.
   /// For each region, those that can run next.
@@ -28,9 +31,9 @@ struct region_set {
   /// If they may, as when some return early: the offset of each thread's next region, as int32_t.
   /// A region does nothing for a thread that is waiting for another.
   std::optional<std::uint64_t> next_region_of_thread;
-  /// Whether all threads of all tiles go through the same regions.
+  /// Whether all threads of all whole tiles go through the same regions.
   bool tiles_stay_together = false;
-  std::vector<bool> differs_between_tiles = {false}; ///< For each field of `kept`.
+  std::vector<kept_kind> kinds = {kept_kind::same_in_all_tiles}; ///< For each field of `kept`.
   bool may_run_any = false; ///< Any region can run next, not only the followers.
 };
 

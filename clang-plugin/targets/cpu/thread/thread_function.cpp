@@ -1,12 +1,15 @@
 #include "targets/cpu/thread/thread_function.h"
 
+#include "analysis/roots.h"
 #include "ir/primitives.h"
 #include "lowering/block_pieces.h"
+#include "targets/cpu/thread/precomputation.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -82,6 +85,28 @@ void make_thread_function(kernel_module& kernel) {
     else if (auto* const operation = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
       expand_block_operation(*operation);
   }
+}
+
+void mark_tile_lengths(llvm::Function& body, const kernel_interface& interface) {
+  using namespace llvm::PatternMatch;
+  for (llvm::Instruction& length : llvm::make_early_inc_range(llvm::instructions(body)))
+    for (unsigned axis = 0; axis < interface.rank && axis < HCAMP_AXES; ++axis) {
+      const std::uint64_t in_grid = interface.grid_offset + axis * sizeof(std::int32_t);
+      llvm::Value* size = nullptr;
+      llvm::Value* extent = nullptr;
+      if (!match(&length,
+                 m_c_SMin(m_Value(size),
+                          m_Sub(m_Value(extent), m_c_Mul(m_Specific(body.getArg(tile_x + axis)),
+                                                         m_Deferred(size))))) ||
+          place_in_block(size) != in_grid + offsetof(hcamp_grid, tile) ||
+          place_in_block(extent) != in_grid + offsetof(hcamp_grid, extent))
+        continue;
+      llvm::IRBuilder<> builder(&body.front().front());
+      llvm::DenseMap<llvm::Value*, llvm::Value*> copies;
+      auto* const early = llvm::cast<llvm::Instruction>(recompute(&length, builder, copies));
+      early->setMetadata(tile_length_mark, llvm::MDNode::get(body.getContext(), {}));
+      length.replaceAllUsesWith(early);
+    }
 }
 
 } // namespace hcamp::compiler::cpu

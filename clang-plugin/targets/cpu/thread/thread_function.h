@@ -32,6 +32,11 @@ enum thread_parameter : unsigned {
 
 void make_thread_function(kernel_module& kernel);
 
+/// Marks the tile's own lengths, which only a tile that is cut short does not share with all
+/// others.
+constexpr llvm::StringLiteral tile_length_mark = "hcamp.tile_length";
+void mark_tile_lengths(llvm::Function& body, const kernel_interface& interface);
+
 /// Answers the primitives that ask for the position with the function's parameters.
 void bind_positions(llvm::Function& function);
 
