@@ -4,6 +4,7 @@ lowering_sources += files(
   'control_flow.cpp',
   'lookups.cpp',
   'polling.cpp',
+  'records.cpp',
   'roots.cpp',
   'shape.cpp',
   'shape_analysis.cpp',

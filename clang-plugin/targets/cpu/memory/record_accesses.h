@@ -7,16 +7,9 @@
 /// store writes exactly what they wrote.
 #pragma once
 
-#include <cstdint>
-
-namespace llvm {
-class Function;
-class Instruction;
-} // namespace llvm
+#include "analysis/records.h"
 
 namespace hcamp::compiler::cpu {
-
-inline constexpr std::int64_t most_record_fields = 8;
 
 void merge_record_accesses(llvm::Function& region);
 
