@@ -4,25 +4,24 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
 namespace hcamp::compiler {
 namespace {
 
-std::optional<std::uint64_t> reach_of(const llvm::LoadInst& load, const llvm::Value* index) {
-  const llvm::DataLayout& layout = load.getDataLayout();
-  if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(index))
-    index = llvm::cast<llvm::Instruction>(index)->getOperand(0);
-  const std::uint64_t largest =
-      llvm::APIntOps::umin(llvm::computeKnownBits(index, layout).getMaxValue(),
-                           llvm::computeConstantRange(index, /*ForSigned=*/false).getUnsignedMax())
-          .getLimitedValue();
-  // A larger bound is rather that of the index's type.
-  constexpr std::uint64_t most_elements = 1 << 20;
-  if (largest < most_elements)
-    return (largest + 1) * layout.getTypeStoreSize(load.getType());
-  const std::uint64_t whole = variable_bytes(*without_offsets(load.getPointerOperand()), layout);
-  return whole != 0 ? std::optional(whole) : std::nullopt;
+/// A larger bound is rather that of the index's type.
+constexpr std::uint64_t most_elements = 1 << 20;
+
+/// A clamp between unknown bounds, such as a range test's, is taken to change nothing.
+llvm::ConstantRange likely_range(const llvm::Value* index, const llvm::DataLayout& layout) {
+  const llvm::ConstantRange known =
+      llvm::ConstantRange::fromKnownBits(llvm::computeKnownBits(index, layout), /*IsSigned=*/false)
+          .intersectWith(llvm::computeConstantRange(index, /*ForSigned=*/false));
+  if (known.getUnsignedMax().ult(most_elements) ||
+      !llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::MinMaxIntrinsic, llvm::FreezeInst>(index))
+    return known;
+  return likely_range(llvm::cast<llvm::Instruction>(index)->getOperand(0), layout);
 }
 
 } // namespace
@@ -35,7 +34,15 @@ lookup classify_lookup(const llvm::LoadInst& load) {
   if (step == nullptr)
     return found;
   const llvm::Value* const index = step->getOperand(step->getNumOperands() - 1);
-  found.most_bytes = reach_of(load, index);
+  const llvm::DataLayout& layout = load.getDataLayout();
+  if (const llvm::ConstantRange range = likely_range(index, layout);
+      !range.isEmptySet() && range.getUnsignedMax().ult(most_elements)) {
+    found.least_index = range.getUnsignedMin().getZExtValue();
+    found.most_bytes = (range.getUnsignedMax().getZExtValue() - found.least_index + 1) *
+                       layout.getTypeStoreSize(load.getType());
+  } else if (const std::uint64_t whole = variable_bytes(*without_offsets(step), layout)) {
+    found.most_bytes = whole;
+  }
 
   constexpr std::size_t most_sources = 48;
   llvm::SmallSetVector<const llvm::Value*, 16> sources;

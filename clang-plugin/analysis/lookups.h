@@ -9,7 +9,8 @@
 namespace hcamp::compiler {
 
 struct lookup {
-  /// How far its index can reach, if the index or the variable tells.
+  std::uint64_t least_index = 0;
+  /// How far it can reach from there, if the index or the variable tells.
   std::optional<std::uint64_t> most_bytes;
   /// The index comes from data or from a search, and may well be small.
   bool may_be_in_table = true;

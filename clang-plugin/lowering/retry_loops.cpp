@@ -25,7 +25,9 @@ llvm::Value* without_bit_casts(llvm::Value* value) {
 }
 
 /// Whether the two are computed alike. Nothing has merged such values yet.
-bool are_computed_alike(const llvm::Value* one, const llvm::Value* other, unsigned depth = 0) {
+/// The loop has no store.
+bool are_computed_alike(const llvm::Value* one, const llvm::Value* other, const llvm::Loop& loop,
+                        unsigned depth = 0) {
   constexpr unsigned most_depth = 12;
   const auto* const first = llvm::dyn_cast<llvm::Instruction>(one);
   const auto* const second = llvm::dyn_cast<llvm::Instruction>(other);
@@ -33,9 +35,9 @@ bool are_computed_alike(const llvm::Value* one, const llvm::Value* other, unsign
     return one == other;
   return first->isSameOperationAs(second) && !llvm::isa<llvm::PHINode, llvm::AllocaInst>(first) &&
          !first->mayHaveSideEffects() &&
-         (!first->mayReadFromMemory() || first->getParent() == second->getParent()) &&
+         (!first->mayReadFromMemory() || (loop.contains(first) && loop.contains(second))) &&
          llvm::all_of(llvm::zip(first->operands(), second->operands()), [&](const auto& pair) {
-           return are_computed_alike(std::get<0>(pair), std::get<1>(pair), depth + 1);
+           return are_computed_alike(std::get<0>(pair), std::get<1>(pair), loop, depth + 1);
          });
 }
 
@@ -162,7 +164,7 @@ private:
     if (const auto* const phi = llvm::dyn_cast<llvm::PHINode>(current_))
       return is_found_value(failure.bits_of(phi->getIncomingValueForBlock(failure.last)));
     return llvm::isa<llvm::LoadInst>(current_) &&
-           are_computed_alike(current_->getOperand(0), exchange_.getPointerOperand());
+           are_computed_alike(current_->getOperand(0), exchange_.getPointerOperand(), loop_);
   }
 
   llvm::Value* evaluate(llvm::Instruction& step, const attempt& path, bool succeeds) const {
@@ -229,7 +231,7 @@ private:
     const unsigned own = is_current(test->getOperand(0)) ? 1 : 0;
     llvm::Value* const operand = test->getOperand(own);
     if (!is_current(test->getOperand(1 - own)) ||
-        !are_computed_alike(without_bit_casts(operand), without_bit_casts(stored)))
+        !are_computed_alike(without_bit_casts(operand), without_bit_casts(stored), loop_))
       return std::nullopt;
     using enum llvm::CmpInst::Predicate;
     auto order = if_true ? test->getPredicate() : test->getInversePredicate();

@@ -33,14 +33,15 @@ struct indexing {
     auto* const cast = llvm::dyn_cast<llvm::CastInst>(terms.front().first);
     return terms.size() == 1 && terms.front().second == unit && shift == 0 &&
                    llvm::isa_and_nonnull<llvm::SExtInst, llvm::ZExtInst>(cast) &&
-                   cast->getSrcTy()->isIntegerTy(32)
+                   cast->getSrcTy()->getIntegerBitWidth() <= 32
                ? cast
                : nullptr;
   }
 
   Value* index(llvm::IRBuilder<>& builder) const {
     if (llvm::CastInst* const cast = extension())
-      return cast->getOperand(0);
+      return builder.CreateIntCast(cast->getOperand(0), builder.getInt32Ty(),
+                                   llvm::isa<llvm::SExtInst>(cast));
     Value* sum = builder.getInt64(shift);
     for (const auto& [term, scale] : llvm::reverse(terms))
       sum =

@@ -149,6 +149,21 @@ BOOST_DATA_TEST_CASE(two_queues_count_into_the_same_raw_memory, kernel_accelerat
   CHECK_ELEMENTS(elements_of(bins), expected);
 }
 
+BOOST_DATA_TEST_CASE(a_pointer_into_a_block_reaches_both_ways, kernel_accelerators(), target) {
+  constexpr int size = 200;
+  int* const allocated = am_alloc(size * sizeof(int), target, amHostCoherent);
+  const std::shared_ptr<int> bins(allocated, am_free);
+  std::fill_n(allocated, size, 0);
+  int* const middle = allocated + size / 2;
+  parallel_for_each(target.get_default_view(), extent<1>(updates), [=](index<1> i) [[hc]] {
+    atomic_fetch_inc(middle + (bin_of(i[0], size - 1) - size / 2) + 1);
+  }).wait();
+  ints expected(size);
+  for (int i = 0; i < updates; ++i)
+    ++expected[bin_of(i, size - 1) + 1];
+  CHECK_ELEMENTS(ints(allocated, allocated + size), expected);
+}
+
 BOOST_AUTO_TEST_CASE(the_host_counts_along_with_a_kernel_on_the_cpu) {
   const accelerator cpu(L"simd");
   // The second size reaches beyond what a worker copies of memory whose end is unknown.

@@ -75,6 +75,37 @@ BOOST_DATA_TEST_CASE(tables_of_each_width_give_their_elements, kernel_accelerato
   check_tables_of<std::uint64_t>(target);
 }
 
+BOOST_DATA_TEST_CASE(neighbouring_elements_come_together, kernel_accelerators(), target) {
+  constexpr int size = 300;
+  std::vector<std::uint32_t> words(size + 1);
+  std::vector<std::uint8_t> bytes(size + 3);
+  fill_table(words.data(), size + 1);
+  fill_table(bytes.data(), size + 3);
+  const auto in_uneven_loop = [](const auto& table, int index, int i) [[cpu, hc]] {
+    unsigned sum = 0;
+    for (int round = 0; round < 3 - i / 24 % 4; ++round, index = sum % size)
+      sum += table[index] * 3 + table[index + 1];
+    return static_cast<int>(sum);
+  };
+  check_lookups(target, array_view<const std::uint32_t>(size + 1, words), words.data(), size,
+                in_uneven_loop);
+  check_lookups(target, array_view<const std::uint8_t>(size + 3, bytes), bytes.data(), size,
+                [](const auto& table, int index, int) [[cpu, hc]] {
+                  const std::uint8_t* const pixel = &table[index];
+                  return pixel[0] + 3 * pixel[1] + 7 * pixel[3];
+                });
+}
+
+BOOST_DATA_TEST_CASE(a_table_may_be_a_part_of_a_view, kernel_accelerators(), target) {
+  constexpr int size = 700;
+  std::vector<std::uint32_t> table(size);
+  fill_table(table.data(), size);
+  check_lookups(target, array_view<const std::uint32_t>(size, table), table.data(), size,
+                [](const auto& all, int index, int) [[cpu, hc]] {
+                  return static_cast<int>(all[256 + (index & 255)] ^ all[40 + (index & 7)]);
+                });
+}
+
 BOOST_AUTO_TEST_CASE(a_table_may_touch_unmapped_pages) {
   constexpr int page = 4096, words = page / sizeof(unsigned);
   void* const memory = mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

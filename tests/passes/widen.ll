@@ -73,26 +73,6 @@ define void @kernel_counter(ptr %block, ptr %scratch, ptr %before, ptr %after, i
 
 declare float @tanhf(float) memory(none) nounwind willreturn
 
-; A histogram's load and arithmetic join its atomic in one scalar loop.
-; CHECK-LABEL: == kernel_histogram
-; CHECK-NOT: <8 x
-; CHECK: load i32
-; CHECK-NEXT: and i32
-; CHECK-NOT: <8 x
-; CHECK: atomicrmw add
-; CHECK-NOT: <8 x
-; CHECK: ret void
-define void @kernel_histogram(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
-  %index = sext i32 %x to i64
-  %address = getelementptr i32, ptr %block, i64 %index
-  %word = load i32, ptr %address
-  %byte = and i32 %word, 255
-  %number = zext i32 %byte to i64
-  %bin = getelementptr i32, ptr %scratch, i64 %number
-  %old = atomicrmw add ptr %bin, i32 1 monotonic
-  ret void
-}
-
 ; A partner's element is one vector load and a permutation.
 ; Only a group that starts between two blocks gathers.
 ; CHECK-LABEL: == kernel_butterfly

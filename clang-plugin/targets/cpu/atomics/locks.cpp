@@ -48,11 +48,15 @@ void avoid_locks(llvm::Function& function) {
   llvm::SmallVector<llvm::Instruction*> atomics;
   llvm::copy_if(llvm::make_pointer_range(llvm::instructions(function)), std::back_inserter(atomics),
                 llvm::IsaPred<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>);
+  // A load could pass such a store, and only the lock keeps them in order.
+  const bool has_weak_signal = llvm::any_of(llvm::instructions(function), [](const auto& store) {
+    return llvm::isa<llvm::StoreInst>(store) && (store.isVolatile() || store.isAtomic());
+  });
   for (llvm::Instruction* atomic : atomics)
     if (llvm::getAtomicSyncScopeID(atomic) != llvm::SyncScope::SingleThread) {
-      // Only the lock keeps an earlier store ahead of it.
       if (is_often_idle(*atomic) && !atomic->isVolatile() &&
-          ordering_of(*atomic) != llvm::AtomicOrdering::SequentiallyConsistent)
+          !(has_weak_signal &&
+            ordering_of(*atomic) == llvm::AtomicOrdering::SequentiallyConsistent))
         look_first(*atomic);
     } else if (auto* const update = llvm::dyn_cast<llvm::AtomicRMWInst>(atomic)) {
       llvm::lowerAtomicRMWInst(update);

@@ -1,7 +1,9 @@
 #include "targets/cpu/atomics/private_copies.h"
 
 #include "analysis/accumulators.h"
+#include "analysis/roots.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -19,6 +21,43 @@ llvm::Value* shifted(llvm::IRBuilder<>& builder, llvm::Value* address, llvm::Val
   return builder.Insert(copy);
 }
 
+llvm::Value* lies_within(llvm::IRBuilder<>& builder, llvm::AtomicRMWInst& update,
+                         llvm::Value* begin, llvm::Value* bytes) {
+  const llvm::DataLayout& layout = update.getDataLayout();
+  const auto distance_to = [&](llvm::Value* address) {
+    return builder.CreateSub(builder.CreatePtrToInt(address, begin->getType()), begin);
+  };
+  llvm::MapVector<llvm::Value*, llvm::APInt> terms;
+  llvm::APInt constant(64, 0);
+  llvm::Value* root = update.getPointerOperand();
+  while (auto* const step = llvm::dyn_cast<llvm::GEPOperator>(root))
+    root = step->collectOffset(layout, 64, terms, constant)
+               ? step->getPointerOperand()
+               : llvm::PoisonValue::get(root->getType());
+  const std::uint64_t size = layout.getTypeStoreSize(update.getType());
+  auto* const index = terms.size() == 1 && terms.front().second == size
+                          ? llvm::dyn_cast<llvm::CastInst>(terms.front().first)
+                          : nullptr;
+  if (!llvm::isa_and_nonnull<llvm::SExtInst, llvm::ZExtInst>(index) || !place_in_block(root) ||
+      index->getSrcTy()->getIntegerBitWidth() > 32 || !constant.isIntN(20))
+    return builder.CreateICmpULT(distance_to(update.getPointerOperand()), bytes);
+  // Vector code tests twice as many lanes at once in 32 bits. A window holds its pointer and has at
+  // most 1 GiB, so no sum wraps into it.
+  const auto in_elements = [&](llvm::Value* distance) {
+    return builder.CreateTrunc(builder.CreateAShr(distance, llvm::Log2_64(size)),
+                               builder.getInt32Ty());
+  };
+  llvm::Value* const first =
+      in_elements(builder.CreateAdd(distance_to(root), builder.getInt(constant)));
+  llvm::Value* const number = builder.CreateIntCast(index->getOperand(0), first->getType(),
+                                                    llvm::isa<llvm::SExtInst>(index));
+  llvm::Value* const is_inside =
+      builder.CreateICmpULT(builder.CreateAdd(number, first), in_elements(bytes));
+  return llvm::isa<llvm::SExtInst>(index)
+             ? is_inside
+             : builder.CreateAnd(is_inside, builder.CreateIsNotNeg(number));
+}
+
 void add_private_twin(llvm::AtomicRMWInst& update, bool is_view, std::uint64_t window) {
   llvm::IRBuilder<> builder(&update);
   const auto read = [&](std::size_t field) {
@@ -29,16 +68,16 @@ void add_private_twin(llvm::AtomicRMWInst& update, bool is_view, std::uint64_t w
                       llvm::MDNode::get(update.getContext(), {}));
     return load;
   };
-  llvm::Value* place = builder.getInt64(0);
-  if (!is_view) {
-    place = builder.CreatePtrToInt(update.getPointerOperand(), place->getType());
-    place = builder.CreateSub(place, read(offsetof(hcamp_accumulator_window, begin)));
-  }
+  llvm::Value* const bytes = read(offsetof(hcamp_accumulator_window, bytes));
+  llvm::Value* const is_inside =
+      is_view
+          ? builder.CreateIsNotNull(bytes)
+          : lies_within(builder, update, read(offsetof(hcamp_accumulator_window, begin)), bytes);
   llvm::Instruction* if_inside = nullptr;
   llvm::Instruction* otherwise = nullptr;
   llvm::SplitBlockAndInsertIfThenElse(
-      builder.CreateICmpULT(place, read(offsetof(hcamp_accumulator_window, bytes))), &update,
-      &if_inside, &otherwise, llvm::MDBuilder(update.getContext()).createLikelyBranchWeights());
+      is_inside, &update, &if_inside, &otherwise,
+      llvm::MDBuilder(update.getContext()).createLikelyBranchWeights());
   update.moveBefore(otherwise);
   builder.SetInsertPoint(if_inside);
   builder.CreateAtomicRMW(

@@ -55,6 +55,9 @@ bool waits_for_results(const region_analysis& analysis, const cost_table& costs)
   llvm::DenseMap<const llvm::Value*, double> waits;
   for (const llvm::BasicBlock* block : analysis.flow.order())
     for (const llvm::Instruction& step : *block) {
+      // A group updates a counter once.
+      if (llvm::isa<llvm::AtomicRMWInst>(step) && analysis.address_shape(step).is_uniform())
+        return true;
       double wait = 0;
       for (const llvm::Value* operand : step.operands())
         wait = std::max(wait, waits.lookup(operand));

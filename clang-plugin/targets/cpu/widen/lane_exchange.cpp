@@ -1,8 +1,7 @@
 #include "targets/cpu/widen/lane_exchange.h"
 
 #include "ir/primitives.h"
-
-#include <llvm/IR/IntrinsicsX86.h>
+#include "targets/cpu/widen/window_access.h"
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -28,16 +27,7 @@ llvm::Value* values_in_lanes(wide_builder& builder, llvm::Value* values, llvm::V
   const unsigned width = builder.processor.register_lanes;
   values = builder.CreateFreeze(values);
   return builder.in_pieces(width, [&](unsigned start) {
-    llvm::Value* const picks = builder.slice(sources, start, width);
-    const auto from = [&](unsigned lane) {
-      return builder.CreateIntrinsic(
-          llvm::Intrinsic::x86_avx512_vpermi2var_d_512, {},
-          {builder.slice(values, lane, width), picks, builder.slice(values, lane + width, width)});
-    };
-    llvm::Value* const low = from(0);
-    llvm::Value* const high = from(2 * width);
-    return builder.CreateSelect(builder.CreateIsNull(builder.CreateAnd(picks, 2 * width)), low,
-                                high);
+    return pick_words(builder, values, builder.slice(sources, start, width));
   });
 }
 

@@ -6,7 +6,6 @@ cpu_sources += files(
   'predication.cpp',
   'scalar_math.cpp',
   'scattered_access.cpp',
-  'serial_blocks.cpp',
   'transposition.cpp',
   'vector_math.cpp',
   'wide_builder.cpp',

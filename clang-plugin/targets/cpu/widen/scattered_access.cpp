@@ -14,6 +14,9 @@ public:
   llvm::Value* widen() {
     if (fields == 1)
       return widen_by_window(*this, addresses_, [&] { return gather_or_scatter(); });
+    if (is_load() && builder.processor.has_masked_access &&
+        (fields * bytes == 4 || fields * bytes == 8))
+      return gather_records();
     builder.report_slow(instruction, llvm::Twine("this ") + instruction.getOpcodeName() + " of " +
                                          llvm::Twine(fields) +
                                          " neighbouring values runs lane by lane");
@@ -36,10 +39,47 @@ private:
                          ": neighbouring threads' elements are not known to be adjacent");
     if (!is_load())
       return builder.CreateMaskedScatter(stored(), addresses_, alignment, mask);
-    return loaded([&](unsigned /*field*/) {
-      llvm::Type* const vector = vector_type(builder.lanes);
-      return builder.CreateMaskedGather(vector, addresses_, alignment, mask,
-                                        llvm::Constant::getNullValue(vector));
+    return loaded([&](unsigned /*field*/) { return gather(element_type()); });
+  }
+
+  /// A gather takes as long without active lanes, so a wide group skips those registers.
+  llvm::Value* gather(llvm::Type* element) {
+    const unsigned width = builder.processor.register_lanes;
+    const unsigned length = mask != nullptr && builder.lanes > 2 * width ? width : builder.lanes;
+    llvm::Value* const zeros =
+        llvm::Constant::getNullValue(llvm::FixedVectorType::get(element, length));
+    return builder.in_pieces(length, [&](unsigned lane) {
+      llvm::Value* const active = builder.slice(mask, lane, length);
+      const auto read = [&]() -> llvm::Value* {
+        return builder.CreateMaskedGather(zeros->getType(), piece_of(addresses_, lane, length),
+                                          alignment, active, zeros);
+      };
+      return lane == 0
+                 ? read()
+                 : builder.choose(builder.CreateOrReduce(active), read, [&] { return zeros; });
+    });
+  }
+
+  /// Keeps the base and the narrow index in sight, which the instruction takes as they are.
+  llvm::Value* piece_of(llvm::Value* vector, unsigned lane, unsigned length) {
+    if (!vector->getType()->isVectorTy() || length == builder.lanes)
+      return vector;
+    if (!llvm::isa<llvm::GetElementPtrInst, llvm::SExtInst, llvm::ZExtInst>(vector))
+      return builder.slice(vector, lane, length);
+    llvm::Instruction* const copy = llvm::cast<llvm::Instruction>(vector)->clone();
+    copy->mutateType(llvm::FixedVectorType::get(vector->getType()->getScalarType(), length));
+    for (llvm::Use& operand : copy->operands())
+      operand.set(piece_of(operand, lane, length));
+    return builder.Insert(copy);
+  }
+
+  /// A record of 4 or 8 bytes is one element of a gather.
+  llvm::Value* gather_records() {
+    builder.report_slow(instruction, "this load of neighbouring values is a gather");
+    llvm::Value* const all = builder.CreateBitCast(gather(builder.getIntNTy(8 * bytes * fields)),
+                                                   vector_type(builder.lanes * fields));
+    return loaded([&](unsigned field) {
+      return builder.CreateShuffleVector(all, llvm::createStrideMask(field, fields, builder.lanes));
     });
   }
 

@@ -8,7 +8,6 @@
 #include "targets/cpu/thread/thread_function.h"
 #include "targets/cpu/widen/block_schedule.h"
 #include "targets/cpu/widen/predication.h"
-#include "targets/cpu/widen/serial_blocks.h"
 #include "targets/cpu/widen/widen_instruction.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -169,12 +168,7 @@ private:
 
   void emit_instructions(const llvm::BasicBlock& block, llvm::Value* mask) {
     const auto lookup = [this](llvm::Value* value) { return values_of(value); };
-    const std::optional<serial_block> serial = llvm::any_of(block, primitive::is_for_wavefront)
-                                                   ? std::nullopt
-                                                   : serial_block::plan(block, shapes_);
     for (const llvm::Instruction& instruction : body_of(block)) {
-      if (serial && serial->takes(instruction))
-        continue;
       if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
           load != nullptr && shapes_.of(load).is_uniform() &&
           turn_counters_.contains(flow_.loop_of(&block))) {
@@ -185,8 +179,6 @@ private:
       }
       values_[&instruction] = widen_instruction(builder_, instruction, lookup, shapes_, mask);
     }
-    if (serial)
-      serial->emit(builder_, lookup, mask);
   }
 
   /// A masked access costs several times a plain one, unless it has a mask register and is in

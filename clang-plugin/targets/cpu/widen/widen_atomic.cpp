@@ -87,12 +87,21 @@ private:
     return vector;
   }
 
+  llvm::Value* total_of(llvm::Value* values) {
+    if (joining_ != atomic_operation::Add || operands_[1].wide != nullptr || mask_ == nullptr)
+      return builder_.CreateExtractElement(fold(values, 1), std::uint64_t{0});
+    llvm::Value* const count =
+        builder_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, builder_.mask_bits(mask_));
+    return builder_.CreateMul(builder_.CreateZExtOrTrunc(count, atomic_.getType()),
+                              operands_[1].first);
+  }
+
   llvm::Value* combine_lanes() {
     llvm::Value* const values =
         builder_.blend(mask_, builder_.wide(operands_[1]), builder_.broadcast(identity()));
     llvm::Instruction* const combined = atomic_.clone();
     combined->setOperand(0, operands_[0].first);
-    combined->setOperand(1, builder_.CreateExtractElement(fold(values, 1), std::uint64_t{0}));
+    combined->setOperand(1, total_of(values));
     builder_.Insert(combined);
     if (atomic_.use_empty())
       return no_result();

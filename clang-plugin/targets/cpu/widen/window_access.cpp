@@ -30,8 +30,12 @@ public:
     const std::uint64_t most_registers = width_ == 16 ? 16 : bytes < 4 ? 8 : 4;
     const std::uint64_t registers =
         kind.most_bytes ? llvm::PowerOf2Ceil(llvm::divideCeil(*kind.most_bytes, 4 * width_)) : 0;
-    if (registers != 0 && registers <= most_registers)
+    if (registers != 0 && registers <= most_registers) {
+      indices_.base = address_of(builder.getInt32(kind.least_index));
+      indices_.numbers =
+          builder.CreateSub(indices_.numbers, like(indices_.numbers, kind.least_index));
       return load_from_table(registers, otherwise);
+    }
     return kind.may_be_in_table && registers == 0 ? load_from_table(2, from_run) : from_run();
   }
 
@@ -181,7 +185,7 @@ private:
 
   /// At shorter odds, LLVM computes both sides and selects one.
   static constexpr unsigned rarely = 2000;
-  const lane_indices indices_;
+  lane_indices indices_;
   const unsigned width_;  ///< The words in a register.
   const unsigned length_; ///< The lanes that move at once.
 };
