@@ -27,6 +27,7 @@ random_harness = static_library(
   override_options: unity + 'optimization=1',
 )
 
+# Random code is full of self-comparisons and constant conditions.
 hcc_for_random = [hcc, '-std=c++20', '-w', '-I' + meson.current_source_dir() / '..']
 
 foreach dialect, flags : {'amp': ['-std=c++amp', '-fpermissive'], 'hc': ['-hc']}

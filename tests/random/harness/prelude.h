@@ -54,9 +54,6 @@ inline std::vector<std::wstring> accelerator_paths() {
 #define MAY_STRAY return
 #endif
 
-// Random code is full of self-comparisons and constant conditions.
-#pragma clang diagnostic ignored "-Weverything"
-
 namespace random_kernels::RANDOM_SIDE {
 
 template <class T> struct part_of {
