@@ -27,11 +27,14 @@ public:
       for (int count = random_.between(1, 3); count > 0; --count) {
         if (random_.one_in(8))
           source_.line({"if (", writer().condition(0), " && key % 3 == 0) return;"});
+        type_ = random_.one_of({i32, i32, u32, u32, f32, source_.is_hc ? u64 : u32});
         choose_operation();
         if (random_.one_in(6))
           update_own_cell();
         else if (random_.one_in(8))
           draw_tickets();
+        else if (random_.one_in(6))
+          gather_statistics();
         else
           update_bins();
       }
@@ -42,7 +45,6 @@ private:
   expression_writer writer() { return {random_, scope_, spread::varying}; }
 
   void choose_operation() {
-    type_ = random_.one_of({i32, i32, u32, u32, f32, source_.is_hc ? u64 : u32});
     operation_ = type_ == f32 || random_.one_in(2)
                      ? "add"
                      : random_.one_of({"min", "max", "and", "or", "xor"});
@@ -139,6 +141,17 @@ private:
     update(bins(at));
     source_.line({"}"});
     scope_ = outer;
+  }
+
+  /// Each column of one view has its own operation.
+  void gather_statistics() {
+    const int rows = random_.one_of({1, 1, 5}), columns = random_.between(2, 4);
+    const view table(source_, {source_.new_name("table"), type_.name, {rows, columns}});
+    const int first = random_.below(columns);
+    for (int column = 0; column < columns; ++column) {
+      update(table({join({"int(key % ", rows, ")"}), join({(first + column) % columns})}));
+      choose_operation();
+    }
   }
 
   /// A thread must see its own updates in order with its plain accesses, through any view.

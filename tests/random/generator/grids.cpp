@@ -74,6 +74,13 @@ private:
           join({"(", at[dimension], " * ", source_.number(2), " + ", random_.below(2), ")"});
       lengths[dimension] *= 2;
       break;
+    case 5: {
+      const view jitter(source_, {source_.new_name("jitter"), "u8", lengths, "small", true});
+      const int reach = random_.one_of({1, 1, 9});
+      at.back() = join({"(x + ", reach, " * ", jitter(at), ")"});
+      lengths.back() += 3 * reach;
+      break;
+    }
     case 4:
       lengths = {random_.one_of({4, 16, 32, 64, 256})};
       at = {join({"int(", writer().value(u32, 0), " % ", lengths[0], ")"})};
@@ -236,15 +243,20 @@ private:
   /// views.
   void interleaved_views() {
     choose(any_shape(source_, 7000));
-    const int own = random_.between(1, 4), count = own * shape_.extent.volume();
+    const int own = random_.between(1, 4), count = own * (shape_.extent.volume() + 3);
     const view whole = new_view({count + 2});
     const view views[] = {whole, whole.section("second", {1}, {count + 1}),
                           whole.section("third", {2}, {count})};
+    const view swaps(
+        source_,
+        {"swaps", "i32", {shape_.extent.volume()}, random_.one_of({"small", "runs"}), true});
     const auto element = [&] {
       const int shift = random_.below(3);
-      return views[shift]({join({"(id * ", own, " + ", random_.below(own) + 2 - shift, ")"})});
+      return views[shift]({join({"(owner * ", own, " + ", random_.below(own) + 2 - shift, ")"})});
     };
     source_.launch(shape_, [&] {
+      source_.line({"const int owner = id",
+                    random_.one_in(3) ? join({" ^ (", swaps({"(id / 4)"}), " & 3)"}) : "", ";"});
       for (int steps = random_.between(2, 5); steps > 0; --steps) {
         const std::string left = element();
         source_.line({maybe_guard(), element(), " = ", mixed(left, element()), ";"});

@@ -62,7 +62,7 @@ std::string kernel_source::with_needed(const std::vector<offer>& offers, const s
   return declarations + text;
 }
 
-void kernel_source::offer_position(const launch_shape& shape) {
+void kernel_source::offer_position(const launch_shape& shape, bool is_turned) {
   const auto offer_int = [&](const std::string& name, const std::string& value) {
     offer_in_kernel(name, {"const int ", name, " = ", value, ";"});
   };
@@ -77,7 +77,7 @@ void kernel_source::offer_position(const launch_shape& shape) {
        {axis{"x", "width", &triple::x}, {"y", "height", &triple::y}, {"z", "depth", &triple::z}}) {
     --dimension;
     const auto part = [&](const char* whole) {
-      return dimension < 0 ? "0" : join({whole, "[", dimension, "]"});
+      return dimension < 0 ? "0" : join({whole, "[", is_turned ? 1 - dimension : dimension, "]"});
     };
     offer_int(name, shape.is_tiled() && random.one_in(6)
                         ? join({part("t.tile_origin"), " + ", part("t.local")})
@@ -117,8 +117,11 @@ void kernel_source::offer_flat_position(const launch_shape& shape) {
 
 void kernel_source::launch(const launch_shape& wanted, const std::function<void()>& write_body) {
   const bool is_flat = !wanted.is_tiled() && wanted.rank > 1 && random.one_in(4);
-  const launch_shape shape =
+  const bool is_turned = !wanted.is_tiled() && wanted.rank == 2 && !is_flat && random.one_in(5);
+  launch_shape shape =
       is_flat ? launch_shape{tiling::none, 1, {1, 1, wanted.extent.volume()}, {}} : wanted;
+  if (is_turned)
+    std::swap(shape.extent.x, shape.extent.y);
   const std::string sizes = listed(shape.of_rank(shape.tile), [&](int size) {
     return shape.tiles == tiling::run_time ? join({"opaque(", size, ")"}) : join({size});
   });
@@ -132,7 +135,7 @@ void kernel_source::launch(const launch_shape& wanted, const std::function<void(
   if (is_flat)
     offer_flat_position(wanted);
   else
-    offer_position(shape);
+    offer_position(wanted, is_turned);
   write_body();
   const std::string body = with_needed(std::exchange(in_kernel_, {}), text_, depth_);
   text_ = before;

@@ -60,7 +60,7 @@ public:
   /// The body finds the ints x, y, z, id, width, height and depth. In a tile it
   /// also finds t, local_x, local_y, local_z, local, tile_width, tile_height, tile_depth,
   /// tile_threads and tile. `id`, `local` and `tile` count in row-major order, without gaps.
-  /// Sometimes an untiled launch has rank 1 instead, and its threads work out their coordinates.
+  /// Sometimes an untiled launch has x and y swapped, or is flat and works out its coordinates.
   void launch(const launch_shape& shape, const std::function<void()>& write_body);
 
   std::string finish();
@@ -75,7 +75,7 @@ private:
 
   static std::string with_needed(const std::vector<offer>& offers, const std::string& text,
                                  int depth);
-  void offer_position(const launch_shape& shape);
+  void offer_position(const launch_shape& shape, bool is_turned);
   void offer_flat_position(const launch_shape& shape);
 
   /// Small given() values come from a view, and not from captures.

@@ -128,10 +128,32 @@ private:
 
   void retry_an_exchange() {
     source_.line({"u32* const cell = &", data_({join({"int(", writer().subscript(4), ")"})}), ";"});
-    source_.line({"u32 seen = ", random_.one_of({"0", "atomic_fetch_add(cell, 0)"}), ";"});
-    source_.line({"while (!atomic_compare_exchange(cell, &seen, ",
-                  random_.one_of({"seen * (own | 1)", "greatest(seen, own)", "seen + own"}),
-                  ")) {}"});
+    const char* const read = source_.is_hc && random_.one_in(2)
+                                 ? "__atomic_load_n(cell, __ATOMIC_RELAXED)"
+                                 : "atomic_fetch_add(cell, 0)";
+    if (random_.one_in(3)) {
+      source_.line({"u32 seen = ", read, ";"});
+      return source_.line(
+          {filled(random_.one_of({"while ($0 && !$1) {}", "do { if (!($0)) break; } while (!$1);",
+                                  "while ($0) if ($1) break;"}),
+                  {random_.one_of({"own > seen", "seen >= own", "own < seen",
+                                   "i32(own) < i32(seen)", "i32(seen) <= i32(own)"}),
+                   "atomic_compare_exchange(cell, &seen, own)"})});
+    }
+    // Only equal steps find the same values in any order.
+    const bool keeps_result = random_.one_in(3);
+    const char* const next =
+        keeps_result ? random_.one_of({"seen + 3", "seen - 1", "seen * 5 + 1"})
+                     : random_.one_of({"seen * (own | 1)", "greatest(seen, own)",
+                                       "seen < own ? seen : own", "seen + own", "seen - own",
+                                       "seen ^ own", "u32(least(i32(own), i32(seen)))"});
+    source_.line(
+        {filled(random_.one_of({"u32 seen = 0; while (!$1) {}", "u32 seen = $0; while (!$1) {}",
+                                "u32 seen; do seen = $0; while (!$1);",
+                                "u32 seen = $0; for (;;) if ($1) break;"}),
+                {read, join({"atomic_compare_exchange(cell, &seen, ", next, ")"})})});
+    if (keeps_result)
+      source_.line({view(source_, {"found", "u32", {threads_}, "unordered"})({"id"}), " = seen;"});
   }
 
   void draw_work() {
@@ -148,10 +170,10 @@ private:
     bool needs_tiles;
   };
   static constexpr protocol protocols[] = {
-      {&protocol_writer::last_tile_sums_up, true}, {&protocol_writer::tiles_form_a_chain, true},
-      {&protocol_writer::threads_hand_over, true}, {&protocol_writer::tile_shares_a_view, true},
-      {&protocol_writer::take_a_lock, false},      {&protocol_writer::retry_an_exchange, false},
-      {&protocol_writer::draw_work, false}};
+      {&protocol_writer::last_tile_sums_up, true},  {&protocol_writer::tiles_form_a_chain, true},
+      {&protocol_writer::threads_hand_over, true},  {&protocol_writer::tile_shares_a_view, true},
+      {&protocol_writer::take_a_lock, false},       {&protocol_writer::retry_an_exchange, false},
+      {&protocol_writer::retry_an_exchange, false}, {&protocol_writer::draw_work, false}};
 
   kernel_source& source_;
   random_source& random_;
