@@ -51,7 +51,8 @@ access_analysis::access_analysis(llvm::Function& code, std::vector<shape_map> ax
             : nullptr;
     numbers_[&instruction] = accesses_.size();
     accesses_.push_back({&instruction, address, access_bytes(instruction), may_be_global(address),
-                         view_of(address), shapes.of(address), loop, step_of(walk, loop)});
+                         view_of(address), shapes.of(address), loop, step_of(walk, loop),
+                         pieces_of(*address, shapes)});
   }
 }
 

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "analysis/loop_analysis.h"
-#include "analysis/shape_analysis.h"
+#include "analysis/pieces.h"
 
 namespace hcamp::compiler {
 
@@ -47,6 +47,8 @@ struct access {
   const llvm::Loop* loop; ///< The innermost around it, or null.
   /// How far the address moves in each iteration of that loop, if no index wraps. May be null.
   const llvm::SCEV* likely_step;
+  /// Empty unless the address is clamped, wrapped or mirrored along x.
+  llvm::SmallVector<address_piece, 0> pieces;
 };
 
 class access_analysis {

@@ -3,7 +3,6 @@
 #include "analysis/accesses.h"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include <cmath>

@@ -346,6 +346,8 @@ void piece_analysis::keep_what_matters(const control_flow& flow) {
 
 llvm::SmallVector<address_piece> pieces_of(const Value& address, const shape_analysis& shapes) {
   constexpr std::size_t most_steps = 32;
+  if (!shapes.of(&address).is_guess)
+    return {};
   const std::int64_t likely = shapes.of(&address).stride;
   llvm::SmallSetVector<std::int64_t, 3> strides;
   llvm::SetVector<const Value*> guesses;

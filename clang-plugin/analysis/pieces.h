@@ -99,7 +99,8 @@ struct address_piece {
   anchor through;
 };
 
-/// A wrap shifts the guessed line, a clamp adds level ones, and a mirror adds opposite ones.
+/// A wrap shifts the guessed line, a clamp adds level ones, and a mirror adds opposite ones. Any
+/// other address has no pieces.
 llvm::SmallVector<address_piece> pieces_of(const llvm::Value& address,
                                            const shape_analysis& shapes);
 

@@ -19,4 +19,5 @@ lowering_sources += files(
   'thread_stops.cpp',
   'tile_memory.cpp',
   'tile_segment.cpp',
+  'window_loops.cpp',
 )

@@ -43,7 +43,9 @@ struct test_chain {
 
 } // namespace
 
-void group_shared_tests(llvm::Function& function, const shape_analysis& shapes) {
+void group_shared_tests(llvm::Function& function, shape_map position) {
+  const control_flow flow(function);
+  const shape_analysis shapes(flow, std::move(position));
   llvm::SmallVector<std::pair<llvm::Instruction*, llvm::Value*>> regrouped;
   for (llvm::Instruction& end : llvm::instructions(function))
     for (const bool needs_all : {true, false}) {

@@ -7,6 +7,7 @@
 
 namespace hcamp::compiler {
 
-void group_shared_tests(llvm::Function& function, const shape_analysis& shapes);
+/// `position` says how the function's inputs differ between neighbouring threads.
+void group_shared_tests(llvm::Function& function, shape_map position);
 
 } // namespace hcamp::compiler

@@ -6,13 +6,13 @@
 #include "ir/primitives.h"
 #include "lowering/flatten.h"
 #include "lowering/tile_memory.h"
+#include "lowering/window_loops.h"
 #include "targets/cpu/borders/interior.h"
 #include "targets/cpu/finish/blended_stores.h"
 #include "targets/cpu/finish/mask_promotion.h"
 #include "targets/cpu/finish/whole_loads.h"
 #include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/prepare/short_loops.h"
-#include "targets/cpu/prepare/window_loops.h"
 #include "targets/cpu/regions/barrier_split.h"
 #include "targets/cpu/regions/steering.h"
 #include "targets/cpu/regions/thread_guards.h"
@@ -58,8 +58,8 @@ void make_interior(kernel_module& kernel) {
   print_shapes(kernel);
 }
 
-void compare_offsets(kernel_module& kernel) {
-  cpu::compare_offsets(*kernel.body);
+void find_windows(kernel_module& kernel) {
+  compare_offsets(*kernel.body, cpu::position_shapes(*kernel.body, false));
   print_shapes(kernel);
 }
 
@@ -178,7 +178,7 @@ int main(int argc, char** argv) {
       {"steering", separate_steering},
       {"whole_loads", unmask_loads},
       {"widen", widen},
-      {"window_loops", compare_offsets}};
+      {"window_loops", find_windows}};
   if (argc != 3 || !passes.contains(argv[1])) {
     llvm::errs() << "usage: run-pass PASS FILE.ll\n";
     return 2;

@@ -9,6 +9,7 @@
 #include "lowering/mixed_tests.h"
 #include "lowering/small_locals.h"
 #include "lowering/tested_phis.h"
+#include "lowering/window_loops.h"
 #include "ordering/pauses.h"
 #include "ordering/resident_tiles.h"
 #include "ordering/scheduler.h"
@@ -31,7 +32,6 @@
 #include "targets/cpu/prepare/fence_steps.h"
 #include "targets/cpu/prepare/short_loops.h"
 #include "targets/cpu/prepare/tile_fills.h"
-#include "targets/cpu/prepare/window_loops.h"
 #include "targets/cpu/regions/steering.h"
 #include "targets/cpu/regions/thread_guards.h"
 #include "targets/cpu/thread/large_locals.h"
@@ -303,10 +303,11 @@ std::vector<image> cpu_target::make_images(kernel_module kernel, kernel_interfac
   if (!plan.has_panel)
     tune(pass::record_loops, [&] { unroll_record_loops(module); });
   tune_regions(pass::mixed_tests, [](llvm::Function& region) {
-    const control_flow flow(region);
-    group_shared_tests(region, analyse_lanes(region, flow));
+    group_shared_tests(region, position_shapes(region, false));
   });
-  tune_regions(pass::window_loops, compare_offsets);
+  tune_regions(pass::window_loops, [](llvm::Function& region) {
+    compare_offsets(region, position_shapes(region, false));
+  });
 
   std::vector<image> images;
   for (const instruction_set& processor : versions) {

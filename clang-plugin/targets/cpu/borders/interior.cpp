@@ -1,7 +1,7 @@
 #include "targets/cpu/borders/interior.h"
 
 #include "analysis/piece_bounds.h"
-#include "targets/cpu/prepare/window_loops.h"
+#include "lowering/window_loops.h"
 #include "targets/cpu/thread/precomputation.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -84,7 +84,7 @@ interior make_interior(llvm::Function& region) {
       solved.emplace_back(instruction, simpler);
   for (const auto& [instruction, simpler] : solved)
     primitive::replace(*instruction, simpler);
-  compare_offsets(code);
+  compare_offsets(code, position_shapes(code, false));
   return {length, &code};
 }
 

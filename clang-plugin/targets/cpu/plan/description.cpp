@@ -29,8 +29,9 @@ llvm::raw_ostream& operator<<(llvm::raw_ostream& stream, const region_plan& plan
   line("runs once", plan.runs_once);
   line("scalar cost", std::lround(plan.cost.scalar));
   line("vector cost", std::lround(plan.cost.vector));
-  constexpr std::array movements = {"shared accesses",  "adjacent accesses",  "shuffled accesses",
-                                    "strided accesses", "scattered accesses", "atomic accesses"};
+  constexpr std::array movements = {"shared accesses",   "adjacent accesses", "accesses in pieces",
+                                    "shuffled accesses", "strided accesses",  "scattered accesses",
+                                    "atomic accesses"};
   for (const auto& [name, count] : llvm::zip_equal(movements, plan.cost.accesses))
     line(name, count);
   line("rows in a block", plan.block ? plan.block->rows : 0);

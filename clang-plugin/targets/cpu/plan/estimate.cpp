@@ -59,7 +59,7 @@ private:
     if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(moved.instruction))
       return movement::atomic;
     if (moved.along_row.is_linear() && stride <= moved.bytes)
-      return movement::adjacent;
+      return moved.pieces.empty() ? movement::adjacent : movement::in_pieces;
     if ((moved.along_row.is_linear() && stride <= most_record_fields * moved.bytes) ||
         walks_distant_row(*moved.instruction) ||
         find_index_pattern(*moved.instruction, analysis_.shapes) ||

@@ -7,7 +7,15 @@
 namespace hcamp::compiler::cpu {
 
 /// How a group of lanes reaches its elements, from the cheapest on.
-enum class movement : std::uint8_t { shared, adjacent, shuffled, strided, scattered, atomic };
+enum class movement : std::uint8_t {
+  shared,
+  adjacent,
+  in_pieces,
+  shuffled,
+  strided,
+  scattered,
+  atomic
+};
 
 struct estimate {
   double scalar = 0;

@@ -6,5 +6,4 @@ cpu_sources += files(
   'tested_loads.cpp',
   'tile_fill_analysis.cpp',
   'tile_fills.cpp',
-  'window_loops.cpp',
 )

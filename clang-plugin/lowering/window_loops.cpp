@@ -1,23 +1,28 @@
-#include "targets/cpu/prepare/window_loops.h"
+#include "lowering/window_loops.h"
 
 #include "ir/primitives.h"
-#include "targets/cpu/thread/region_analysis.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
-namespace hcamp::compiler::cpu {
+namespace hcamp::compiler {
 namespace {
 
 /// Sees an `int` as an origin plus an offset that all threads share. Sums must not overflow.
 class offset_finder {
 public:
-  explicit offset_finder(llvm::Function& region)
-      : flow_(region), shapes_(analyse_lanes(region, flow_)) {}
+  offset_finder(llvm::Function& region, shape_map position)
+      : flow_(region), shapes_(flow_, std::move(position)) {}
 
   bool has_common_origin(const llvm::ICmpInst& test) const {
     llvm::Value* const left = test.getOperand(0);
-    return !test.isUnsigned() && left->getType()->isIntegerTy(32) &&
-           !shapes_.of(left).is_uniform() && origin_of(left) == origin_of(test.getOperand(1));
+    const auto is_not_negative = [&](const llvm::Value* side) {
+      return llvm::isKnownNonNegative(side, test.getDataLayout());
+    };
+    return left->getType()->isIntegerTy(32) && !shapes_.of(left).is_uniform() &&
+           origin_of(left) == origin_of(test.getOperand(1)) &&
+           (!test.isUnsigned() || llvm::all_of(test.operand_values(), is_not_negative));
   }
 
   /// In 64 bits, where it is exact.
@@ -85,8 +90,8 @@ private:
 
 } // namespace
 
-void compare_offsets(llvm::Function& region) {
-  offset_finder finder(region);
+void compare_offsets(llvm::Function& region, shape_map position) {
+  offset_finder finder(region, std::move(position));
   llvm::SmallVector<llvm::ICmpInst*> tests;
   for (llvm::Instruction& instruction : llvm::instructions(region))
     if (auto* const test = llvm::dyn_cast<llvm::ICmpInst>(&instruction);
@@ -96,8 +101,8 @@ void compare_offsets(llvm::Function& region) {
     llvm::Value* const left = finder.offset_of(test->getOperand(0));
     llvm::Value* const right = finder.offset_of(test->getOperand(1));
     primitive::replace(*test,
-                       llvm::IRBuilder<>(test).CreateICmp(test->getPredicate(), left, right));
+                       llvm::IRBuilder<>(test).CreateICmp(test->getSignedPredicate(), left, right));
   }
 }
 
-} // namespace hcamp::compiler::cpu
+} // namespace hcamp::compiler
