@@ -55,6 +55,8 @@ interior_gains gains_of_interior(region_analysis& analysis) {
   for (const auto& [instruction, next] : pieces.borders()) {
     const llvm::Loop* const loop = analysis.flow.loop_of(instruction->getParent());
     gains.solves_index |= !next.is_test() && !is_exactly_linear(analysis.shapes.of(instruction));
+    gains.solves_only_bits &=
+        next.form == border::kind::high_bits || next.form == border::kind::extension;
     gains.solves_test |= next.is_test();
     gains.solves_test_in_loop |= next.is_test() && loop != nullptr;
     gains.evens_loop |= loop != nullptr && instruction == loop->getLatchCmpInst();

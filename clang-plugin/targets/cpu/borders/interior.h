@@ -13,6 +13,7 @@ namespace hcamp::compiler::cpu {
 struct interior_gains {
   std::size_t borders = 0;
   bool solves_index = false;
+  bool solves_only_bits = true; ///< As in `i & mask`, whose pieces are powers of two.
   bool solves_test = false;
   bool solves_test_in_loop = false;
   bool evens_loop = false; ///< Only in the interior do all threads leave some loop together.

@@ -98,6 +98,11 @@ private:
 
 stream_list find_streams(region_analysis& analysis) {
   constexpr std::size_t most_streams = 8;
+  constexpr int columns_in_window = 3;
+  // Such a neighbour lies at a distance that is known only when it runs.
+  const auto has_wrapped = [](const access& each) {
+    return inputs_of(*each.address).value_or(parameter_set()).test(run_start);
+  };
   stream_list found;
   for (const access& each : analysis.accesses()) {
     const auto is_beside = [&](const access* earlier) {
@@ -108,6 +113,11 @@ stream_list find_streams(region_analysis& analysis) {
         llvm::any_of(found, is_beside))
       continue;
     // Of a window's rows, the last tends to be the one that is new.
+    const auto wraps_alike = [&](const access* other) {
+      return other->view == each.view && has_wrapped(*other);
+    };
+    if (has_wrapped(each) && llvm::count_if(found, wraps_alike) == columns_in_window)
+      found.erase(llvm::find_if(found, wraps_alike));
     if (found.size() == most_streams)
       found.pop_back();
     found.push_back(&each);

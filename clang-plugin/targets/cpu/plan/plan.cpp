@@ -200,7 +200,9 @@ private:
     // A test around a loop is too rare to be worth another version.
     const bool solves_test =
         analysis_.loops().empty() ? gains_.solves_test : gains_.solves_test_in_loop;
-    if (!gains_.solves_index && !(has_masks && solves_test))
+    // A pattern serves long pieces as well as short ones.
+    if ((!gains_.solves_index && !(has_masks && solves_test)) ||
+        (gains_.solves_only_bits && has_patterns()))
       return;
     const interior made = make_interior(region_);
     plan_.interior_length = made.length;
