@@ -99,11 +99,9 @@ BOOST_DATA_TEST_CASE(a_tree_in_dynamic_memory_ends_in_a_short_tile, kernel_accel
           const int own = t.local[0];
           cells[own] = in[t.global];
           t.barrier.wait();
-          for (int stride = 1; stride < t.tile_dim[0]; stride *= 3) {
-            if (own % (3 * stride) == 0)
-              for (const int other : {own + stride, own + 2 * stride})
-                if (other < t.tile_dim[0])
-                  cells[own] += cells[other];
+          for (int stride = 1; stride < t.tile_dim[0]; stride *= 2) {
+            if (own % (2 * stride) == 0 && own + stride < t.tile_dim[0])
+              cells[own] += cells[own + stride];
             t.barrier.wait();
           }
           if (own == 0)
