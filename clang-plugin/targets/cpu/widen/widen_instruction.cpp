@@ -205,7 +205,7 @@ private:
     if (const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction_))
       return widen_call(*call);
     if (instruction_.isIntDivRem() && !llvm::isa<llvm::Constant>(instruction_.getOperand(1)))
-      return widen_division();
+      return divides_row() ? divide_row() : widen_division();
     if (llvm::Value* const estimate = estimate_reciprocal_root(builder_, instruction_, operands_))
       return estimate;
 
@@ -220,6 +220,36 @@ private:
                                      : wide_operand(position));
     }
     return builder_.Insert(copy);
+  }
+
+  bool divides_row() const {
+    return instruction_.getType()->isIntegerTy(32) && builder_.rows == 1 &&
+           is_exactly_linear(operand_shape(0)) && operand_shape(0).stride == 1 &&
+           operands_[0].stride_holds == nullptr && operand_shape(1).is_uniform();
+  }
+
+  /// Neighbouring numbers pass at most one multiple of a large divisor, so one division serves all.
+  llvm::Value* divide_row() {
+    llvm::Value* const first = builder_.CreateFreeze(operands_[0].first);
+    llvm::Value* const divisor = builder_.CreateFreeze(operands_[1].first);
+    const auto from_first = [&] {
+      llvm::Value* const rests =
+          builder_.CreateAdd(builder_.broadcast(builder_.CreateURem(first, divisor)),
+                             builder_.steps(first->getType(), 1));
+      llvm::Value* const whole = builder_.broadcast(divisor);
+      if (instruction_.getOpcode() == Instruction::SRem ||
+          instruction_.getOpcode() == Instruction::URem)
+        return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, rests,
+                                              builder_.CreateSub(rests, whole));
+      return builder_.CreateAdd(
+          builder_.broadcast(builder_.CreateUDiv(first, divisor)),
+          builder_.CreateZExt(builder_.CreateICmpUGE(rests, whole), whole->getType()));
+    };
+    return builder_.choose(
+        builder_.CreateAnd(
+            builder_.CreateICmpSGE(divisor, builder_.getInt32(builder_.lanes)),
+            builder_.CreateICmpULE(first, builder_.getInt32(INT32_MAX - builder_.lanes))),
+        from_first, [&] { return widen_division(); });
   }
 
   /// x86 divides integers one at a time, but a double holds a 32-bit quotient exactly.
