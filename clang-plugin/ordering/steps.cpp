@@ -130,6 +130,9 @@ private:
       return;
 
     llvm::CallInst* const step = steps_.emplace_back(add_pause(*later.instruction, pause::step));
+    // The kernel now gets plainer code, however many further steps the solver would save.
+    if (steps_.size() > most_for_full_effort.barriers)
+      threads_.stop_solving();
     llvm::Instruction* best = later.instruction;
     for (const llvm::BasicBlock* block = best->getParent();
          llvm::BasicBlock* const above = threads_.flow.scope_of(block); block = above) {

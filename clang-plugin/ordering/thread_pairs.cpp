@@ -233,6 +233,8 @@ bool thread_pairs::may_collide(const question& asked) {
   return may_hold(collide, llvm::ArrayRef(iterations).take_back(most_loops), pool);
 }
 
+void thread_pairs::stop_solving() { checks_ = most_solver_checks; }
+
 /// Gives nothing if the solver gives up, or has had its share of the compile time.
 std::optional<bool> thread_pairs::check() {
   const std::optional<bool> answer = checks_ < most_solver_checks ? solver_->check() : std::nullopt;

@@ -29,6 +29,8 @@ public:
 
   /// Two captures may point anywhere, also to the same data.
   bool may_collide(const question& asked);
+  /// From now on, whatever needs the solver may collide.
+  void stop_solving();
 
 private:
   void describe_threads(thread_formulas& first, thread_formulas& second, formula_pool& pool,

@@ -10,7 +10,7 @@ foreach arguments : [
   ['arithmetic', '4500', '-hc', 'reduced', 'operations'],
   ['arithmetic', '12100', '-std=c++amp', 'least', 'operations'],
   ['shuffles', '70', '-hc', 'reduced', 'barriers'],
-  # The compiler's own steps count, and come after many accesses. Loops with barriers share code.
+  # These pass the limits on the search for steps, and the one on copies of code after barriers.
   ['steps', '200', '-hc', 'least', 'barriers'],
   ['tile-accesses', '400', '-hc', 'reduced', 'memory accesses'],
   ['barrier-loops', '12', '-hc', 'full'],
