@@ -50,10 +50,10 @@ public:
     };
     if (form.is_varying())
       return without_stride();
-    if (form.is_guess && has_runs(form) && builder.is_at_border)
+    if (has_runs(form) && builder.is_at_border)
       return in_pieces();
     // The lanes beyond a border are often the very ones that a guard keeps out.
-    if (form.is_guess && has_runs(form) && mask != nullptr && extension_ != nullptr &&
+    if (has_runs(form) && mask != nullptr && extension_ != nullptr &&
         builder.lanes <= 2 * builder.processor.register_lanes)
       return in_runs(address_piece{form.stride, address_piece::anchor::guess}, without_stride);
     const bool may_have_overflowed = mask != nullptr && address().stride_holds != nullptr;
@@ -71,7 +71,7 @@ public:
 
 private:
   bool has_runs(shape likely) const {
-    return !likely.is_varying() && has_masked_form() &&
+    return likely.is_guess && has_masked_form() &&
            ((fields == 1 && std::abs(likely.stride) == bytes) ||
             (is_load() && (likely.stride == 0 || gains_from_shuffles(likely.stride, true))));
   }
