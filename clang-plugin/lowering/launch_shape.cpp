@@ -61,7 +61,7 @@ llvm::Value* launch_shape::threads(unsigned axis) {
   llvm::Value* const size = tile_size(axis);
   if (llvm::isa<llvm::Constant>(size))
     return size;
-  llvm::Value* const origin = CreateMul(tile(axis), size);
+  llvm::Value* const origin = CreateNSWMul(tile(axis), size);
   llvm::Value* const end = grid_word(offsetof(hcamp_grid, extent) + axis * sizeof(std::int32_t));
   return CreateBinaryIntrinsic(llvm::Intrinsic::smin, size, CreateSub(end, origin));
 }

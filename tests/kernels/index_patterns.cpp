@@ -194,4 +194,15 @@ BOOST_DATA_TEST_CASE(each_form_of_bitonic_network_sorts, kernel_accelerators(), 
   });
 }
 
+BOOST_DATA_TEST_CASE(neighbours_share_their_bytes, kernel_accelerators(), target) {
+  const ints numbers = irregular(4 * threads);
+  const std::vector<std::uint8_t> bytes(numbers.begin(), numbers.end());
+  const array_view<const std::uint8_t> in(4 * threads, bytes);
+  // An odd offset moves the pattern, and the limit ends it.
+  for (const int offset : {0, 1})
+    check_against_host(target, [=](int i) [[cpu, hc]] {
+      return in[i | 1] + 11 * in[(i + offset) / 2 * 4 + 3] + 121 * in[std::min(i / 4, 37 + offset)];
+    });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

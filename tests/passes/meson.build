@@ -40,6 +40,7 @@ compilations = [
   'across_tiles',
   'aligned_spills',
   'axes',
+  'in_registers',
   'lockstep',
   'no_gathers',
   'remarks',

@@ -32,7 +32,10 @@ public:
   region_plan run() {
     if (needs_whole_wavefronts(region_)) {
       plan_.lanes = HCAMP_WAVEFRONT_THREADS;
-      plan_.wavefronts = {lanes_in_tile_row(interface_), shares_tile_};
+      // The second version is left out where it would seldom run.
+      const bool has_orderly_version = is_tuned() && !interface_.is_fallback;
+      plan_.wavefronts = {has_orderly_version ? lanes_in_tile_row(interface_) : std::nullopt,
+                          shares_tile_};
       if (is_tuned())
         choose_prefetches(analysis_, find_streams(analysis_));
       return plan_;

@@ -17,18 +17,21 @@ llvm::Value* values_in_lanes(wide_builder& builder, llvm::Value* values, llvm::V
     return builder.CreateExtractElement(values, sources);
   if (llvm::isa<llvm::ConstantDataVector, llvm::ConstantAggregateZero>(sources))
     return builder.CreateShuffleVector(values, llvm::PoisonValue::get(values->getType()), sources);
-  if (!builder.processor.has_mask_registers) {
-    llvm::Value* const memory = builder.new_variable(values->getType());
-    builder.CreateStore(values, memory);
-    return builder.CreateMaskedGather(values->getType(),
-                                      builder.CreateGEP(builder.getInt32Ty(), memory, sources),
-                                      llvm::Align(sizeof(int)));
-  }
   const unsigned width = builder.processor.register_lanes;
   values = builder.CreateFreeze(values);
-  return builder.in_pieces(width, [&](unsigned start) {
-    return pick_words(builder, values, builder.slice(sources, start, width));
+  if (builder.processor.has_masked_access && builder.lanes >= width)
+    return builder.in_pieces(width, [&](unsigned start) {
+      return pick_words(builder, values, builder.slice(sources, start, width));
+    });
+  llvm::Type* const number = builder.getInt32Ty();
+  llvm::Value* const offers = builder.new_variable(values->getType());
+  llvm::Value* const results = builder.new_variable(values->getType());
+  builder.CreateStore(values, offers);
+  builder.for_each_lane_with({{sources, number}}, nullptr, [&](llvm::Value* lane, auto source) {
+    builder.CreateStore(builder.CreateLoad(number, builder.CreateGEP(number, offers, source)),
+                        builder.CreateGEP(number, results, lane));
   });
+  return builder.CreateLoad(values->getType(), results);
 }
 
 lane_values read_lanes(wide_builder& builder, llvm::ArrayRef<lane_values> operands,

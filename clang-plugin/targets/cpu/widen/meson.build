@@ -3,6 +3,7 @@ cpu_sources += files(
   'column_access.cpp',
   'lane_exchange.cpp',
   'patterned_access.cpp',
+  'periodic_access.cpp',
   'predication.cpp',
   'scalar_math.cpp',
   'scattered_access.cpp',

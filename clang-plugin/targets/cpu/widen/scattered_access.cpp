@@ -1,5 +1,6 @@
 #include "targets/cpu/widen/scattered_access.h"
 
+#include "targets/cpu/widen/periodic_access.h"
 #include "targets/cpu/widen/transposition.h"
 #include "targets/cpu/widen/window_access.h"
 
@@ -13,7 +14,9 @@ public:
 
   llvm::Value* widen() {
     if (fields == 1)
-      return widen_by_window(*this, addresses_, [&] { return gather_or_scatter(); });
+      return widen_by_period(*this, addresses_, [&] {
+        return widen_by_window(*this, addresses_, [&] { return gather_or_scatter(); });
+      });
     if (is_load() && builder.processor.has_masked_access &&
         (fields * bytes == 4 || fields * bytes == 8))
       return gather_records();

@@ -75,6 +75,12 @@ llvm::Type* wide_builder::wide_type(llvm::Type* scalar) {
 }
 
 llvm::Value* wide_builder::broadcast(llvm::Value* scalar) {
+  // Without a fence, LLVM would repeat a ballot as a mask, one lane at a time.
+  if (const auto* const bits = llvm::dyn_cast<llvm::BitCastInst>(scalar);
+      bits != nullptr && bits->getSrcTy()->isIntOrIntVectorTy(1) &&
+      bits->getType()->isIntegerTy(64))
+    scalar = CreateBitCast(
+        CreateArithmeticFence(CreateBitCast(scalar, getDoubleTy()), getDoubleTy()), getInt64Ty());
   if (!has_parts(scalar->getType()))
     return CreateVectorSplat(lanes, scalar);
   return assemble(*this, wide_type(scalar->getType()),

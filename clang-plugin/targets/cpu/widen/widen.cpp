@@ -184,6 +184,9 @@ private:
   /// A masked access costs several times a plain one, unless it has a mask register and is in
   /// cache.
   bool gains_from_full_mask(const llvm::BasicBlock& block) const {
+    // A partial wavefront is rare, and its code is long.
+    if (is_wavefront_ && entry_mask_ != nullptr)
+      return false;
     const bool prefers_mask =
         builder_.processor.has_mask_registers && has_mixed_lanes(block, shapes_);
     return llvm::any_of(block, [&](const llvm::Instruction& instruction) {

@@ -358,10 +358,12 @@ private:
     for (unsigned lane = 0; lane < builder.lanes; lane += length) {
       llvm::Value* const records = stored_records(lane, length, step);
       llvm::Value* const touched = touched_elements(lane, length, step);
-      for (unsigned element = 0; element < length * step; element += length)
-        store(builder.slice(records, element, length),
+      // LLVM has good code for interleaving bytes, if they are stored as a whole.
+      const unsigned piece = bytes == 1 && touched == nullptr ? length * step : length;
+      for (unsigned element = 0; element < length * step; element += piece)
+        store(builder.slice(records, element, piece),
               address_of(lane, step * bytes, element * bytes),
-              builder.slice(touched, element, length));
+              builder.slice(touched, element, piece));
     }
     return nullptr;
   }
