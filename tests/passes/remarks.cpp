@@ -7,7 +7,8 @@
 using hc::array_view;
 
 void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys, int distance) {
-  // expected-remark@+1 {{the kernel runs 8 rows of 32 threads at a time on x86-64-v4, and loads what}}
+  // expected-remark@+1 {{the kernel runs 8 rows of 32 threads at a time on x86-64-v4, and loads
+  // what}}
   hc::parallel_for_each(b.get_extent(), [=](hc::index<2> at) [[hc]] {
     float sum = 0;
     for (int k = 0; k < distance; ++k)
@@ -50,17 +51,6 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
   // expected-remark@+1 {{16 threads at a time on x86-64-v4, column by column}}
   hc::parallel_for_each(b.get_extent(), [=](hc::index<2> at) [[hc]] {
     b[at] = a(at[1], 2 * at[0]); // expected-remark {{this load is a gather}}
-  });
-
-  // Beside scalar work, 512-bit registers would only slow the processor down.
-  // CHECK-LABEL: hcamp_kernel_6.x86-64-v4":
-  // CHECK-NOT: zmm
-  // CHECK: .cfi_endproc
-  // expected-remark@+1 {{the kernel runs 16 threads at a time}}
-  hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
-    // expected-remark@+2 {{each thread tests this index}}
-    // expected-remark@+1 {{this atomic operation runs lane by lane}}
-    hc::atomic_fetch_add(&keys[static_cast<int>(a(0, i[0]) * 10)], 1);
   });
 
   // A wider group would always cross the end of a row of 16.

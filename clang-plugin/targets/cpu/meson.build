@@ -1,4 +1,4 @@
-cpu_sources = files('compile.cpp')
+cpu_sources = files('compile.cpp', 'split_kernel.cpp', 'version.cpp')
 subdir('across')
 subdir('atomics')
 subdir('axes')

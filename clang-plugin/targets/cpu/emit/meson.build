@@ -1,4 +1,5 @@
 cpu_sources += files(
   'row_code.cpp',
+  'row_loops.cpp',
   'thread_loops.cpp',
 )

@@ -1,8 +1,7 @@
 #include "targets/cpu/emit/thread_loops.h"
 
 #include "analysis/shape.h"
-#include "targets/cpu/emit/counted_loop.h"
-#include "targets/cpu/memory/turn_taking.h"
+#include "targets/cpu/emit/row_loops.h"
 #include "targets/cpu/thread/thread_function.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -11,15 +10,13 @@
 namespace hcamp::compiler::cpu {
 namespace {
 
-using axes = std::array<llvm::Value*, HCAMP_AXES>;
-
-class entry_builder {
+class entry_builder : region_caller {
 public:
-  entry_builder(llvm::Function& entry, const region_set& regions, llvm::ArrayRef<row_code> rows,
-                const kernel_interface& interface, const launch_axes& launch,
-                const instruction_set& processor)
-      : builder_(entry.getContext(), {}, processor), entry_(entry), regions_(regions), rows_(rows),
-        interface_(interface), launch_(launch) {}
+  entry_builder(wide_builder& builder, llvm::Function& entry, const region_set& regions,
+                llvm::ArrayRef<row_code> rows, const kernel_interface& interface,
+                const launch_axes& launch)
+      : region_caller(builder, interface.rank, rows.size() > 1), entry_(entry), regions_(regions),
+        rows_(rows), interface_(interface), launch_(launch) {}
 
   void build() {
     builder_.SetInsertPoint(llvm::BasicBlock::Create(entry_.getContext(), "", &entry_));
@@ -32,8 +29,8 @@ public:
     arguments_[kept_before] = builder_.new_variable(regions_.kept);
     arguments_[kept_after] = builder_.new_variable(regions_.kept);
 
-    const axes begin = read_axes(entry_.getArg(1), offsetof(hcamp_box, begin));
-    const axes end = read_axes(entry_.getArg(1), offsetof(hcamp_box, end));
+    const per_axis begin = read_axes(entry_.getArg(1), offsetof(hcamp_box, begin));
+    const per_axis end = read_axes(entry_.getArg(1), offsetof(hcamp_box, end));
     extent_ = read_grid(offsetof(hcamp_grid, extent));
     if (interface_.is_tiled())
       run_tiles(begin, end);
@@ -43,8 +40,8 @@ public:
   }
 
 private:
-  axes read_axes(llvm::Value* base, std::size_t offset) {
-    axes values{};
+  per_axis read_axes(llvm::Value* base, std::size_t offset) {
+    per_axis values{};
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
       values[axis] = builder_.CreateLoad(
           builder_.getInt32Ty(),
@@ -53,40 +50,15 @@ private:
     return values;
   }
 
-  /// `for (i = begin; i < end; i += body(i))`. Gives the final `i`.
-  llvm::Value* loop_with_steps(llvm::Value* begin, llvm::Value* end,
-                               llvm::function_ref<llvm::Value*(llvm::Value*)> body) {
-    return emit_loop_while(builder_, begin, llvm::CmpInst::ICMP_SLT, end,
-                           [&](llvm::Value* i) { return builder_.CreateNSWAdd(i, body(i)); });
-  }
-
-  llvm::Value* loop(llvm::Value* begin, llvm::Value* end, unsigned step,
-                    llvm::function_ref<void(llvm::Value*)> body) {
-    return emit_loop(builder_, begin, end, step, body);
-  }
-
-  /// Loops over the axes from `axis` down to `last_axis`, setting the parameters from `first` on.
-  void nest(thread_parameter first, int axis, int last_axis, const axes& begin, const axes& end,
-            llvm::function_ref<void()> body) {
-    if (axis < last_axis)
-      return body();
-    if (static_cast<unsigned>(axis) >= interface_.rank)
-      return nest(first, axis - 1, last_axis, begin, end, body);
-    loop(begin[axis], end[axis], 1, [&](llvm::Value* position) {
-      arguments_[first + axis] = position;
-      nest(first, axis - 1, last_axis, begin, end, body);
-    });
-  }
-
   /// Turns the launch's box into those of the region's own axes.
-  void run_box(axes begin, axes end) {
-    const axes tile = read_grid(offsetof(hcamp_grid, tile));
+  void run_box(per_axis begin, per_axis end) {
+    const per_axis tile = read_grid(offsetof(hcamp_grid, tile));
     for (unsigned axis = 0; launch_.joins_tiles && axis < HCAMP_AXES; ++axis) {
       begin[axis] = builder_.CreateMul(begin[axis], tile[axis]);
       end[axis] = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, extent_[axis],
                                                  builder_.CreateMul(end[axis], tile[axis]));
     }
-    for (axes* lengths : {&begin, &end, &extent_})
+    for (per_axis* lengths : {&begin, &end, &extent_})
       std::swap(lengths->front(), (*lengths)[launch_.lane_axis]);
     if (launch_.source == launch_axes::rows::as_launched)
       return run_untiled(rows_.front(), begin, end);
@@ -126,7 +98,7 @@ private:
     });
   }
 
-  void run_untiled(const row_code& code, const axes& begin, const axes& end) {
+  void run_untiled(const row_code& code, const per_axis& begin, const per_axis& end) {
     if (code.narrow == nullptr)
       return run_wide_rows(code, begin, end);
     const auto at_start = arguments_;
@@ -145,7 +117,7 @@ private:
         });
   }
 
-  void run_wide_rows(const row_code& code, const axes& begin, const axes& end) {
+  void run_wide_rows(const row_code& code, const per_axis& begin, const per_axis& end) {
     arguments_[output_path] = choose_store_path(builder_, code.plan.stream, extent_);
     run_threads(code, begin, end);
     if (code.plan.stream.streamed_bytes != 0)
@@ -153,7 +125,7 @@ private:
   }
 
   /// Tiles run in bands, column by column, so that neighbours above and below share what they load.
-  void run_tiles(const axes& begin, const axes& end) {
+  void run_tiles(const per_axis& begin, const per_axis& end) {
     if (interface_.rank == 1)
       return nest(tile_x, 0, 0, begin, end, [&] { run_tile(); });
     constexpr unsigned band = 8;
@@ -169,266 +141,14 @@ private:
     });
   }
 
-  llvm::Value* least(llvm::Value* left, llvm::Value* right) {
-    return builder_.CreateSelect(builder_.CreateICmpSLT(left, right), left, right);
-  }
-
-  /// Threads keep nothing between regions if there is only one, so each group reuses the slots.
-  llvm::Value* slot_of(llvm::Value* x) {
-    if (rows_.size() == 1)
-      return builder_.getInt32(0);
-    llvm::Value* const row = builder_.CreateNSWAdd(
-        builder_.CreateNSWMul(arguments_[thread_z], threads_[1]), arguments_[thread_y]);
-    return builder_.CreateNSWAdd(builder_.CreateNSWMul(row, threads_[0]), x);
-  }
-
-  llvm::Value* narrowed(llvm::Value* row_end, llvm::Function& bound) {
-    arguments_[thread_x] = arguments_[thread_slot] = builder_.getInt32(0);
-    llvm::Value* const needed = builder_.CreateBinaryIntrinsic(
-        llvm::Intrinsic::umax, builder_.CreateFreeze(builder_.CreateCall(&bound, arguments_)),
-        builder_.getInt32(1));
-    return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, needed, row_end);
-  }
-
-  llvm::Value* call(llvm::Function* function, llvm::Value* x) {
-    arguments_[thread_x] = x;
-    arguments_[thread_slot] = slot_of(x);
-    return builder_.CreateCall(function, arguments_);
-  }
-
-  void run_threads(const row_code& code, const axes& begin, const axes& end) {
-    nest(thread_x, HCAMP_AXES - 1, 2, begin, end, [&] {
-      if (code.block != nullptr)
-        return run_blocks(code, begin, end);
-      for (unsigned y = 0; y < code.plan.unrolled_rows; ++y) {
-        arguments_[thread_y] = builder_.getInt32(y);
-        run_unrolled_row(code);
-      }
-      if (code.plan.unrolled_rows != 0)
-        return;
-      nest(thread_x, 1, 1, begin, end, [&] {
-        if (code.lead != nullptr)
-          return run_aligned_row(code, begin[0], end[0]);
-        run_row(code, begin[0],
-                code.plan.bound.evaluate != nullptr ? narrowed(end[0], *code.plan.bound.evaluate)
-                                                    : end[0]);
-      });
-    });
-  }
-
-  /// Blocks cover what they can. Each row then runs whatever of it is left.
-  void run_blocks(const row_code& code, const axes& begin, const axes& end) {
-    const auto [lanes, height] = *code.plan.block;
-    const auto whole_blocks_end = [&](unsigned axis, unsigned size) {
-      return builder_.CreateNSWAdd(
-          begin[axis], builder_.CreateAnd(builder_.CreateNSWSub(end[axis], begin[axis]), -size));
-    };
-    llvm::Value* const bottom = whole_blocks_end(1, height);
-    llvm::Value* const right = whole_blocks_end(0, lanes);
-    arguments_[row_slots] = rows_.size() == 1 ? builder_.getInt32(lanes) : threads_[0];
-    if (code.panel_filler != nullptr)
-      return run_strips(code, begin, end);
-    // Going down first keeps the columns that the rows share in the cache.
-    loop(begin[0], right, lanes, [&, height = height](llvm::Value* x) {
-      loop(begin[1], bottom, height, [&](llvm::Value* y) {
-        arguments_[thread_y] = y;
-        call(code.block, x);
-      });
-    });
-    if (code.full != nullptr)
-      nest(thread_x, 1, 1, begin, end, [&] {
-        llvm::Value* const has_blocks = builder_.CreateICmpSLT(arguments_[thread_y], bottom);
-        run_row(code, builder_.CreateSelect(has_blocks, right, begin[0]), end[0]);
-      });
-  }
-
-  /// A strip's rows run one by one until one of them has filled the panel, and then in blocks.
-  void run_strips(const row_code& code, const axes& begin, const axes& end) {
-    const unsigned lanes = code.plan.block->row_lanes;
-    llvm::Value* const height = builder_.getInt32(code.plan.block->rows);
-    llvm::Value* const panel = builder_.CreateConstInBoundsGEP1_64(
-        builder_.getInt8Ty(), arguments_[scratch_memory], code.panel_offset);
-    llvm::Type* const flags = llvm::FixedVectorType::get(builder_.getInt32Ty(), lanes);
-    loop_with_steps(begin[0], end[0], [&](llvm::Value* x) {
-      llvm::Value* const width = least(builder_.CreateNSWSub(end[0], x), builder_.getInt32(lanes));
-      arguments_[tile_x] = x;
-      const auto run_blocks_from = [&](llvm::Value* top, llvm::Value* rows) {
-        loop(top, builder_.CreateNSWAdd(top, rows), code.plan.block->rows, [&](llvm::Value* y) {
-          arguments_[thread_y] = y;
-          builder_.choose(
-              builder_.CreateICmpEQ(width, builder_.getInt32(lanes)),
-              [&] { return call(code.block, x), nullptr; },
-              [&] { return call(code.block_rest, x), nullptr; });
-        });
-        return rows;
-      };
-      loop_with_steps(begin[1], end[1], [&](llvm::Value* y) {
-        llvm::Value* const rows =
-            builder_.CreateAnd(builder_.CreateNSWSub(end[1], y), builder_.CreateNeg(height));
-        arguments_[thread_y] = y;
-        arguments_[active_lanes] = width;
-        const auto fill = [&] {
-          builder_.CreateAlignedStore(llvm::Constant::getNullValue(flags), panel,
-                                      llvm::Align(cache_line_bytes));
-          call(code.panel_filler, x);
-          return builder_.CreateAddReduce(
-              builder_.CreateAlignedLoad(flags, panel, llvm::Align(cache_line_bytes)));
-        };
-        llvm::Value* const filled =
-            builder_.choose(builder_.CreateIsNotNull(rows), fill, [&] { return rows; });
-        return builder_.choose(
-            builder_.CreateICmpEQ(filled, width), [&] { return run_blocks_from(y, rows); },
-            [&] {
-              arguments_[thread_y] = y;
-              run_row(code, x, builder_.CreateNSWAdd(x, width));
-              return builder_.getInt32(1);
-            });
-      });
-      return width;
-    });
-  }
-
-  void run_aligned_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    const unsigned shortest_row = std::max(4 * code.plan.lanes, cache_line_bytes);
-    arguments_[thread_x] = arguments_[run_start] = begin;
-    llvm::Value* const aligned = builder_.CreateNSWAdd(
-        begin,
-        builder_.CreateSelect(builder_.CreateICmpSGE(builder_.CreateNSWSub(end, begin),
-                                                     builder_.getInt32(shortest_row)),
-                              builder_.CreateCall(code.lead, arguments_), builder_.getInt32(0)));
-    // A loop, so that the row's code exists once.
-    loop(builder_.getInt32(0), builder_.getInt32(2), 1, [&](llvm::Value* part) {
-      llvm::Value* const is_lead = builder_.CreateIsNull(part);
-      run_row(code, builder_.CreateSelect(is_lead, begin, aligned),
-              builder_.CreateSelect(is_lead, aligned, end));
-    });
-  }
-
-  void run_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    if (code.plan.unrolled_groups != 0)
-      return run_unrolled_row(code);
-    if (code.plan.interior_length != nullptr)
-      return run_row_with_borders(code, begin, end);
-    llvm::Value* const done = run_groups(code, begin, end);
-    if (code.rest != nullptr)
-      run_rest(code.rest, code.plan.rest_lanes, done, end);
-  }
-
-  void run_unrolled_row(const row_code& code) {
-    const auto run_all = [&](llvm::Function* version) {
-      for (unsigned group = 0; group < code.plan.unrolled_groups; ++group)
-        call(version, builder_.getInt32(group * code.plan.lanes));
-      return nullptr;
-    };
-    if (code.plan.interior_length == nullptr) {
-      run_all(code.full);
-      return;
-    }
-    builder_.choose(
-        builder_.CreateICmpUGE(call(code.plan.interior_length, builder_.getInt32(0)),
-                               builder_.getInt32(code.plan.unrolled_groups * code.plan.lanes)),
-        [&] { return run_all(code.full); }, [&] { return run_all(code.border); });
-  }
-
-  /// Runs the whole groups, and gives their end.
-  llvm::Value* run_groups(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    return code.plan.turns ? run_in_turns(code, begin, end)
-                           : run_whole(code.full, code.plan.lanes, begin, end);
-  }
-
-  llvm::Value* run_in_turns(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    llvm::Value* const lanes = builder_.getInt32(code.plan.lanes);
-    llvm::Value* const groups = builder_.CreateUDiv(builder_.CreateNSWSub(end, begin), lanes);
-    const auto start_of = [&](llvm::Value* group) {
-      return builder_.CreateNSWAdd(begin, builder_.CreateNSWMul(group, lanes));
-    };
-    const unsigned at_once = groups_in_turns(code.plan.lanes);
-    loop(builder_.getInt32(0), groups, at_once, [&](llvm::Value* group) {
-      arguments_[active_lanes] =
-          least(builder_.CreateNSWSub(groups, group), builder_.getInt32(at_once));
-      call(code.full, start_of(group));
-    });
-    arguments_[active_lanes] = builder_.getInt32(0);
-    return start_of(groups);
-  }
-
-  llvm::Value* run_whole(llvm::Function* version, unsigned lanes, llvm::Value* begin,
-                         llvm::Value* end) {
-    return loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(lanes - 1)), lanes,
-                [&](llvm::Value* x) { call(version, x); });
-  }
-
-  /// Counted from 0, since the end of the row may be the largest int.
-  void run_rest(llvm::Function* version, unsigned lanes, llvm::Value* begin, llvm::Value* end) {
-    llvm::Value* const count = builder_.CreateNSWSub(end, begin);
-    loop(builder_.getInt32(0), count, lanes, [&](llvm::Value* offset) {
-      arguments_[active_lanes] = builder_.CreateNSWSub(count, offset);
-      call(version, builder_.CreateNSWAdd(begin, offset));
-    });
-    arguments_[active_lanes] = builder_.getInt32(0);
-  }
-
-  /// Runs the interior up to the next border, or else a stretch that doubles while borders last.
-  void run_row_with_borders(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    constexpr unsigned longest_stretch = 4096;
-    llvm::Value* const shortest = builder_.getInt32(code.plan.border_lanes);
-    llvm::Value* const stretch = builder_.new_variable(shortest->getType());
-    builder_.CreateStore(shortest, stretch);
-    loop_with_steps(begin, end, [&](llvm::Value* x) {
-      arguments_[run_start] = x;
-      llvm::Value* const left = builder_.CreateNSWSub(end, x);
-      llvm::Value* const inside = threads_inside(code, x, left);
-      const auto run_inside = [&] {
-        llvm::Value* const last = builder_.CreateNSWAdd(x, inside);
-        llvm::Value* const done = run_groups(code, x, last);
-        if (code.inner_rest != nullptr)
-          run_rest(code.inner_rest, code.plan.lanes, done, last);
-        builder_.CreateStore(shortest, stretch);
-        return inside;
-      };
-      return builder_.choose(
-          builder_.CreateIsNotNull(inside), run_inside,
-          [&] {
-            llvm::Value* const count = least(left, builder_.CreateLoad(left->getType(), stretch));
-            builder_.CreateStore(
-                builder_.CreateShl(least(count, builder_.getInt32(longest_stretch)), 1), stretch);
-            llvm::Value* const last = builder_.CreateNSWAdd(x, count);
-            run_rest(code.rest, code.plan.rest_lanes,
-                     code.border != nullptr ? run_whole(code.border, code.plan.lanes, x, last) : x,
-                     last);
-            return count;
-          },
-          1);
-    });
-    arguments_[run_start] = builder_.getInt32(0);
-  }
-
-  /// In whole groups, and in whole registers if an inner rest has several to run.
-  llvm::Value* threads_inside(const row_code& code, llvm::Value* x, llvm::Value* left) {
-    const unsigned fewest = code.inner_rest != nullptr ? 2 * code.plan.rest_lanes : code.plan.lanes;
-    const auto count = [&] {
-      llvm::Value* const threads = builder_.CreateBinaryIntrinsic(
-          llvm::Intrinsic::umin, call(code.plan.interior_length, x), left);
-      llvm::Value* const in_groups = builder_.CreateAnd(threads, -code.plan.lanes);
-      if (code.inner_rest == nullptr)
-        return in_groups;
-      return builder_.CreateSelect(
-          builder_.CreateICmpULT(builder_.CreateSub(threads, in_groups), builder_.getInt32(fewest)),
-          in_groups, builder_.CreateAnd(threads, -code.plan.rest_lanes));
-    };
-    return builder_.choose(
-        builder_.CreateICmpSGE(left, builder_.getInt32(fewest)), count,
-        [&] { return builder_.getInt32(0); }, 1);
-  }
-
-  axes read_grid(std::size_t offset) {
+  per_axis read_grid(std::size_t offset) {
     return read_axes(entry_.getArg(0), interface_.grid_offset + offset);
   }
 
   /// hc lets the last tile of an axis be smaller than the others.
-  axes threads_in_tile() {
-    axes threads{};
-    const axes size = read_grid(offsetof(hcamp_grid, tile));
+  per_axis threads_in_tile() {
+    per_axis threads{};
+    const per_axis size = read_grid(offsetof(hcamp_grid, tile));
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
       threads[axis] =
           interface_.has_fixed_tile() || axis >= interface_.rank
@@ -507,15 +227,12 @@ private:
     return builder_.CreateLoad(number, lowest);
   }
 
-  wide_builder builder_;
   llvm::Function& entry_;
   const region_set& regions_;
   llvm::ArrayRef<row_code> rows_;
   const kernel_interface& interface_;
   const launch_axes& launch_;
-  std::array<llvm::Value*, thread_parameter_count> arguments_{};
-  axes threads_{};
-  axes extent_{};
+  per_axis extent_{};
 };
 
 } // namespace
@@ -541,7 +258,8 @@ llvm::Function* build_entry(const region_set& regions, llvm::ArrayRef<row_code> 
   entry->setUWTableKind(llvm::UWTableKind::Default);
   if (const llvm::DISubprogram* const scope = first.getSubprogram())
     entry->setSubprogram(llvm::MDNode::replaceWithDistinct(scope->clone()));
-  entry_builder(*entry, regions, rows, interface, axes, processor).build();
+  wide_builder builder(entry->getContext(), {}, processor);
+  entry_builder(builder, *entry, regions, rows, interface, axes).build();
   return entry;
 }
 

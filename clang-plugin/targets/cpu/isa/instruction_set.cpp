@@ -27,15 +27,6 @@ instruction_set::instruction_set(hcamp_target image_target, llvm::StringRef trip
   }
 }
 
-instruction_set instruction_set::up_to_256_bits() const {
-  instruction_set narrow = *this;
-  if (has_mask_registers) {
-    narrow.register_lanes = 8;
-    narrow.has_mask_registers = false;
-  }
-  return narrow;
-}
-
 void instruction_set::apply_to(llvm::Function& function) const {
   const std::string register_bits = std::to_string(register_lanes * 32);
   function.addFnAttr("target-cpu", machine->getTargetCPU());

@@ -16,9 +16,6 @@ struct instruction_set {
   instruction_set(hcamp_target image_target, llvm::StringRef triple, llvm::StringRef processor,
                   llvm::StringRef features);
 
-  /// The same processor, without its 512-bit registers. On some, using those slows scalar code.
-  instruction_set up_to_256_bits() const;
-
   /// Makes the back end compile the function for this processor.
   void apply_to(llvm::Function& function) const;
 

@@ -74,7 +74,6 @@ private:
     if (how == movement::atomic) {
       sum.scalar += costs_.atomic;
       sum.vector += costs_.atomic;
-      sum.atomics += costs_.atomic;
     }
     sum.vector += how == movement::shuffled    ? costs_.shuffled_access
                   : how == movement::strided   ? costs_.strided_access
@@ -163,7 +162,6 @@ private:
     sum.latency += rounds * round.latency;
     sum.scalar += rounds * std::max(round.scalar, round.latency);
     sum.vector += rounds * idling * round.vector;
-    sum.atomics += rounds * idling * round.atomics;
   }
 
   region_analysis& analysis_;

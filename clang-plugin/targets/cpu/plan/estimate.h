@@ -20,7 +20,6 @@ enum class movement : std::uint8_t {
 struct estimate {
   double scalar = 0;
   double vector = 0;
-  double atomics = 0; ///< The part of `vector` that atomic operations take.
   double latency = 0; ///< What its loops take at least, however few lanes run.
   std::array<unsigned, llvm::to_underlying(movement::atomic) + 1> accesses{}; ///< By movement.
 };

@@ -257,12 +257,8 @@ region_plan plan_region(region_analysis& analysis, bool shares_tile,
   return region_planner(analysis, shares_tile, interface, processor).run();
 }
 
-kernel_plan plan_kernel(region_analysis& analysis, const kernel_interface& interface,
-                        const instruction_set& processor) {
+kernel_plan plan_kernel(region_analysis& analysis, const kernel_interface& interface) {
   kernel_plan plan;
-  const estimate cost = estimate_region(analysis, processor);
-  // The rest is spread over the lanes, and counts here as if it were not.
-  plan.avoids_wide_registers = 2 * cost.atomics > cost.scalar && is_enabled(pass::narrow_registers);
   plan.has_panel = !plan_panel(analysis, interface).loads.empty();
   // A shorter row is not worth a prefetch.
   constexpr unsigned floats_in_line = cache_line_bytes / sizeof(float);

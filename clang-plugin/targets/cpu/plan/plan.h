@@ -59,14 +59,11 @@ region_plan plan_region(region_analysis& analysis, bool shares_tile,
 
 /// What is decided before the kernel is cut at its barriers.
 struct kernel_plan {
-  /// Lanes spend their time one by one, and 512-bit registers slow that on some processors.
-  bool avoids_wide_registers = false;
   bool has_panel = false;
   std::vector<prefetch> prefetches;
 };
 
-kernel_plan plan_kernel(region_analysis& analysis, const kernel_interface& interface,
-                        const instruction_set& processor);
+kernel_plan plan_kernel(region_analysis& analysis, const kernel_interface& interface);
 
 /// Continues "the kernel ", for `-Rpass=hcamp`.
 std::string describe(const region_plan& plan, const instruction_set& processor);
