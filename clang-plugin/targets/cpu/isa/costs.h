@@ -35,6 +35,7 @@ struct cost_table {
   double load_latency = 15;
   double division_latency = 40;
   double function_latency = 144;
+  double branch_latency = 80; ///< On whether any lane passes a test.
 
   // Guesses at what only a launch knows.
   double iterations = 16;

@@ -159,7 +159,10 @@ private:
     const double idling = idling_in(loop);
     if (loop.isInnermost())
       round.latency = carried_latency(loop);
-    sum.latency += rounds * round.latency;
+    const bool branches = llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+      return analysis_.shapes.diverges(block) && !loop.isLoopExiting(block);
+    });
+    sum.latency += rounds * (round.latency + (branches ? costs_.branch_latency : 0));
     sum.scalar += rounds * std::max(round.scalar, round.latency);
     sum.vector += rounds * idling * round.vector;
   }

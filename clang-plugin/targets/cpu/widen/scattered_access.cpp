@@ -48,7 +48,10 @@ private:
   /// A gather takes as long without active lanes, so a wide group skips those registers.
   llvm::Value* gather(llvm::Type* element) {
     const unsigned width = builder.processor.register_lanes;
-    const unsigned length = mask != nullptr && builder.lanes > 2 * width ? width : builder.lanes;
+    const unsigned length =
+        mask != nullptr && builder.processor.has_mask_registers && builder.lanes > 2 * width
+            ? width
+            : builder.lanes;
     llvm::Value* const zeros =
         llvm::Constant::getNullValue(llvm::FixedVectorType::get(element, length));
     return builder.in_pieces(length, [&](unsigned lane) {
