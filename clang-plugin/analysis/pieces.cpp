@@ -139,6 +139,8 @@ private:
     return llvm::any_of(limit.users(), [&](const llvm::User* user) {
       if (as_counter(user) != nullptr)
         return stride < 0;
+      if (match(user, m_Neg(m_Value())))
+        return looks_further && limits_offsets(*user, -stride, false);
       if (!llvm::isa<llvm::ICmpInst>(user))
         return looks_further && match(user, m_Add(m_Value(), m_Constant())) &&
                limits_offsets(*user, stride, false);
