@@ -4,6 +4,7 @@
 #include "lowering/window_loops.h"
 #include "targets/cpu/thread/precomputation.h"
 
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace hcamp::compiler::cpu {
