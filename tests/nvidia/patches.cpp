@@ -153,6 +153,34 @@ BOOST_DATA_TEST_CASE(a_loop_counts_down_to_a_negated_bound, kernel_accelerators(
   });
 }
 
+BOOST_DATA_TEST_CASE(collected_updates_reach_elements_near_and_far, kernel_accelerators(), target) {
+  for (const extent<2>& size : {extent<2>(1, 20011), extent<2>(150, 37)}) {
+    constexpr int bins = 5000, shift = 3;
+    const auto bin_of = [](int i) [[cpu, hc]] { return i % 5 == 0 ? i * 7 % bins - shift : i % 9; };
+    ints counted(bins, 10), least(12, 40), wanted = counted, wanted_least = least;
+    {
+      const auto counts = array_view<int>(bins, counted).section(shift, bins - shift);
+      const array_view<int> lows(12, least);
+      parallel_for_each(target.get_default_view(), size, [=](index<2> at) [[hc]] {
+        const int i = at[0] * size[1] + at[1];
+        if (i % 11 != 0 && bin_of(i) >= 0)
+          atomic_fetch_sub(&counts[bin_of(i)], i % 4);
+      });
+      parallel_for_each(target.get_default_view(), size, [=](index<2> at) [[hc]] {
+        atomic_fetch_min(&lows[at[1] % 10], 7 * at[1] - at[0]);
+      });
+    }
+    for (int i = 0; i < size[0] * size[1]; ++i) {
+      if (i % 11 != 0 && bin_of(i) >= 0)
+        wanted[bin_of(i) + shift] -= i % 4;
+      int& low = wanted_least[i % size[1] % 10];
+      low = std::min(low, 7 * (i % size[1]) - i / size[1]);
+    }
+    CHECK_ELEMENTS(counted, wanted);
+    CHECK_ELEMENTS(least, wanted_least);
+  }
+}
+
 BOOST_DATA_TEST_CASE(small_quotients_keep_their_bits, kernel_accelerators(), target) {
   const auto body = [](int i) [[cpu, hc]] {
     const float level = static_cast<short>(i * 16 + i % 16) / 32767.0F;

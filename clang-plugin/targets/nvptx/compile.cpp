@@ -167,15 +167,21 @@ image nvptx_target::emit(version code, const kernel_interface& interface) {
     requirements = fix_tile_sizes(kernel, interface);
   const coarse_code coarse = coarsen(kernel, interface, plan);
   llvm::append_range(requirements, coarse.requirements);
-  note_mapping(module, plan, requirements);
 
   module.setTargetTriple(machine_->getTargetTriple().str());
   module.setDataLayout(machine_->createDataLayout());
   if (plan.wavefronts != wavefront_layout::none)
     run(pass::shuffles, module, [&] { lower_exchanges(*kernel.body, coarse.copies); });
-  run(pass::nvptx_entry, module, [&] { make_entry(kernel, interface, plan, coarse.single); });
+  block_place place{};
+  run(pass::nvptx_entry, module,
+      [&] { place = make_entry(kernel, interface, plan, coarse.single); });
+  if (!plan.tallies.empty())
+    run(pass::block_tallies, module, [&] {
+      llvm::append_range(requirements, collect_tallies(*kernel.body, plan.tallies, place));
+    });
   if (plan.lanes_of_tile != 0)
     run(pass::packed_tiles, module, [&] { separate_tiles(*kernel.body, plan); });
+  note_mapping(module, plan, requirements);
   lower_barriers(module);
   assign_address_spaces(kernel);
   lower_local_atomics(*kernel.body);

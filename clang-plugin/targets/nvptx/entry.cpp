@@ -66,13 +66,22 @@ public:
     find_tile();
   }
 
+  block_place place_in_block() {
+    block_place place = {getInt32(0), getInt32(1)};
+    for (unsigned axis = 0; axis < HCAMP_AXES; ++axis) {
+      place.thread = CreateAdd(CreateMul(hardware_thread(axis), place.threads), place.thread);
+      place.threads = CreateMul(block_size(axis), place.threads);
+    }
+    return place;
+  }
+
   void write(llvm::Function& body, llvm::Function* single) {
     llvm::BasicBlock* const done = new_block();
     llvm::IRBuilder<>(done).CreateRetVoid();
     if (interface_.is_tiled())
       write_tiled(body, done);
     else
-      write_untiled(body, single, done);
+      write_untiled(body, single, plan_.tiles > 1 ? start_rounds(done) : done);
     for (const auto& [call, position] : runs_)
       expand(*call, position);
   }
@@ -111,6 +120,12 @@ private:
     return thread;
   }
 
+  llvm::Value* block_size(unsigned axis) {
+    constexpr std::array sizes = {id::nvvm_read_ptx_sreg_ntid_x, id::nvvm_read_ptx_sreg_ntid_y,
+                                  id::nvvm_read_ptx_sreg_ntid_z};
+    return read(sizes[axis]);
+  }
+
   llvm::Value* block(unsigned axis) {
     constexpr std::array block_ids = {id::nvvm_read_ptx_sreg_ctaid_x,
                                       id::nvvm_read_ptx_sreg_ctaid_y,
@@ -122,19 +137,22 @@ private:
   void find_tile() {
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
       tile_[axis] = block(axis);
-    if (plan_.tiles == 1)
+    if (plan_.tiles == 1 || !interface_.is_tiled())
       return;
     llvm::Value* const tiles = getInt32(plan_.tiles);
-    llvm::Value* const layer = hardware_thread(2, tiles);
-    const auto along = [&](unsigned axis) {
-      return CreateAdd(CreateMul(tile_[axis], tiles), layer);
-    };
-    llvm::Value* const lie_in_row =
-        interface_.rank == 1 ? getTrue()
-                             : CreateOr(CreateICmpUGE(extent(0), CreateMul(tile_size(0), tiles)),
-                                        CreateICmpEQ(extent(1), getInt32(1)));
-    tile_[0] = CreateSelect(lie_in_row, along(0), tile_[0]);
-    tile_[1] = CreateSelect(lie_in_row, tile_[1], along(1));
+    spread_blocks(hardware_thread(2, tiles),
+                  CreateOr(CreateICmpUGE(extent(0), CreateMul(tile_size(0), tiles)),
+                           CreateICmpEQ(extent(1), getInt32(1))));
+  }
+
+  /// The block stands for several that follow each other along x or y.
+  void spread_blocks(llvm::Value* number, llvm::Value* along_x) {
+    for (unsigned axis = 0; axis < std::min(interface_.rank, 2U); ++axis) {
+      llvm::Value* const own = CreateAdd(CreateMul(tile_[axis], getInt32(plan_.tiles)), number);
+      tile_[axis] = interface_.rank == 1
+                        ? own
+                        : CreateSelect(axis == 0 ? along_x : CreateNot(along_x), own, tile_[axis]);
+    }
   }
 
   /// Of the hardware thread's first thread.
@@ -161,13 +179,10 @@ private:
   }
 
   axes place_in_domain() {
-    constexpr std::array block_sizes = {id::nvvm_read_ptx_sreg_ntid_x,
-                                        id::nvvm_read_ptx_sreg_ntid_y,
-                                        id::nvvm_read_ptx_sreg_ntid_z};
     axes position{};
     for (unsigned axis = 0; axis < HCAMP_AXES; ++axis) {
       llvm::Value* const number =
-          CreateAdd(CreateMul(tile_[axis], read(block_sizes[axis])), hardware_thread(axis));
+          CreateAdd(CreateMul(tile_[axis], block_size(axis)), hardware_thread(axis));
       llvm::Value* const lane = CreateAnd(number, step_on(axis) - 1);
       position[axis] =
           CreateAdd(CreateMul(CreateSub(number, lane), getInt32(factor_on(axis))), lane);
@@ -224,6 +239,31 @@ private:
            done);
   }
 
+  /// Goes on in a loop over the blocks whose work this one does. Gives the loop's end.
+  llvm::BasicBlock* start_rounds(llvm::BasicBlock* done) {
+    llvm::BasicBlock* const before = GetInsertBlock();
+    llvm::BasicBlock* const loop = new_block();
+    llvm::BasicBlock* const next = new_block();
+    CreateBr(loop);
+    SetInsertPoint(loop);
+    llvm::PHINode* const round = CreatePHI(getInt32Ty(), 2);
+    spread_blocks(round, CreateICmpEQ(extent(1), getInt32(1)));
+    const InsertPointGuard body(*this);
+    SetInsertPoint(next);
+    count_turns(round, before, plan_.tiles, done);
+    return next;
+  }
+
+  /// Ends a loop that the phi counts from 0.
+  void count_turns(llvm::PHINode* turn, llvm::BasicBlock* before, unsigned turns,
+                   llvm::BasicBlock* done) {
+    llvm::Value* const next_turn = CreateAdd(turn, getInt32(1));
+    turn->addIncoming(getInt32(0), before);
+    turn->addIncoming(next_turn, GetInsertBlock());
+    CreateCondBr(CreateICmpULT(next_turn, getInt32(turns)), turn->getParent(), done)
+        ->setMetadata(llvm::LLVMContext::MD_loop, rolled_loop());
+  }
+
   void write_untiled(llvm::Function& body, llvm::Function* single, llvm::BasicBlock* done) {
     const axes first = place_in_domain();
     run_if(is_in_domain(later_place(first, getInt32(plan_.count() - 1))), body, first, done,
@@ -242,11 +282,7 @@ private:
     llvm::PHINode* const turn = CreatePHI(getInt32Ty(), 2);
     const axes position = later_place(first, turn);
     run_if(is_in_domain(position), single, position, next, next);
-    llvm::Value* const next_turn = CreateAdd(turn, getInt32(1));
-    turn->addIncoming(getInt32(0), before);
-    turn->addIncoming(next_turn, next);
-    CreateCondBr(CreateICmpULT(next_turn, getInt32(plan_.count())), loop, done)
-        ->setMetadata(llvm::LLVMContext::MD_loop, rolled_loop());
+    count_turns(turn, before, plan_.count(), done);
   }
 
   llvm::MDNode* rolled_loop() {
@@ -277,10 +313,13 @@ private:
 
 } // namespace
 
-void make_entry(kernel_module& kernel, const kernel_interface& interface, const mapping& plan,
-                llvm::Function* single) {
+block_place make_entry(kernel_module& kernel, const kernel_interface& interface,
+                       const mapping& plan, llvm::Function* single) {
   llvm::Function& entry = declare_entry(*kernel.body, interface, plan);
-  entry_writer(entry, interface, plan).write(*std::exchange(kernel.body, &entry), single);
+  entry_writer writer(entry, interface, plan);
+  const block_place place = writer.place_in_block();
+  writer.write(*std::exchange(kernel.body, &entry), single);
+  return place;
 }
 
 void lower_barriers(llvm::Module& module) {

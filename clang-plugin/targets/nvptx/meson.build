@@ -1,4 +1,5 @@
 lowering_sources += files(
+  'coarsening/block_tallies.cpp',
   'coarsening/coarsen.cpp',
   'coarsening/interleave.cpp',
   'coarsening/linear_form.cpp',

@@ -5,6 +5,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 
 namespace hcamp::compiler::nvptx {
 namespace {
@@ -97,6 +98,24 @@ void carry_product(llvm::Instruction& product) {
                                         : carried);
 }
 
+/// A GPU converts bytes and shorts at a fraction of the rate at which it adds. Written into the
+/// last bits of 2^23, a small number is a float already.
+void convert_by_subtraction(llvm::Instruction& conversion) {
+  constexpr unsigned most_bits = 16;
+  constexpr float origin = 0x1p23F;
+  if (!llvm::isa<llvm::UIToFPInst>(conversion) || !conversion.getType()->isFloatTy() ||
+      llvm::computeKnownBits(conversion.getOperand(0), conversion.getDataLayout())
+              .countMaxActiveBits() > most_bits)
+    return;
+  llvm::IRBuilder<> builder(&conversion);
+  llvm::Value* const bits =
+      builder.CreateOr(builder.CreateZExtOrTrunc(conversion.getOperand(0), builder.getInt32Ty()),
+                       std::bit_cast<std::uint32_t>(origin));
+  conversion.replaceAllUsesWith(
+      builder.CreateFSub(builder.CreateBitCast(bits, conversion.getType()),
+                         llvm::ConstantFP::get(conversion.getType(), origin)));
+}
+
 /// Outside the first block, LLVM reads a parameter through a register, which hides it from the
 /// runtime's search for known values. The driver reads it where it is needed either way.
 void read_parameters_first(llvm::Function& entry) {
@@ -125,6 +144,7 @@ void apply_peepholes(llvm::Function& entry) {
     multiply_narrow_values(instruction);
     compare_next_count(instruction);
     carry_product(instruction);
+    convert_by_subtraction(instruction);
   }
 }
 

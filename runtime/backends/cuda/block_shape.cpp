@@ -23,6 +23,8 @@ block_shape untiled_shape(const hcamp_grid& grid, const mapping& plan, block_sty
   block_shape shape{{x, y, fit(2, std::min(most_layers, style.threads / (x * y)))}, {}};
   for (int axis = 0; axis < HCAMP_AXES; ++axis)
     shape.blocks[axis] = quotient_up(needed[axis], shape.threads[axis]);
+  unsigned& repeated = shape.blocks[grid.extent[1] == 1 ? 0 : 1];
+  repeated = quotient_up(repeated, plan.tiles);
   return shape;
 }
 

@@ -8,7 +8,8 @@
 ///
 /// A block is (tile x / threads along x, tile y * tile z / threads along y, tiles). Its tiles
 /// follow each other along x if a row has that many or the extent along y is 1, and otherwise along
-/// y.
+/// y. In an untiled launch, a block does the work of that many in turn: along x if the extent along
+/// y is 1.
 #define HCAMP_PTX_MAPPING "// hcamp: mapping "
 
 enum hcamp_ptx_flags {

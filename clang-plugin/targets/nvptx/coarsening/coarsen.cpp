@@ -91,8 +91,7 @@ coarse_code coarsen(kernel_module& kernel, const kernel_interface& interface, co
     code.single = llvm::CloneFunction(&body, twins);
   }
   if (plan.unrolls_long_loops)
-    run(pass::fixed_loops, module,
-        [&] { unroll_fixed_loops(kernel, cost::largest_loop_of_single_thread); });
+    run(pass::fixed_loops, module, [&] { unroll_long_loops(kernel); });
   if (plan.unrolls_walks)
     run(pass::walks, module, [&] { unroll_walks(kernel); });
   if (plan.count() > 1)

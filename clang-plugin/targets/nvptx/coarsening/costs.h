@@ -30,11 +30,18 @@ constexpr unsigned largest_packed_tile = 128;
 constexpr unsigned packed_tiles_of_warps = 4;
 constexpr unsigned bytes_of_packed_block = 32 * 1024;
 
+/// A block that collects atomic updates: the words that it has for them, and how many blocks' work
+/// it does before it passes them on.
+constexpr unsigned bins_of_block = 4096;
+constexpr unsigned rounds_of_block = 16;
+
 /// A loop that is unrolled whole: for any version, for one that runs single threads, and if that
 /// leaves a local array in registers.
 constexpr unsigned largest_unrolled_loop = 320;
 constexpr unsigned largest_loop_of_single_thread = 900;
 constexpr unsigned largest_loop_over_local = 1600;
+/// Of a longer loop whose count is a multiple of this.
+constexpr unsigned iterations_at_once = 16;
 /// A loop that is unrolled for wide accesses, and how many iterations become one.
 constexpr unsigned largest_walk = 64;
 constexpr unsigned iterations_of_walk = 4;

@@ -4,6 +4,8 @@
 
 #include "ir/kernel.h"
 
+#include <llvm/IR/Instructions.h>
+
 #include <compare>
 
 namespace hcamp::compiler::nvptx {
@@ -24,6 +26,12 @@ enum class merging : std::uint8_t {
 /// Whether a warp runs a wavefront, with two threads in each lane, and whether all 64 must exist.
 enum class wavefront_layout : std::uint8_t { none, whole, any };
 
+/// A view that the kernel only updates atomically, by one operation whose order does not matter.
+struct tally {
+  std::uint32_t offset; ///< In the argument block.
+  llvm::AtomicRMWInst::BinOp operation;
+};
+
 /// The default runs one thread in each, and assumes nothing.
 struct mapping {
   bool is_plain() const {
@@ -41,7 +49,9 @@ struct mapping {
   wavefront_layout wavefronts = wavefront_layout::none;
   /// The hardware threads of each of several tiles. Within one warp, they need no block barrier.
   unsigned lanes_of_tile = 0;
-  unsigned tiles = 1; ///< In each block.
+  unsigned tiles =
+      1; ///< In each block. An untiled launch's block does so many blocks' work in turn.
+  std::vector<tally> tallies = {}; ///< Collected in each block.
   merging merges = merging::none;
   bool unrolls_long_loops =
       false;                  ///< Those of a fixed count that several threads have no room for.

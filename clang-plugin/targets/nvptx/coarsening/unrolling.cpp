@@ -109,6 +109,24 @@ void unroll_fixed_loops(kernel_module& kernel, unsigned largest) {
     unroll_marked_loops(kernel);
 }
 
+void unroll_long_loops(kernel_module& kernel) {
+  unroll_fixed_loops(kernel, cost::largest_loop_of_single_thread);
+  bool has_marked = false;
+  {
+    loop_analysis analysis(*kernel.body);
+    for (llvm::Loop* loop : analysis.loops().getLoopsInPreorder())
+      if (loop->isInnermost() && is_left_to_compiler(*loop) &&
+          analysis.evolution().getSmallConstantTripMultiple(loop) % cost::iterations_at_once == 0 &&
+          instructions_in(*loop) * cost::iterations_at_once <=
+              cost::largest_loop_of_single_thread) {
+        llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", cost::iterations_at_once);
+        has_marked = true;
+      }
+  }
+  if (has_marked)
+    unroll_marked_loops(kernel);
+}
+
 bool is_walk(const access& use) {
   const std::optional<std::int64_t> step = access_analysis::constant(use.likely_step);
   return step && *step != 0 && std::abs(*step) < widest_access_bytes && use.is_plain() &&

@@ -13,6 +13,9 @@ namespace hcamp::compiler::nvptx {
 /// `largest` bounds the result for any other loop.
 void unroll_fixed_loops(kernel_module& kernel, unsigned largest);
 
+/// For a hardware thread that runs one thread: larger loops too, and the longest in part.
+void unroll_long_loops(kernel_module& kernel);
+
 /// Whether the access steps from one element to the next in a short, innermost loop.
 bool is_walk(const access& use);
 

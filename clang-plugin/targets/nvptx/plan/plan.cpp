@@ -4,7 +4,9 @@
 #include "ir/primitives.h"
 #include "lowering/tile_memory.h"
 #include "ordering/pauses.h"
+#include "targets/nvptx/coarsening/block_tallies.h"
 #include "targets/nvptx/coarsening/costs.h"
+#include "targets/nvptx/coarsening/read_only_views.h"
 #include "targets/nvptx/plan/survey.h"
 
 #include <llvm/Analysis/PostDominators.h>
@@ -59,6 +61,7 @@ public:
   std::vector<mapping> plan() {
     const mapping patch = patch_of_neighbours();
     const mapping spread = spread_threads();
+    add(with_tallies(spread));
     // Those that assume more come first, since a first launch takes the earliest that serves it.
     for (const mapping& plan : {patch, tile_in_one_warp(), spread})
       if (plan.count() > 1)
@@ -77,7 +80,6 @@ private:
     if (!is_enabled(pass::wide_accesses))
       plan.merges = merging::none;
     plan.unrolls_walks &= plan.merges == merging::all && is_enabled(pass::walks);
-    plan.assumes_disjoint_views &= is_enabled(pass::read_only_views);
     plan.assumes_whole_tiles = interface_.is_tiled();
     const bool is_known = llvm::any_of(versions_, [&](const mapping& known) {
       return known.threads == plan.threads && known.runs_neighbours == plan.runs_neighbours &&
@@ -149,7 +151,8 @@ private:
     return {.threads = threads,
             .merges = merging::all,
             .unrolls_walks = facts_.has_walks,
-            .assumes_disjoint_views = facts_.loads_after_writes};
+            .assumes_disjoint_views =
+                facts_.loads_after_writes && is_enabled(pass::read_only_views)};
   }
 
   mapping patch_of_neighbours() const {
@@ -187,6 +190,21 @@ private:
     return {.threads = size,
             .merges = facts_.has_records ? merging::records : merging::none,
             .is_safe_bet = is_safe_to_copy() && count <= cost::threads_with_sharing};
+  }
+
+  /// An untiled launch has no other use for shared memory.
+  mapping with_tallies(mapping plan) const {
+    if (interface_.is_tiled() || !is_enabled(pass::block_tallies) ||
+        !writes_only_views(kernel_, interface_))
+      return {};
+    plan.tallies = find_tallies(kernel_.function, interface_);
+    if (plan.tallies.empty())
+      return {};
+    // A thread with a loop has enough to collect by itself.
+    plan.tiles = facts_.has_loops ? 1 : cost::rounds_of_block;
+    plan.assumes_disjoint_views = true;
+    plan.is_safe_bet = plan.is_safe_bet || plan.count() == 1;
+    return plan;
   }
 
   mapping single_threads() const {
@@ -242,6 +260,8 @@ std::string describe(const mapping& plan, const kernel_interface& interface) {
   if (plan.lanes_of_tile != 0)
     text += llvm::formatv(" and a block {0} tiles{1}", plan.tiles,
                           plan.lanes_of_tile <= warp_threads ? ", each within a warp" : "");
+  if (!plan.tallies.empty())
+    text += " and a block collects its atomic updates";
   if (plan.merges != merging::none)
     text += plan.merges == merging::records ? ", with wide accesses to records"
             : plan.unrolls_walks            ? ", with wide accesses, along its loop too"
