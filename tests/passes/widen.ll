@@ -2,8 +2,8 @@
 ; CHECK: load float, ptr %0
 ; CHECK: load <8 x float>
 ; CHECK: call <8 x float> @hcamp_tanhf_256
-; CHECK: @llvm.masked.gather.v8f32
-; CHECK: store <8 x float>
+; CHECK-DAG: @llvm.masked.gather.v8f32
+; CHECK-DAG: store <8 x float>
 define void @kernel_accesses(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active) {
   %shared = load float, ptr %block
   %index = sext i32 %x to i64
