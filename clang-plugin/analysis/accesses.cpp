@@ -2,6 +2,7 @@
 
 #include "analysis/roots.h"
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace hcamp::compiler {

@@ -7,6 +7,7 @@
 #include "targets/cpu/thread/thread_function.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace hcamp::compiler::cpu {

@@ -11,6 +11,7 @@
 #include "targets/cpu/regions/steering.h"
 #include "targets/cpu/widen/widen.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FormatVariadic.h>

@@ -2,6 +2,8 @@
 
 #include <llvm/Support/FormatVariadic.h>
 
+#include <cmath>
+
 namespace hcamp::compiler::cpu {
 
 std::string describe(const region_plan& plan, const instruction_set& processor) {
