@@ -15,7 +15,7 @@ constexpr std::uint64_t most_elements = 1 << 20;
 
 /// A clamp between unknown bounds, such as a range test's, is taken to change nothing.
 llvm::ConstantRange likely_range(const llvm::Value* index, const llvm::DataLayout& layout) {
-  const llvm::ConstantRange known =
+  llvm::ConstantRange known =
       llvm::ConstantRange::fromKnownBits(llvm::computeKnownBits(index, layout), /*IsSigned=*/false)
           .intersectWith(llvm::computeConstantRange(index, /*ForSigned=*/false));
   if (known.getUnsignedMax().ult(most_elements) ||

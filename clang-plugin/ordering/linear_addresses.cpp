@@ -36,8 +36,9 @@ struct linear_form {
 
   /// A scale only moves elements further apart. If it were 0, this one would lie before its array.
   bool take_scale_for_one() {
-    if (strides != decltype(strides){} || !(llvm::isKnownNonZero(scale, layout) ||
-                                            (static_cast<int>(constant) < 0 && others.size() == 2)))
+    const bool cannot_be_zero = llvm::isKnownNonZero(scale, layout) ||
+                                (static_cast<int>(constant) < 0 && others.size() == 2);
+    if (strides != decltype(strides){} || !cannot_be_zero)
       return false;
     strides = scaled_strides;
     constant += std::exchange(others[scale], 0);

@@ -116,8 +116,7 @@ void lower_lane_exchanges(kernel_module& kernel, const kernel_interface& interfa
     return;
   // The hardware's lanes cannot wait for each other.
   if (ordering::has_waits(*kernel.module)) {
-    kernel_interface arranged = interface;
-    lower_wavefronts(kernel, arranged);
+    lower_wavefronts(kernel, interface);
     return ordering::schedule_pauses(kernel, interface);
   }
   lane_builder builder(kernel, interface, gpu);

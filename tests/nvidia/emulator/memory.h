@@ -27,10 +27,11 @@ public:
   void remove(const void* start) { ranges_.erase(reinterpret_cast<word>(start)); }
 
   memory_type type_at(word address, word length) const {
-    auto found = ranges_.upper_bound(address);
-    return found != ranges_.begin() && (--found)->second.holds(address, length)
-               ? found->second.type
-               : memory_type::unknown;
+    const auto after = ranges_.upper_bound(address);
+    if (after == ranges_.begin())
+      return memory_type::unknown;
+    const auto& found = std::prev(after)->second;
+    return found.holds(address, length) ? found.type : memory_type::unknown;
   }
 
 private:

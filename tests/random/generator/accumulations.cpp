@@ -54,7 +54,7 @@ private:
   std::string any_operand() {
     if (operation_ == "add" && random_.one_in(3))
       return random_.one_of<std::string>({"1", "3", given(2)});
-    const std::string value =
+    std::string value =
         expression_writer(random_, scope_, random_.one_in(6) ? spread::uniform : spread::varying)
             .value(type_ == f32 ? u32 : type_, 1);
     if (type_ == f32)

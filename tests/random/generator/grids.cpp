@@ -203,7 +203,7 @@ private:
     choose_untiled(1, random_.one_of({40, 700}));
     const int length = random_.one_of({1, 3, 8, 21, 40, 75, 130});
     const bool is_column = random_.one_in(4);
-    const auto ordered = [&]<class T>(T across, T along) {
+    const auto ordered = [&]<class T>(const T& across, const T& along) {
       return is_column ? std::vector{along, across} : std::vector{across, along};
     };
     const view whole = new_view(ordered(shape_.extent.x, length + 5));

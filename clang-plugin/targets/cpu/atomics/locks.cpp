@@ -55,8 +55,8 @@ void avoid_locks(llvm::Function& function) {
   for (llvm::Instruction* atomic : atomics)
     if (llvm::getAtomicSyncScopeID(atomic) != llvm::SyncScope::SingleThread) {
       if (is_often_idle(*atomic) && !atomic->isVolatile() &&
-          !(has_weak_signal &&
-            ordering_of(*atomic) == llvm::AtomicOrdering::SequentiallyConsistent))
+          (!has_weak_signal ||
+           ordering_of(*atomic) != llvm::AtomicOrdering::SequentiallyConsistent))
         look_first(*atomic);
     } else if (auto* const update = llvm::dyn_cast<llvm::AtomicRMWInst>(atomic)) {
       llvm::lowerAtomicRMWInst(update);

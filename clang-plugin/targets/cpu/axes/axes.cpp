@@ -27,7 +27,8 @@ launch_axes choose_axes(llvm::Function& body, kernel_interface& interface) {
   if (interface.is_tiled())
     run(pass::joined_tiles, module, [&] {
       run_passes(module, "function(early-cse)");
-      if ((axes.joins_tiles = join_tiles(body, interface)))
+      axes.joins_tiles = join_tiles(body, interface);
+      if (axes.joins_tiles)
         tidy();
     });
   if (interface.is_tiled() || interface.is_fallback)
@@ -38,8 +39,10 @@ launch_axes choose_axes(llvm::Function& body, kernel_interface& interface) {
     run(pass::swapped_axes, module, [&] { axes.lane_axis = swap_axes(body, interface.rank); });
   const auto attempt = [&](pass which, launch_axes::rows source, const auto& work) {
     run(which, module, [&] {
-      if (interface.rank > 1 || (axes.row_length = work()) == nullptr)
+      llvm::Function* const row_length = interface.rank == 1 ? work() : nullptr;
+      if (row_length == nullptr)
         return;
+      axes.row_length = row_length;
       axes.source = source;
       interface.rank = 2;
       tidy();
