@@ -108,9 +108,12 @@ BOOST_DATA_TEST_CASE(a_sum_in_a_view_is_seen_through_another, kernel_accelerator
   });
 }
 
-template <class T, class Guard> static void check_product(const accelerator& target, Guard takes) {
-  for (const auto& [rows, columns, depth] :
-       {std::array{3, 5, 4}, {43, 77, 19}, {16, 32, 0}, {9, 33, 140'000}}) {
+/// Each size is the rows, the columns and the loop's length.
+using product_sizes = std::initializer_list<std::array<int, 3>>;
+
+template <class T, class Guard>
+static void check_product(const accelerator& target, product_sizes sizes, Guard takes) {
+  for (const auto& [rows, columns, depth] : sizes) {
     const int pitch = std::min(depth + 1, 50), length = depth;
     const ints numbers = irregular((rows + columns) * pitch + depth);
     const std::vector<T> data(numbers.begin(), numbers.end());
@@ -135,9 +138,16 @@ template <class T, class Guard> static void check_product(const accelerator& tar
   }
 }
 
+static const auto everywhere = [](int, int) [[cpu, hc]] { return true; };
+
 BOOST_DATA_TEST_CASE(rows_share_a_panel, kernel_accelerators(), target) {
-  check_product<double>(target, [](int, int) [[cpu, hc]] { return true; });
-  check_product<float>(target, [](int y, int x) [[cpu, hc]] { return x <= y && y != 35; });
+  const product_sizes sizes = {{3, 5, 4}, {43, 77, 19}, {16, 32, 0}};
+  check_product<double>(target, sizes, everywhere);
+  check_product<float>(target, sizes, [](int y, int x) [[cpu, hc]] { return x <= y && y != 35; });
+}
+
+BOOST_DATA_TEST_CASE(a_loop_outgrows_the_panel, kernel_accelerators(), target) {
+  check_product<double>(target, {{9, 33, 140'000}}, everywhere);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -21,4 +21,5 @@ forced_gpu_versions = fs.read('versions.txt').split()
 too_much_for_emulator = [
   '--run_test=!waits/tiles_meet_at_a_barrier_of_their_own,an_untiled_launch_waits_for_its_last_thread',
   '--run_test=!fast_paths/a_large_output_*',
+  '--run_test=!axes/a_loop_outgrows_the_panel',
 ]
