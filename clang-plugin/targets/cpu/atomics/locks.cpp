@@ -22,6 +22,8 @@ void look_first(llvm::Instruction& atomic) {
   llvm::Value* const operand = atomic.getOperand(1);
   llvm::LoadInst* const seen = builder.CreateLoad(operand->getType(), atomic.getOperand(0));
   seen->setAtomic(llvm::AtomicOrdering::Acquire);
+  // If the operation polls, the load now does.
+  seen->copyMetadata(atomic);
   llvm::Value* result = seen;
   llvm::Value* changes = nullptr;
   if (const auto* const update = llvm::dyn_cast<llvm::AtomicRMWInst>(&atomic)) {
