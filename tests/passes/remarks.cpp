@@ -7,8 +7,7 @@
 using hc::array_view;
 
 void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys, int distance) {
-  // expected-remark@+1 {{the kernel runs 8 rows of 32 threads at a time on x86-64-v4, and loads
-  // what}}
+  // expected-remark@+1 {{8 rows of 32 threads at a time on x86-64-v4, and loads what its rows}}
   hc::parallel_for_each(b.get_extent(), [=](hc::index<2> at) [[hc]] {
     float sum = 0;
     for (int k = 0; k < distance; ++k)

@@ -81,11 +81,16 @@ std::string short_path(llvm::StringRef path, const clang::LangOptions& language)
   llvm::SmallString<128> rest = path;
   paths::remove_dots(rest, /*remove_dot_dot=*/true);
   llvm::SmallString<128> working_folder;
-  if (!llvm::sys::fs::current_path(working_folder))
-    for (llvm::StringRef shared = working_folder; paths::has_relative_path(shared);
-         shared = paths::parent_path(shared))
-      if (paths::replace_path_prefix(rest, (shared + "/").str(), ""))
-        return std::string(rest);
+  if (llvm::sys::fs::current_path(working_folder))
+    working_folder.clear();
+  // What lies further away is no part of the project, and its place depends on the machine.
+  constexpr int most_levels_up = 2;
+  llvm::StringRef shared = working_folder;
+  for (int level = 0; level <= most_levels_up && paths::has_relative_path(shared); ++level) {
+    if (paths::replace_path_prefix(rest, (shared + "/").str(), ""))
+      return std::string(rest);
+    shared = paths::parent_path(shared);
+  }
   return paths::filename(path).str();
 }
 

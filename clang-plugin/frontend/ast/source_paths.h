@@ -22,7 +22,7 @@ namespace hcamp::compiler {
 std::string mapped_path(llvm::StringRef path, const clang::LangOptions& language);
 
 /// An absolute path that no option maps loses the folders that it shares with the working
-/// directory, or all of them if it shares none.
+/// directory, or all of them if that leads more than two levels up.
 std::string short_path(llvm::StringRef path, const clang::LangOptions& language);
 
 /// Both rename the files in the kernel pass's line tables and annotations.

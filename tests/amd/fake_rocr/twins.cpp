@@ -2,7 +2,10 @@
 /// Finds, for a kernel in a code object, hcamp's descriptor and so the same kernel's CPU code.
 #include "state.h"
 
+#include <hcamp/accumulators.h>
+
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 #include <dlfcn.h>
@@ -111,7 +114,14 @@ void hcamp_unregister_kernels(const hcamp_kernel* const* kernels, uint32_t count
   const std::size_t bytes = (image.scratch_bytes + grid.dynamic_tile_bytes) / 64 * 64 + 64;
   void* const scratch = std::aligned_alloc(HCAMP_BLOCK_ALIGNMENT, bytes);
   fill_with_poison(scratch, bytes);
-  reinterpret_cast<hcamp_cpu_entry>(const_cast<void*>(image.code))(launch->arguments, &box,
-                                                                   scratch);
+  // A CPU's code also reads a window for each accumulator. Empty ones keep the updates atomic.
+  const std::size_t windows = twin->format > 1 ? twin->accumulator_count : 0;
+  const std::size_t block_bytes =
+      (twin->argument_bytes + windows * sizeof(hcamp_accumulator_window)) / 64 * 64 + 128;
+  void* const block = std::aligned_alloc(HCAMP_BLOCK_ALIGNMENT, block_bytes);
+  std::memset(block, 0, block_bytes);
+  std::memcpy(block, launch->arguments, twin->argument_bytes);
+  reinterpret_cast<hcamp_cpu_entry>(const_cast<void*>(image.code))(block, &box, scratch);
+  std::free(block);
   std::free(scratch);
 }
