@@ -15,7 +15,7 @@ void launch(array_view<float, 2> a, array_view<float, 2> b, array_view<int> keys
     b[at] = sum;
   });
 
-  // expected-remark@+1 {{the kernel runs 16 threads at a time}}
+  // expected-remark@+1 {{the kernel runs 32 threads at a time}}
   hc::parallel_for_each(keys.get_extent(), [=](hc::index<1> i) [[hc]] {
     const int partner = keys[i[0] ^ distance];
     // expected-remark@+1 {{each thread tests this index}}
