@@ -109,7 +109,7 @@ BOOST_DATA_TEST_CASE(each_operation_starts_its_copies_neutrally, kernel_accelera
 BOOST_DATA_TEST_CASE(operations_on_one_element_keep_their_order, kernel_accelerators(), target) {
   for (const int repeats : {1, 2}) {
     ints start(updates);
-    const array_view<int> cells(start), same = cells;
+    const array_view<int> cells(start), same = cells.section(0, updates);
     parallel_for_each(target.get_default_view(), cells.get_extent(), [=](index<1> i) [[hc]] {
       for (int k = 0; k < repeats; ++k) {
         atomic_fetch_add(&cells[i], 3);
