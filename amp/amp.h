@@ -1,6 +1,7 @@
 /// \file
 /// C++ AMP 1.2, in the namespace Concurrency, also named concurrency.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "amprt.h"
 

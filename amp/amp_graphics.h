@@ -1,6 +1,7 @@
 /// \file
 /// Concurrency::graphics: textures, their views and samplers, in ordinary device memory.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "amp_short_vectors.h"
 

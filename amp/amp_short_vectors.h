@@ -1,6 +1,7 @@
 /// \file
 /// Concurrency::graphics: norm, unorm and the vectors of two to four scalars.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "amp.h"
 

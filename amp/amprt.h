@@ -1,6 +1,7 @@
 /// \file
 /// The part of C++ AMP that has no kernels in it: accelerators, futures and exceptions.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <hcamp/core/detail/restrictions.h>
 

@@ -1,6 +1,7 @@
 /// \file
 /// The locks and events of Microsoft's Concurrency Runtime.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <chrono>
 #include <condition_variable>

@@ -1,6 +1,7 @@
 /// \file
 /// Lets cuBLAS and other CUDA code work in the queue of an accelerator_view of either dialect.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <hcamp/core/detail/exceptions.h>
 #include <hcamp/core/detail/internals.h>

@@ -1,6 +1,7 @@
 /// \file
 /// The part of Microsoft's Parallel Patterns Library that C++ AMP programs use, on oneTBB.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "concrt.h"
 

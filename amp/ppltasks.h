@@ -1,6 +1,7 @@
 /// \file
 /// Concurrency::task, for chaining host work to completion_future::to_task.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "amprt.h"
 

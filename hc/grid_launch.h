@@ -1,6 +1,7 @@
 /// \file
 /// The description of a launch that early HIP passed to its kernels.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <cstdint>
 

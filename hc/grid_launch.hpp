@@ -1,6 +1,7 @@
 /// \file
 /// grid_launch.h, and the part of it that needs hc's classes.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "grid_launch.h"
 #include "hc.hpp"

@@ -2,6 +2,7 @@
 /// The hc dialect: C++ AMP's types in the namespace hc, with tile sizes chosen at run time,
 /// launches that give futures, and raw pointers in kernels.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <hcamp/core/detail/restrictions.h>
 

@@ -1,6 +1,7 @@
 /// \file
 /// Raw accelerator memory, which hc kernels use through captured pointers.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "hc.hpp"
 

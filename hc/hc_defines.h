@@ -1,6 +1,7 @@
 /// \file
 /// hc::half, and the functions that tell a thread where it is without its index.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <hcamp/core/detail/primitives.h>
 

@@ -1,6 +1,7 @@
 /// \file
 /// Makes hc's precise math functions callable without a namespace.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "hc.hpp"
 

@@ -1,6 +1,7 @@
 /// \file
 /// printf for hc kernels.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "hc.hpp"
 #include "hc_am.hpp"

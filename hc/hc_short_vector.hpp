@@ -1,6 +1,7 @@
 /// \file
 /// hc::short_vector: norm, unorm and the vectors of 1, 2, 3, 4, 8 and 16 scalars.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "hc.hpp"
 

@@ -1,6 +1,7 @@
 /// \file
 /// A std::vector in host memory that kernels on every accelerator can use.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "hc_am.hpp"
 

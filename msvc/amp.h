@@ -1,6 +1,7 @@
 /// \file
 /// amp.h, with what Microsoft's brought in unasked.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include_next <amp.h>
 

@@ -1,6 +1,7 @@
 /// \file
 /// Reads single keys. Input that is no terminal is read as it comes.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <cstdio>
 

@@ -1,6 +1,7 @@
 /// \file
 /// Microsoft's names for POSIX's functions on folders.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <sys/stat.h>
 #include <unistd.h>

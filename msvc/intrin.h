@@ -1,6 +1,7 @@
 /// \file
 /// The processor's intrinsics. Clang's own intrin.h is for Windows alone.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <x86intrin.h>
 

@@ -1,6 +1,7 @@
 /// \file
 /// Microsoft's names for POSIX's functions on files.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,6 +1,7 @@
 /// \file
 /// Names that stand for the wide functions if _UNICODE is defined, and else for the narrow ones.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #ifdef _UNICODE
 using _TCHAR = wchar_t;

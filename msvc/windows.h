@@ -1,6 +1,7 @@
 /// \file
 /// The part of the Windows API that console programs use.
 #pragma once
+#pragma hcamp_ignore_user_macros
 
 #include "detail/windows_types.h"
 

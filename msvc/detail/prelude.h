@@ -4,6 +4,7 @@
 // Not `#pragma once`, since the output of -frewrite-includes holds a copy of this file.
 #ifndef HCAMP_MSVC_PRELUDE
 #define HCAMP_MSVC_PRELUDE
+#pragma hcamp_ignore_user_macros
 
 #define LONG_MAX 2147483647
 #define LONG_MIN (-2147483647 - 1)

@@ -20,6 +20,7 @@ foreach name : [
   'shared_libraries',
   'spellings',
   'tile_static',
+  'user_macros',
   'vector_code',
 ]
   test(

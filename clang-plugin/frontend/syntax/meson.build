@@ -7,4 +7,5 @@ front_end_sources += files(
   'restrictions.cpp',
   'scopes.cpp',
   'tile_static_attribute.cpp',
+  'user_macros.cpp',
 )
