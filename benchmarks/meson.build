@@ -1,8 +1,9 @@
 # hcamp-benchmark: one program from several compilers. scripts/benchmark builds and runs it.
-# Each compiler reads the same two lists of workloads, and takes its own side of them.
+# Each compiler reads the same lists of workloads, and takes its own side of them.
 
 benchmark_dialects = {'amp': '-std=c++amp', 'hc': '-hc'}
-benchmark_workloads = files('workloads/amp.cpp', 'workloads/hc.cpp')
+# Lists of rows that time calls of the library, each of which is built in both dialects.
+benchmark_call_lists = ['runtime']
 benchmark_compile_args = [
   '-std=c++20', '-O3', '-I' + meson.current_source_dir(),
   '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
@@ -28,6 +29,28 @@ foreach build, flags : {'checked': [], 'unchecked': ['-fno-range-checks', '-DBEN
   benchmark_kernels += {build: objects}
 endforeach
 
+benchmark_lists = {}
+foreach name : benchmark_dialects.keys()
+  benchmark_lists += {name: files('workloads' / name + '.cpp')}
+endforeach
+foreach list : benchmark_call_lists
+  benchmark_lists += {list: files('calls' / list + '.cpp')}
+  foreach name, flags : {'amp': ['-std=c++amp'], 'hc': ['-hc', '-DBENCHMARK_HC']}
+    benchmark_objects += custom_target(
+      input: benchmark_lists[list],
+      output: '@0@_@1@.o'.format(list, name),
+      depfile: '@0@_@1@.d'.format(list, name),
+      command: [hcc, flags, benchmark_compile_args],
+      depends: toolchain,
+      build_by_default: false,
+    )
+  endforeach
+endforeach
+benchmark_workloads = []
+foreach name, list : benchmark_lists
+  benchmark_workloads += list
+endforeach
+
 benchmark_objects += custom_target(
   input: 'sides/accelerators.cpp',
   output: 'accelerators.o',
@@ -45,9 +68,9 @@ if benchmark_nvcc.found()
     '-gencode=arch=compute_90,code=sm_90',
     '-gencode=arch=compute_75,code=compute_75',
   ]
-  foreach name : benchmark_dialects.keys()
+  foreach name, list : benchmark_lists
     benchmark_objects += custom_target(
-      input: 'workloads' / name + '.cpp',
+      input: list,
       output: 'cuda_' + name + '.o',
       depfile: 'cuda_' + name + '.d',
       command: [benchmark_nvcc, benchmark_cuda_args, benchmark_compile_args],

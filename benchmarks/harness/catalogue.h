@@ -11,8 +11,8 @@
 
 namespace benchmark {
 
-/// Nobody tunes for a `sealed` kernel. An `overhead` row counts in no mean.
-enum class category { open, sealed, overhead };
+/// Nobody tunes for a `sealed` kernel. A `call` of the library counts in no mean.
+enum class category { open, sealed, call };
 
 /// Hands its work to the stopwatch, and leaves the result in the workload's outputs.
 using runner = std::function<void(basic_workload&, const target&, stopwatch&)>;

@@ -14,14 +14,21 @@ namespace {
 constexpr int exit_failed = 1;
 constexpr int exit_bad_usage = 2;
 
-/// The kernels in alphabetical order, and then the overheads if they are wanted.
-std::vector<std::string> selected_workloads(const options& chosen, bool with_overheads) {
+/// A call without a twin here, such as a loop on the host beside a GPU, would be timed in vain.
+bool is_worth_running(const catalogue_entry& entry, const target& where) {
+  const auto has_twin = [&](side peer) { return entry.runners.contains(peer); };
+  return entry.kind != category::call || !where.is_timed || where.peers.empty() ||
+         std::ranges::any_of(where.peers, has_twin);
+}
+
+/// The kernels or the calls, in alphabetical order.
+std::vector<std::string> selected_rows(const options& chosen, const target& where, bool calls) {
   std::vector<std::string> names;
-  for (const bool overheads : {false, true})
-    for (const auto& [name, entry] : catalogue())
-      if ((entry.kind == category::overhead) == overheads && (with_overheads || !overheads) &&
-          (chosen.workloads.empty() || std::ranges::count(chosen.workloads, name) != 0))
-        names.push_back(name);
+  for (const auto& [name, entry] : catalogue())
+    if ((entry.kind == category::call) == calls && is_worth_running(entry, where) &&
+        (chosen.workloads.empty() ? calls || !chosen.only_calls
+                                  : std::ranges::count(chosen.workloads, name) != 0))
+      names.push_back(name);
   return names;
 }
 
@@ -31,16 +38,21 @@ int run(const options& chosen) {
   for (const target& where : choose_targets(chosen)) {
     table results(where, chosen.markdown);
     std::vector<comparison> rows;
-    for (const scale size : where.sizes) {
-      results.print_heading(size);
-      for (const std::string& name : selected_workloads(chosen, size == where.sizes.back())) {
-        results.print_row(rows.emplace_back(compare(name, size, where)));
-        ++(rows.back().is_correct() ? passed : failed);
+    for (const bool calls : {false, true}) {
+      const std::vector<std::string> names = selected_rows(chosen, where, calls);
+      if (names.empty())
+        continue;
+      for (const scale size : calls ? where.call_sizes : where.sizes) {
+        results.print_heading(calls ? "Call" : "Workload", size);
+        for (const std::string& name : names) {
+          results.print_row(rows.emplace_back(compare(name, size, where)));
+          ++(rows.back().is_correct() ? passed : failed);
+        }
       }
     }
     results.print_summary(rows);
     std::erase_if(rows, [&](const comparison& row) {
-      return row.kind == category::overhead || row.size != where.sizes.back();
+      return row.kind == category::call || row.size != where.sizes.back();
     });
     if (!chosen.chart.empty())
       write_chart(chosen.chart, where.peers, rows);
@@ -55,6 +67,8 @@ int run(const options& chosen) {
 int main(int argc, char** argv) {
   using namespace benchmark;
   let_idle_workers_sleep();
+  // The twins of a call enlist for both dialects, but only one may have it.
+  std::erase_if(catalogue(), [](auto& row) { return !row.second.runners.contains(side::hcamp); });
   try {
     const options chosen = parse_options(argc, argv);
     if (!chosen.help)

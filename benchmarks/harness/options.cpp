@@ -20,12 +20,17 @@ template <class Enum> Enum value_named(const std::string& name, Enum first, Enum
 } // namespace
 
 options parse_options(int argc, char** argv) {
-  static constexpr option known[] = {
-      {"on", required_argument, nullptr, 'o'},    {"only", required_argument, nullptr, 'w'},
-      {"size", required_argument, nullptr, 's'},  {"peer", required_argument, nullptr, 'p'},
-      {"chart", required_argument, nullptr, 'g'}, {"alone", no_argument, nullptr, 'a'},
-      {"check", no_argument, nullptr, 'c'},       {"markdown", no_argument, nullptr, 'm'},
-      {"help", no_argument, nullptr, 'h'},        {}};
+  static constexpr option known[] = {{"on", required_argument, nullptr, 'o'},
+                                     {"only", required_argument, nullptr, 'w'},
+                                     {"size", required_argument, nullptr, 's'},
+                                     {"peer", required_argument, nullptr, 'p'},
+                                     {"chart", required_argument, nullptr, 'g'},
+                                     {"alone", no_argument, nullptr, 'a'},
+                                     {"check", no_argument, nullptr, 'c'},
+                                     {"markdown", no_argument, nullptr, 'm'},
+                                     {"calls", no_argument, nullptr, 'l'},
+                                     {"help", no_argument, nullptr, 'h'},
+                                     {}};
 
   options result;
   for (int found = 0; (found = getopt_long(argc, argv, ":h", known, nullptr)) != -1;) {
@@ -44,6 +49,9 @@ options parse_options(int argc, char** argv) {
       break;
     case 'g':
       result.chart = optarg;
+      break;
+    case 'l':
+      result.only_calls = true;
       break;
     case 'a':
       result.is_alone = true;
@@ -81,8 +89,10 @@ and ISPC if the build found them. Checks every result, and exits with 1 if one i
 
   --on PATH     the accelerator, such as simd, ref or cuda:0 (default: simd, and cuda:0 if present)
   --only NAME   run only this workload
-  --size SIZE   quick, small, large or gpu (default: small and large on a CPU, else gpu)
+  --size SIZE   quick, small, large or gpu (default: small and large on a CPU, else gpu,
+                and for calls also small)
   --peer NAME   run only these twins: openmp, pocl, intel, ispc, cuda or unchecked
+  --calls       run only the rows that time calls of the library
   --alone       leave out the twins
   --check       run once, by default at the quick size, and only check the results
   --markdown    print the tables as Markdown

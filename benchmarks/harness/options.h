@@ -13,6 +13,7 @@ struct options {
   std::vector<scale> sizes;
   std::vector<side> peers;
   std::string chart; ///< A file to write, if not empty.
+  bool only_calls = false;
   bool is_alone = false;
   bool check_only = false;
   bool markdown = false;

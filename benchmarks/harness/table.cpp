@@ -1,5 +1,6 @@
 #include "harness/table.h"
 
+#include <algorithm>
 #include <cmath>
 #include <iomanip>
 #include <iostream>
@@ -43,8 +44,8 @@ table::table(const target& where, bool is_markdown) : where(where), is_markdown(
     std::cout << "The CUDA twins are left out: this program was built without nvcc.\n";
 }
 
-void table::print_heading(scale size) {
-  columns headings = {{"Workload, " + name_of(size) + " size", -30}, {"Data", 9}, {"hcamp", 9}};
+void table::print_heading(const std::string& subject, scale size) {
+  columns headings = {{subject + ", " + name_of(size) + " size", -30}, {"Data", 9}, {"hcamp", 9}};
   for (const side peer : where.peers) {
     headings.emplace_back(name_of(peer), 10);
     if (where.is_timed)
@@ -69,7 +70,8 @@ void table::print_row(const comparison& row) const {
 }
 
 void table::print_summary(std::span<const comparison> rows) {
-  if (!where.is_timed || where.peers.empty())
+  const auto is_call = [](const comparison& row) { return row.kind == category::call; };
+  if (!where.is_timed || where.peers.empty() || std::ranges::all_of(rows, is_call))
     return;
   start({{"Peer", -10},
          {"Kernels", -14},
@@ -82,7 +84,7 @@ void table::print_summary(std::span<const comparison> rows) {
       summary total;
       for (const comparison& row : rows)
         if (const auto speed_up = row.speed_up_over(peer);
-            speed_up && row.kind != category::overhead && belongs(row))
+            speed_up && !is_call(row) && belongs(row))
           total.add(row, *speed_up);
       if (total.count > 0)
         print_line({name_of(peer), set, std::to_string(total.count),

@@ -12,7 +12,7 @@ public:
   /// Prints the accelerator's name.
   table(const target& where, bool is_markdown);
 
-  void print_heading(scale size);
+  void print_heading(const std::string& subject, scale size);
   void print_row(const comparison& row) const;
 
   /// For each peer, the geometric mean and the worst row: of all kernels, of the open and the

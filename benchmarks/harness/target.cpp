@@ -39,6 +39,9 @@ target make_target(const std::string& path, const options& chosen) {
     result.sizes = {scale::small, scale::large};
   else
     result.sizes = {scale::gpu};
+  result.call_sizes = result.sizes;
+  if (chosen.sizes.empty() && result.sizes.front() == scale::gpu)
+    result.call_sizes = {scale::small, scale::gpu};
 
   if (path == "simd") {
     result.peers = {side::openmp, side::pocl, side::intel, side::ispc};

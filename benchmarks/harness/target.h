@@ -18,6 +18,7 @@ struct target {
   std::string path;
   std::string description;
   std::vector<scale> sizes{};
+  std::vector<scale> call_sizes{};
   std::vector<side> peers{};
   bool is_timed = true;
   int cuda_device = 0;

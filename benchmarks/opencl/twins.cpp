@@ -1,12 +1,12 @@
 /// \file
 /// Launches the kernels of kernels.cl as the workloads launch theirs.
 
+#include "calls/runtime/launch_and_wait.h"
 #include "opencl/device.h"
 #include "workloads/amp/bitonic_sort.h"
 #include "workloads/amp/black_scholes.h"
 #include "workloads/amp/convolution.h"
 #include "workloads/amp/histogram.h"
-#include "workloads/amp/launch_and_wait.h"
 #include "workloads/amp/mandelbrot.h"
 #include "workloads/amp/n_body.h"
 #include "workloads/amp/naive_product.h"

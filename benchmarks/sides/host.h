@@ -20,7 +20,12 @@ template <class Real> SHARED Real rsqrt(Real x) { return 1 / std::sqrt(x); }
 #ifdef _OPENMP
 
 template <class Workload, category Kind> static void enlist(const char* name) {
-  if constexpr (Kind != category::overhead || requires(Workload& w) { run_openmp(w); })
+  // A twin that takes the stopwatch says itself what is timed.
+  if constexpr (requires(Workload& w, stopwatch& watch) { run_openmp(w, watch); })
+    add_plain_runner(name, side::openmp, [](basic_workload& w, const target&, stopwatch& watch) {
+      run_openmp(static_cast<Workload&>(w), watch);
+    });
+  else if constexpr (Kind != category::call || requires(Workload& w) { run_openmp(w); })
     add_plain_runner(name, side::openmp, [](basic_workload& w, const target&, stopwatch& watch) {
       watch.measure([&] { run_openmp(static_cast<Workload&>(w)); });
     });

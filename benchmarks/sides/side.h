@@ -22,9 +22,14 @@
 #endif
 
 /// Puts this compiler's part of the workload in namespace `name` into the catalogue.
-#define BENCHMARK_ENLIST(name, kind)                                                               \
+#define BENCHMARK_ENLIST(name, kind) BENCHMARK_ENLIST_AS(name, kind, #name)
+#define BENCHMARK_ENLIST_AS(name, kind, ...)                                                       \
   namespace benchmark::name {                                                                      \
-  const bool is_enlisted = (enlist<workload, category::kind>(#name), true);                        \
+  const bool is_enlisted = [] {                                                                    \
+    for (const char* row : {__VA_ARGS__})                                                          \
+      enlist<workload, category::kind>(row);                                                       \
+    return true;                                                                                   \
+  }();                                                                                             \
   }
 
 namespace benchmark {
@@ -36,11 +41,12 @@ SHARED int pieces_of(int count, int piece) { return (count + piece - 1) / piece;
 SHARED float channel(unsigned pixel, int shift) { return static_cast<int>(pixel >> shift & 0xff); }
 
 #ifdef BENCHMARK_KERNELS
-template <class Workload, category> static void enlist(const char* name) {
-  add_runner<Workload>(name, this_side, [](Workload& w, const target& where, stopwatch& watch) {
-    device on(where, watch);
-    run_kernels(w, on);
-  });
+template <class Workload, category Kind> static void enlist(const char* name) {
+  if constexpr (Kind != category::call || requires(Workload& w, device& on) { run_kernels(w, on); })
+    add_runner<Workload>(name, this_side, [](Workload& w, const target& where, stopwatch& watch) {
+      device on(where, watch);
+      run_kernels(w, on);
+    });
 }
 
 /// Work in place starts with this, so that every run has the same result.

@@ -3,8 +3,6 @@
 
 #include "workloads/amp/atomic_histogram.h"
 BENCHMARK_ENLIST(atomic_histogram, open)
-#include "workloads/amp/back_to_back.h"
-BENCHMARK_ENLIST(back_to_back, overhead)
 #include "workloads/amp/binomial_options.h"
 BENCHMARK_ENLIST(binomial_options, open)
 #include "workloads/amp/bitonic_sort.h"
@@ -21,8 +19,6 @@ BENCHMARK_ENLIST(convolution_2d, open)
 BENCHMARK_ENLIST(coulomb_potential, open)
 #include "workloads/amp/dct_8x8.h"
 BENCHMARK_ENLIST(dct_8x8, open)
-#include "workloads/amp/device_copy.h"
-BENCHMARK_ENLIST(device_copy, overhead)
 #include "workloads/amp/electromagnetic_waves.h"
 BENCHMARK_ENLIST(electromagnetic_waves, sealed)
 #include "workloads/amp/fft.h"
@@ -39,8 +35,6 @@ BENCHMARK_ENLIST(histogram, open)
 BENCHMARK_ENLIST(hotspot, sealed)
 #include "workloads/amp/k_means.h"
 BENCHMARK_ENLIST(k_means, open)
-#include "workloads/amp/launch_and_wait.h"
-BENCHMARK_ENLIST(launch_and_wait, overhead)
 #include "workloads/amp/life.h"
 BENCHMARK_ENLIST(life, open)
 #include "workloads/amp/mandelbrot.h"
@@ -65,8 +59,6 @@ BENCHMARK_ENLIST(ray_tracer, open)
 BENCHMARK_ENLIST(red_black, open)
 #include "workloads/amp/reduction.h"
 BENCHMARK_ENLIST(reduction, open)
-#include "workloads/amp/round_trip.h"
-BENCHMARK_ENLIST(round_trip, overhead)
 #include "workloads/amp/scan.h"
 BENCHMARK_ENLIST(scan, open)
 #include "workloads/amp/sobel.h"

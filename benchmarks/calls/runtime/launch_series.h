@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "sides/amp.h"
+#include "sides/call.h"
 
 namespace benchmark::launch_series {
 
@@ -25,7 +25,7 @@ struct workload : basic_workload {
 #if defined(BENCHMARK_KERNELS)
 
 inline void count_launch(device& on, const array_view<int>& counters, int launch) {
-  parallel_for_each(on.queue, counters.extent,
+  parallel_for_each(on.queue, counters.get_extent(),
                     [=] KERNEL(index<1> i) { counters[i] = launch == 0 ? 1 : counters[i] + 1; });
 }
 

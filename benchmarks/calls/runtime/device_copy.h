@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "workloads/amp/round_trip.h"
+#include "calls/runtime/round_trip.h"
 
 namespace benchmark::device_copy {
 
@@ -14,11 +14,11 @@ struct workload : round_trip::workload {
 #if defined(__HCC__)
 
 inline void run_kernels(workload& w, device& on) {
-  const concurrency::array<float> from(w.count, w.sent.begin(), on.queue);
-  concurrency::array<float> to(w.count, w.received.begin(), on.queue);
+  const dialect::array<float> from(w.count, w.sent.begin(), on.queue);
+  dialect::array<float> to(w.count, w.received.begin(), on.queue);
   on.count_bytes(w.count * sizeof(float));
-  on.measure([&] { concurrency::copy_async(from, to).get(); });
-  concurrency::copy(to, w.received.begin());
+  on.measure([&] { dialect::copy_async(from, to).get(); });
+  dialect::copy(to, w.received.begin());
 }
 
 #elif defined(__CUDACC__)

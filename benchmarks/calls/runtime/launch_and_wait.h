@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "workloads/amp/launch_series.h"
+#include "calls/runtime/launch_series.h"
 
 namespace benchmark::launch_and_wait {
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "sides/amp.h"
+#include "sides/call.h"
 
 namespace benchmark::round_trip {
 
@@ -19,11 +19,11 @@ struct workload : basic_workload {
 #if defined(__HCC__)
 
 inline void run_kernels(workload& w, device& on) {
-  concurrency::array<float> resident(w.count, on.queue);
+  dialect::array<float> resident(w.count, on.queue);
   on.count_bytes(w.count * sizeof(float));
   on.measure([&] {
-    concurrency::copy(w.sent.begin(), w.sent.end(), resident);
-    concurrency::copy(resident, w.received.begin());
+    dialect::copy(w.sent.begin(), w.sent.end(), resident);
+    dialect::copy(resident, w.received.begin());
   });
 }
 
