@@ -1,5 +1,5 @@
 /// \file
-/// The host waits only after the last launch: throughput. OpenMP has no such launch.
+/// The host waits only after the last launch: throughput.
 
 #pragma once
 
@@ -14,11 +14,7 @@ struct workload : launch_series::workload {
 #if defined(BENCHMARK_KERNELS)
 
 inline void run_kernels(workload& w, device& on) {
-  const auto counters = on.write(w.counters);
-  on.measure([&] {
-    for (int launch = 0; launch < w.launches; ++launch)
-      launch_series::count_launch(on, counters, launch);
-  });
+  measure_series(w, on, [] {});
 }
 
 #endif

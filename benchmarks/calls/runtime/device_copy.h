@@ -16,7 +16,7 @@ struct workload : round_trip::workload {
 inline void run_kernels(workload& w, device& on) {
   const dialect::array<float> from(w.count, w.sent.begin(), on.queue);
   dialect::array<float> to(w.count, w.received.begin(), on.queue);
-  on.count_bytes(w.count * sizeof(float));
+  on.count_bytes(w.bytes());
   on.measure([&] { dialect::copy_async(from, to).get(); });
   dialect::copy(to, w.received.begin());
 }
@@ -26,8 +26,13 @@ inline void run_kernels(workload& w, device& on) {
 inline void run_kernels(workload& w, device& on) {
   const float* from = on.read(w.sent).data;
   float* to = on.write(w.received).data;
-  on.measure(
-      [&] { check(cudaMemcpy(to, from, w.count * sizeof(float), cudaMemcpyDeviceToDevice)); });
+  on.measure([&] { check(cudaMemcpy(to, from, w.bytes(), cudaMemcpyDeviceToDevice)); });
+}
+
+#elif defined(_OPENMP)
+
+inline void run_openmp(workload& w, stopwatch& watch) {
+  watch.measure([&] { round_trip::copy_elements(w.sent.data(), w.received.data(), w.count); });
 }
 
 #endif

@@ -1,5 +1,5 @@
 /// \file
-/// Copies pageable host memory to the accelerator and back. OpenMP has nowhere to copy to.
+/// Copies pageable host memory to the accelerator and back.
 
 #pragma once
 
@@ -8,11 +8,14 @@
 namespace benchmark::round_trip {
 
 struct workload : basic_workload {
-  using basic_workload::basic_workload;
-  int count = pick(100'003, 1 << 17, 1 << 24, 1 << 26);
+  explicit workload(scale size, int small = 1 << 12, int large = 1 << 24, int gpu = 1 << 26)
+      : basic_workload(size), count(pick(100'003, small, large, gpu)) {}
+
+  int count;
   std::vector<float> sent = reals(count, -1, 1);
   std::vector<float>& received = output<float>(count);
 
+  std::size_t bytes() const { return count * sizeof(float); }
   void verify() const override { expect_all("received", received, sent); }
 };
 
@@ -20,7 +23,7 @@ struct workload : basic_workload {
 
 inline void run_kernels(workload& w, device& on) {
   dialect::array<float> resident(w.count, on.queue);
-  on.count_bytes(w.count * sizeof(float));
+  on.count_bytes(w.bytes());
   on.measure([&] {
     dialect::copy(w.sent.begin(), w.sent.end(), resident);
     dialect::copy(resident, w.received.begin());
@@ -33,8 +36,30 @@ inline void run_kernels(workload& w, device& on) {
   // Starts as poison, since fresh device memory may still hold what hcamp's side sent.
   float* resident = on.write(w.received).data;
   on.measure([&] {
-    check(cudaMemcpy(resident, w.sent.data(), w.count * sizeof(float), cudaMemcpyHostToDevice));
-    check(cudaMemcpy(w.received.data(), resident, w.count * sizeof(float), cudaMemcpyDeviceToHost));
+    check(cudaMemcpy(resident, w.sent.data(), w.bytes(), cudaMemcpyHostToDevice));
+    check(cudaMemcpy(w.received.data(), resident, w.bytes(), cudaMemcpyDeviceToHost));
+  });
+}
+
+#elif defined(_OPENMP)
+
+/// In parallel, unless that is not worth a team.
+template <class T> void copy_elements(const T* from, T* to, int count) {
+  constexpr int piece = 1 << 16;
+  if (count <= piece) {
+    std::copy_n(from, count, to);
+    return;
+  }
+#pragma omp parallel for
+  for (int start = 0; start < count; start += piece)
+    std::copy_n(from + start, std::min(piece, count - start), to + start);
+}
+
+inline void run_openmp(workload& w, stopwatch& watch) {
+  std::vector<float> resident(w.count);
+  watch.measure([&] {
+    copy_elements(w.sent.data(), resident.data(), w.count);
+    copy_elements(resident.data(), w.received.data(), w.count);
   });
 }
 
