@@ -127,6 +127,10 @@ private:
         stored_path(place.getFilename()) + ":" + std::to_string(place.getLine());
     kernel.interface.rank = kernel.site.rank();
     kernel.interface.tile = kernel.site.tile();
+    const clang::CXXRecordDecl& index = kernel.site.index_class();
+    kernel.interface.has_all_barriers = has_annotation(index, annotation::has_all_barriers);
+    kernel.interface.is_for_cpus = has_annotation(index, annotation::for_cpus);
+    kernel.interface.is_for_gpus = has_annotation(index, annotation::for_gpus);
     kernel.interface.object_alignment = static_cast<std::uint32_t>(
         context.getTypeAlignInChars(kernel.site.object_type()).getQuantity());
     describe_arguments(kernel.layout, context, kernel.interface);

@@ -13,6 +13,10 @@ constexpr llvm::StringLiteral accelerator_variable = "hcamp.accelerator_variable
 constexpr llvm::StringLiteral inferred = "hcamp.inferred"; ///< `restrict(auto)`
 constexpr llvm::StringLiteral kernel = "hcamp.kernel";
 constexpr llvm::StringLiteral tile_static = "hcamp.tile_static";
+/// These are on the class of a kernel's index. See kernel_interface.
+constexpr llvm::StringLiteral has_all_barriers = "hcamp.has_all_barriers";
+constexpr llvm::StringLiteral for_cpus = "hcamp.for_cpus";
+constexpr llvm::StringLiteral for_gpus = "hcamp.for_gpus";
 
 } // namespace hcamp::compiler::annotation
 

@@ -74,6 +74,10 @@ struct kernel_interface {
   unsigned rank = 1;
   std::array<int, HCAMP_AXES> tile{}; ///< As launch_site::tile gives it.
   bool borrows = false;
+  // The library's own kernels make promises that save time in the compiler.
+  bool has_all_barriers = false; ///< It does not count on hc's lanes running in step.
+  bool is_for_cpus = false;      ///< A twin of another shape serves GPUs, so plain code will do.
+  bool is_for_gpus = false;      ///< The other way round.
   std::uint32_t object_bytes = 0;
   std::uint32_t object_alignment = 1;
   std::uint32_t grid_offset = 0;

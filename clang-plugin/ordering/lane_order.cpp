@@ -23,6 +23,10 @@
 namespace hcamp::compiler::ordering {
 namespace {
 
+bool orders_only_volatile(const kernel_interface& interface, const options& settings) {
+  return settings.is_amp || interface.has_all_barriers;
+}
+
 bool might_have_needs(llvm::Function& body, const kernel_interface& interface,
                       const options& settings) {
   const llvm::LoopInfo loops{llvm::DominatorTree(body)};
@@ -32,7 +36,8 @@ bool might_have_needs(llvm::Function& body, const kernel_interface& interface,
             ((instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty()));
   };
   const auto may_need_step = [&](const located_access& access) {
-    return access.may_be_in_tile && (!settings.is_amp || access.instruction->isVolatile());
+    return access.may_be_in_tile &&
+           (!orders_only_volatile(interface, settings) || access.instruction->isVolatile());
   };
   return llvm::any_of(llvm::instructions(body), may_be_part_of_wait) ||
          (interface.is_tiled() && llvm::any_of(find_located_accesses(body), may_need_step));
@@ -120,7 +125,7 @@ order_needs order_lanes(kernel_module& kernel, kernel_interface& interface,
   llvm::SmallVector<llvm::CallInst*> steps = keep_lanes_with_deputies(accesses, waits, threads);
   const bool has_deputies = !steps.empty();
   if (interface.is_tiled())
-    steps.append(place_steps(accesses, waits, threads, settings.is_amp));
+    steps.append(place_steps(accesses, waits, threads, orders_only_volatile(interface, settings)));
   if (!steps.empty() && waits.empty())
     for (const located_access& access : accesses)
       drop_volatile(access, threads);

@@ -145,8 +145,12 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
     arrange_in_wavefronts(kernel.code, kernel.interface);
     const effort_scope bounded(choose_effort(kernel.code, kernel.interface));
     compiled_kernel& result = compiled.emplace_back(compiled_kernel{kernel.interface, {}});
-    for (const std::unique_ptr<target>& each : targets)
+    for (const std::unique_ptr<target>& each : targets) {
+      const bool is_cpu = each == targets.front();
+      const bool has_twin = is_cpu ? kernel.interface.is_for_gpus : kernel.interface.is_for_cpus;
+      const effort_scope on_target(has_twin ? effort::least : current_effort());
       each->compile(kernel, result);
+    }
     kernel.code = {};
   }
   for (const std::unique_ptr<target>& each : targets)

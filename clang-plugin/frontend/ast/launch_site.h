@@ -21,6 +21,9 @@ public:
   /// False if an error has left the kernel object without a layout.
   bool has_sound_object() const;
   clang::QualType object_type() const { return argument(0).getAsType(); }
+  const clang::CXXRecordDecl& index_class() const {
+    return *argument(1).getAsType()->getAsCXXRecordDecl();
+  }
   unsigned rank() const { return static_cast<unsigned>(integer(2)); }
   /// x first. 0 if untiled, and negative if given at run time: -1 if it may be any, -n if it is n.
   std::array<int, 3> tile() const {
