@@ -17,6 +17,19 @@ memory_space space_of(hcamp_queue* queue, const buffer& data) {
   return queue != nullptr ? queue->working_queue()->device().memory() : data.home();
 }
 
+queue_ref queue_near(std::span<const hcamp_region> regions, hcamp_dialect dialect) {
+  for (const hcamp_region& elements : regions)
+    if (const queue_ref& home = buffer_of(&elements).home_queue();
+        home && home->device().info().runs_kernels != 0)
+      return home;
+  for (const hcamp_region& elements : regions)
+    for (hcamp_device* device : devices().all())
+      if (const memory_space own = device->memory();
+          own != nullptr && buffer_of(&elements).nearest(region(elements), own) == own)
+        return device->default_queue(dialect);
+  return devices().use_default().default_queue(dialect);
+}
+
 } // namespace
 
 hcamp_status hcamp_buffer_create(const hcamp_buffer_info* info, hcamp_buffer** created) {
@@ -68,6 +81,11 @@ hcamp_status hcamp_region_synchronize_async(const hcamp_region* elements, hcamp_
     deliver(data.synchronize_async(region(*elements), space_of(queue, data), access), event,
             elements->buffer);
   });
+}
+
+hcamp_status hcamp_region_queue(const hcamp_region* regions, size_t count, hcamp_dialect dialect,
+                                hcamp_queue** queue) {
+  return guarded([&] { *queue = queue_near({regions, count}, dialect).detach(); });
 }
 
 hcamp_status hcamp_region_refresh(const hcamp_region* elements) {

@@ -167,6 +167,10 @@ hcamp_status hcamp_region_synchronize(const hcamp_region* region, hcamp_queue* q
 /// As hcamp_region_synchronize, but waits neither for kernels nor for copies.
 hcamp_status hcamp_region_synchronize_async(const hcamp_region* region, hcamp_queue* queue,
                                             hcamp_access access, hcamp_event** event);
+/// Where work on the regions should run: on the queue of the first array, or else on a device that
+/// holds one of them in its own memory, or else on the default device.
+hcamp_status hcamp_region_queue(const hcamp_region* regions, size_t count, hcamp_dialect dialect,
+                                hcamp_queue** queue);
 hcamp_status hcamp_region_refresh(const hcamp_region* region);
 hcamp_status hcamp_region_discard(const hcamp_region* region);
 hcamp_status hcamp_region_device_address(const hcamp_region* region, void** address);
