@@ -31,6 +31,7 @@ plugin = shared_module(
   front_end_sources,
   name_prefix: '',
   include_directories: lowering_interface,
+  cpp_args: '-DHCAMP_VERSION="@0@"'.format(meson.project_version()),
   link_with: [lowering, visual_cpp],
   dependencies: [llvm, clang],
   override_options: unity + 'cpp_eh=none',

@@ -98,6 +98,7 @@ subdir('lint')
 subdir('passes')
 subdir('porting')
 subdir('programs')
+subdir('rebuilds')
 subdir('runtime')
 subdir('ranges')
 

@@ -9,6 +9,8 @@
 #include "frontend/messages/remark_relay.h"
 #include "frontend/msvc/advice.h"
 #include "frontend/overloading/special_members.h"
+#include "frontend/precompiled/attachments.h"
+#include "frontend/precompiled/outline.h"
 #include "frontend/rules/amp/check.h"
 #include "frontend/rules/captures.h"
 #include "frontend/rules/tile_static.h"
@@ -31,26 +33,49 @@ bool emits_code(clang::frontend::ActionKind action) {
   return action == EmitObj || action == EmitAssembly || action == EmitBC || action == EmitLLVM;
 }
 
+/// Whether the kernel pass is so likely to be needed that it should start at once.
+bool has_users_launch(const token_list& tokens, const clang::SourceManager& sources) {
+  return llvm::any_of(tokens, [&](const clang::Token& token) {
+    return is_name(token, "parallel_for_each") && !is_library(token.getLocation(), sources);
+  });
+}
+
 class host_consumer final : public clang::ASTConsumer {
 public:
   host_consumer(clang::CompilerInstance& compiler, options settings)
       : compiler_(compiler), settings_(std::move(settings)),
-        log_(message_log::install_in(compiler.getPreprocessor(), visual_cpp_advice)) {
-    install_dialect_syntax(compiler, settings_);
+        log_(message_log::install_in(compiler, settings_.is_amp, visual_cpp_advice)) {
+    install_dialect_syntax(compiler, settings_, [this](const token_list& tokens) {
+      precompiled::replay_outline(compiler_, *this);
+      if (!compiler_.getDiagnostics().hasFatalErrorOccurred() &&
+          (precompiled::is_being_made(compiler_) ||
+           has_users_launch(tokens, compiler_.getSourceManager())))
+        kernel_pass_.emplace(compiler_, settings_);
+    });
   }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* declaration : group)
+    for (clang::Decl* declaration : group) {
       offers_.collect(*declaration);
+      additions_.note(*declaration);
+    }
     return true;
   }
 
+  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override {
+    additions_.note(*variable);
+  }
+
   void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
+    additions_.note(*declaration);
     settle_special_members(compiler_.getSema(), *declaration, settings_);
     const std::optional<launch_site> site = launch_site::of(*declaration);
     if (!site)
       return;
     host_kernel& kernel = kernels_.emplace_back(host_kernel{*site, {}, {}});
+    // Each user of the header gives the kernel a name of its own.
+    if (precompiled::is_being_made(compiler_))
+      return;
     if (file_tag_.empty())
       file_tag_ = linking::file_tag(compiler_.getSourceManager(), compiler_.getLangOpts());
     kernel.interface.descriptor_symbol =
@@ -60,14 +85,21 @@ public:
   }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (finish_dialect_syntax(compiler_) && !compiler_.getDiagnostics().hasFatalErrorOccurred())
+      finish_file(context);
+    kernel_pass_.reset();
+  }
+
+private:
+  void finish_file(clang::ASTContext& context) {
     const clang::DiagnosticsEngine& diagnostics = compiler_.getDiagnostics();
-    if (!finish_dialect_syntax(compiler_) || diagnostics.hasFatalErrorOccurred())
-      return;
+    const bool is_header = precompiled::is_being_made(compiler_);
+    additions_.limit_walks(compiler_);
     const survey code(context);
     check(code);
     // The kernel pass applies most of C++ AMP's rules, so it runs even for a file that has failed.
     const bool has_failed = diagnostics.hasErrorOccurred();
-    const bool has_kernel_code = !kernels_.empty() || !offers_.declarations().empty();
+    const bool has_kernel_code = is_header || !kernels_.empty() || !offers_.declarations().empty();
     const bool needs_kernel_pass =
         (has_kernel_code && !has_failed) || (settings_.is_amp && has_amp_code(code));
 
@@ -76,17 +108,21 @@ public:
         describe(kernel, context);
     llvm::LLVMContext kernel_context;
     linking::host_variables variables(compiler_);
+    if (needs_kernel_pass && !kernel_pass_)
+      kernel_pass_.emplace(compiler_, settings_);
     std::unique_ptr<llvm::Module> module =
-        needs_kernel_pass
-            ? run_kernel_pass(compiler_, kernels_, variables, settings_, kernel_context)
-            : nullptr;
+        needs_kernel_pass ? kernel_pass_->finish({kernels_, variables, kernel_context}) : nullptr;
+    kernel_pass_.reset();
     if (settings_.is_amp && needs_kernel_pass)
       log_.drop_errors_that_rules_repeat();
+    if (is_header) {
+      precompiled::write_outline(compiler_, code);
+      reset_dialect_options(compiler_.getLangOpts());
+    }
     if (!diagnostics.hasErrorOccurred() && emits_code(compiler_.getFrontendOpts().ProgramAction))
       compile_and_embed(std::move(module), variables.accelerator_variables());
   }
 
-private:
   void check(const survey& code) {
     if (settings_.is_amp) {
       std::vector<launch_site> sites;
@@ -203,6 +239,8 @@ private:
   message_log& log_;
   std::vector<host_kernel> kernels_;
   linking::offered_functions offers_;
+  precompiled::additions additions_;
+  std::optional<kernel_pass> kernel_pass_;
   std::string file_tag_;
 };
 

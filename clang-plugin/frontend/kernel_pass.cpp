@@ -5,16 +5,21 @@
 #include "frontend/messages/message_log.h"
 #include "frontend/msvc/advice.h"
 #include "frontend/overloading/special_members.h"
+#include "frontend/precompiled/attachments.h"
+#include "frontend/precompiled/outline.h"
 #include "frontend/rules/amp/check.h"
 #include "frontend/rules/captures.h"
 #include "frontend/rules/reachable_code.h"
 #include "frontend/rules/tile_static.h"
 #include "frontend/token_hook.h"
 
+#include <clang/Basic/Stack.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTWriter.h>
 
 #include <deque>
 
@@ -22,16 +27,18 @@ namespace hcamp::compiler {
 namespace {
 
 struct kernel_job {
-  clang::CompilerInstance& host;
-  llvm::MutableArrayRef<host_kernel> kernels;
-  linking::host_variables& variables;
+  /// Waits until the host pass stands still, and gives null if it has no use for this one.
+  const host_findings* await_host() const { return findings.get(); }
+
+  clang::CompilerInstance& host; ///< Not to be touched before `await_host`.
+  std::shared_future<const host_findings*> findings;
   const options& settings;
-  llvm::LLVMContext& context;
   /// Most of the time goes to the standard library's function bodies, which few kernels need. The
   /// first attempt skips them, and clears this if it finds that it should not have.
   bool skips_library_bodies = true;
   bool has_checked_rules = false;
   std::unique_ptr<llvm::Module> result = nullptr;
+  std::shared_ptr<clang::PCHBuffer> precompiled_header = nullptr;
 };
 
 bool lacks_skipped_body(clang::CodeGenerator& generator) {
@@ -43,11 +50,26 @@ bool lacks_skipped_body(clang::CodeGenerator& generator) {
   });
 }
 
+bool lacks_loaded_code(clang::CodeGenerator& generator) {
+  return llvm::any_of(generator.GetModule()->global_objects(), [&](const llvm::GlobalObject& used) {
+    const clang::Decl* const declared =
+        used.isDeclaration() ? generator.GetDeclForMangledName(used.getName()) : nullptr;
+    const auto* const variable = llvm::dyn_cast_or_null<clang::VarDecl>(declared);
+    return variable != nullptr ? variable->getAnyInitializer() != nullptr
+                               : declared != nullptr && declared->hasBody();
+  });
+}
+
 class kernel_consumer final : public clang::ASTConsumer {
 public:
   kernel_consumer(clang::CompilerInstance& compiler, kernel_job& job)
       : compiler_(compiler), job_(job),
-        log_(message_log::install_in(compiler.getPreprocessor(), visual_cpp_advice)) {}
+        log_(message_log::install_in(compiler, job.settings.is_amp, visual_cpp_advice)) {
+    install_dialect_syntax(compiler, job.settings, [this](const token_list& /*tokens*/) {
+      precompiled::replay_outline(compiler_, *this);
+    });
+    compiler.getLangOpts().CUDAIsDevice = true;
+  }
 
   bool shouldSkipFunctionBody(clang::Decl* function) override {
     const clang::DeclContext* outermost = function->getDeclContext();
@@ -59,54 +81,79 @@ public:
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     declarations_.insert(declarations_.end(), group.begin(), group.end());
+    for (clang::Decl* declaration : group)
+      additions_.note(*declaration);
     return true;
   }
   void HandleInlineFunctionDefinition(clang::FunctionDecl* function) override {
     declarations_.push_back(function);
   }
   void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override {
-    declarations_.push_back(variable);
+    HandleTopLevelDecl(clang::DeclGroupRef(variable));
   }
   void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
+    additions_.note(*declaration);
     settle_special_members(compiler_.getSema(), *declaration, job_.settings);
     if (const std::optional<launch_site> site = launch_site::of(*declaration))
       sites_.push_back(*site);
   }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
-    if (!finish_dialect_syntax(compiler_))
+    const bool uses_dialect = finish_dialect_syntax(compiler_);
+    const host_findings* const host = job_.await_host();
+    if (!uses_dialect || host == nullptr)
       return;
+    additions_.limit_walks(compiler_);
     if (job_.settings.is_amp && !std::exchange(job_.has_checked_rules, true))
       check_rules(context);
+    if (precompiled::is_being_made(compiler_))
+      finish_header(survey(context));
+    else
+      generate(*host, context);
+  }
+
+private:
+  void finish_header(const survey& code) {
+    check_tile_static_variables(code, job_.settings);
+    precompiled::write_outline(compiler_, code);
+    reset_dialect_options(compiler_.getLangOpts());
+  }
+
+  void generate(const host_findings& host, clang::ASTContext& context) {
     linking::offered_functions offers;
-    for (clang::Decl* declaration : declarations_)
+    for (clang::Decl* declaration : std::vector(declarations_))
       offers.collect(*declaration);
-    if ((job_.kernels.empty() && offers.declarations().empty()) || has_failed())
+    if ((host.kernels.empty() && offers.declarations().empty()) || has_failed())
       return;
     // A launch in a template that only the standard library instantiates is missing.
-    if (sites_.size() != job_.kernels.size() && std::exchange(job_.skips_library_bodies, false))
+    if (sites_.size() != host.kernels.size() && std::exchange(job_.skips_library_bodies, false))
       return;
-    const std::vector<launch_site> sites = match_kernels();
+    const std::vector<launch_site> sites = match_kernels(host.kernels);
     const function_set replaced =
         substitute_amp_overloads(compiler_.getSema(), sites, offers.declarations());
     check_tile_static_variables(survey(context), job_.settings);
     if (has_failed())
       return;
-    const auto generator = generate_kernel_ir(compiler_, declarations_, replaced, sites, offers,
-                                              job_.settings, job_.context);
+    // Generating code may load definitions from a precompiled header, which it then lacks.
+    std::unique_ptr<clang::CodeGenerator> generator;
+    std::vector<clang::Decl*> known;
+    do {
+      known = declarations_;
+      generator = generate_kernel_ir(compiler_, known, replaced, sites, offers, job_.settings,
+                                     host.context);
+    } while (!has_failed() && declarations_.size() > known.size() && lacks_loaded_code(*generator));
     if (has_failed() ||
         (lacks_skipped_body(*generator) && std::exchange(job_.skips_library_bodies, false)))
       return;
-    job_.variables.bind(
+    host.variables.bind(
         check_reachable_code(sites, offers.mark(*generator), *generator, context, job_.settings));
     if (has_failed())
       return;
-    for (const auto& [kernel, site] : llvm::zip(job_.kernels, sites))
+    for (const auto& [kernel, site] : llvm::zip(host.kernels, sites))
       kernel.interface.entry_symbol = generator->GetMangledName(&site.entry());
     job_.result.reset(generator->ReleaseModule());
   }
 
-private:
   bool has_failed() const {
     return job_.host.getDiagnostics().hasErrorOccurred() ||
            compiler_.getDiagnostics().hasErrorOccurred();
@@ -123,12 +170,12 @@ private:
   }
 
   /// This pass's twin of each of the host's kernels.
-  std::vector<launch_site> match_kernels() {
+  std::vector<launch_site> match_kernels(llvm::MutableArrayRef<host_kernel> kernels) {
     llvm::StringMap<std::deque<launch_site>> by_identity;
     for (const launch_site& site : sites_)
       by_identity[site.identity()].push_back(site);
     std::vector<launch_site> matched;
-    for (host_kernel& kernel : job_.kernels) {
+    for (host_kernel& kernel : kernels) {
       std::deque<launch_site>& twins = by_identity[kernel.site.identity()];
       if (twins.empty()) {
         report_error(job_.host.getDiagnostics(), kernel.site.location(),
@@ -148,24 +195,23 @@ private:
   message_log& log_;
   std::vector<clang::Decl*> declarations_;
   std::vector<launch_site> sites_;
+  precompiled::additions additions_;
 };
 
-/// Tells the host pass of each header that this pass reads, so that `-MD` lists it.
-class dependency_relay final : public clang::PPCallbacks {
+/// Holds a message back until the host pass can take it.
+class patient_relay final : public clang::DiagnosticConsumer {
 public:
-  explicit dependency_relay(clang::Preprocessor& host) : host_(host) {}
+  explicit patient_relay(const kernel_job& job) : job_(job) {}
 
-  void InclusionDirective(clang::SourceLocation /*hash*/, const clang::Token& /*keyword*/,
-                          llvm::StringRef name, bool is_angled, clang::CharSourceRange /*range*/,
-                          clang::OptionalFileEntryRef file, llvm::StringRef /*search_path*/,
-                          llvm::StringRef /*relative_path*/, const clang::Module* /*module*/,
-                          bool /*is_imported*/, clang::SrcMgr::CharacteristicKind kind) override {
-    if (clang::PPCallbacks* const listeners = host_.getPPCallbacks())
-      listeners->HasInclude({}, name, is_angled, file, kind);
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& message) override {
+    DiagnosticConsumer::HandleDiagnostic(level, message);
+    if (job_.await_host() != nullptr)
+      repeat_in(job_.host.getDiagnostics(), level, message);
   }
 
 private:
-  clang::Preprocessor& host_;
+  const kernel_job& job_;
 };
 
 class kernel_action final : public clang::ASTFrontendAction {
@@ -173,7 +219,8 @@ public:
   explicit kernel_action(kernel_job& job) : job_(job) {}
 
   bool BeginInvocation(clang::CompilerInstance& compiler) override {
-    compiler.getFrontendOpts().SkipFunctionBodies = job_.skips_library_bodies;
+    is_precompiling_ = precompiled::is_being_made(compiler);
+    compiler.getFrontendOpts().SkipFunctionBodies = job_.skips_library_bodies && !is_precompiling_;
     // Clang would refuse it in any lambda, even the host's. No kernel reaches a variadic function.
     compiler.getPreprocessorOpts().addMacroDef(
         "__builtin_va_arg(list, ...)=(*(__typeof__(__VA_ARGS__)*)(list))");
@@ -182,82 +229,68 @@ public:
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
-    install_dialect_syntax(compiler, job_.settings);
-    compiler.getLangOpts().CUDAIsDevice = true;
-    return std::make_unique<kernel_consumer>(compiler, job_);
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<kernel_consumer>(compiler, job_));
+    if (!is_precompiling_)
+      return std::move(consumers.front());
+    job_.precompiled_header = std::make_shared<clang::PCHBuffer>();
+    consumers.push_back(std::make_unique<clang::PCHGenerator>(
+        compiler.getPreprocessor(), compiler.getModuleCache(), /*OutputFile=*/"", /*isysroot=*/"",
+        job_.precompiled_header, std::nullopt, /*AllowASTWithErrors=*/false,
+        +compiler.getFrontendOpts().IncludeTimestamps));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  clang::TranslationUnitKind getTranslationUnitKind() override {
+    return is_precompiling_ ? clang::TU_Prefix : clang::TU_Complete;
   }
 
 private:
   kernel_job& job_;
+  bool is_precompiling_ = false;
 };
 
-std::shared_ptr<clang::CompilerInvocation> kernel_invocation(clang::CompilerInstance& host) {
-  auto invocation = std::make_shared<clang::CompilerInvocation>(host.getInvocation());
-  invocation->getLangOpts().CUDA = invocation->getLangOpts().HIPStdPar = false;
-  invocation->getLangOpts().GPUExcludeWrongSideOverloads = false;
-  invocation->getDependencyOutputOpts() = {};
-  invocation->getFrontendOpts().DisableFree = false;
-  invocation->getFrontendOpts().TimeTracePath.clear();
-
-  clang::PreprocessorOptions& macros = invocation->getPreprocessorOpts();
-  for (const llvm::StringRef name : host_side_macros)
-    macros.addMacroUndef(name);
-  for (const llvm::StringRef name : kernel_side_macros)
-    macros.addMacroDef(name);
-
-  // The host pass has given every warning that is worth giving.
-  clang::DiagnosticOptions& diagnostics = invocation->getDiagnosticOpts();
-  diagnostics.IgnoreWarnings = true;
-  diagnostics.ErrorLimit = 0;
-  diagnostics.VerifyDiagnostics = false;
-  diagnostics.DiagnosticSerializationFile.clear();
-  diagnostics.DiagnosticLogFile.clear();
-  return invocation;
-}
-
-void attempt(kernel_job& job) {
+void attempt(kernel_job& job, kernel_side_reader& reader) {
   kernel_action action(job);
-  read_as_kernel_side(job.host, action, *make_relay_to(job.host.getDiagnostics()));
+  patient_relay messages(job);
+  reader.read(action, messages);
 }
+
+std::unique_ptr<llvm::Module> carry_out(kernel_job job, kernel_side_reader& reader) {
+  clang::noteBottomOfStack();
+  attempt(job, reader);
+  if (!job.skips_library_bodies)
+    attempt(job, reader);
+  if (job.precompiled_header != nullptr && job.await_host() != nullptr)
+    precompiled::attach(precompiled::kernel_side,
+                        {job.precompiled_header->Data.data(), job.precompiled_header->Data.size()},
+                        job.host.getPreprocessor());
+  return std::move(job.result);
+}
+
+/// Deeply nested code needs as much here as the main thread can be given.
+constexpr std::optional<unsigned> parser_stack_bytes = 64 << 20;
 
 } // namespace
 
-void read_as_kernel_side(clang::CompilerInstance& host, clang::FrontendAction& action,
-                         clang::DiagnosticConsumer& messages) {
-  clang::CompilerInstance compiler;
-  compiler.setInvocation(kernel_invocation(host));
-  compiler.createDiagnostics(&messages, /*ShouldOwnClient=*/false);
-  compiler.setFileManager(&host.getFileManager());
-  compiler.createSourceManager(host.getFileManager());
-  compiler.createTarget();
+kernel_pass::kernel_pass(clang::CompilerInstance& host, const options& settings)
+    : reader_(host),
+      parser_(parser_stack_bytes, [this, &host, &settings, found = findings_.get_future().share()] {
+        result_ = carry_out({host, found, settings}, reader_);
+      }) {}
 
-  // Standard input or a pipe can be read only once.
-  const clang::SourceManager& sources = host.getSourceManager();
-  const llvm::MemoryBufferRef text = sources.getBufferOrFake(sources.getMainFileID());
-  clang::FrontendInputFile input = host.getFrontendOpts().Inputs.front();
-  if (input.getFile() == "-")
-    input = clang::FrontendInputFile(text, input.getKind());
-  else
-    compiler.getSourceManager().overrideFileContents(
-        *sources.getFileEntryRefForID(sources.getMainFileID()), text);
-
-  if (action.BeginSourceFile(compiler, input)) {
-    compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<dependency_relay>(host.getPreprocessor()));
-    llvm::cantFail(action.Execute());
-    action.EndSourceFile();
-  }
+kernel_pass::~kernel_pass() {
+  if (!parser_.joinable())
+    return;
+  findings_.set_value(nullptr);
+  parser_.join();
 }
 
-std::unique_ptr<llvm::Module> run_kernel_pass(clang::CompilerInstance& host,
-                                              llvm::MutableArrayRef<host_kernel> kernels,
-                                              linking::host_variables& variables,
-                                              const options& settings, llvm::LLVMContext& context) {
-  kernel_job job{host, kernels, variables, settings, context};
-  attempt(job);
-  if (!job.skips_library_bodies)
-    attempt(job);
-  return std::move(job.result);
+std::unique_ptr<llvm::Module> kernel_pass::finish(const host_findings& findings) {
+  findings_.set_value(&findings);
+  parser_.join();
+  reader_.tell_host_of_headers();
+  return std::move(result_);
 }
 
 } // namespace hcamp::compiler

@@ -2,6 +2,7 @@ front_end_sources = files(
   'host_pass.cpp',
   'kernel_codegen.cpp',
   'kernel_pass.cpp',
+  'kernel_side.cpp',
   'msvc_action.cpp',
   'plugin.cpp',
   'preprocessing.cpp',
@@ -13,6 +14,7 @@ subdir('linkage')
 subdir('messages')
 subdir('msvc')
 subdir('overloading')
+subdir('precompiled')
 subdir('rules')
 subdir('syntax')
 subdir('unmarked')

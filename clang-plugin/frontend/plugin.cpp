@@ -45,8 +45,7 @@ public:
             << argument;
     }
     // The kernel pass is a compilation too, and must not start one of its own.
-    return compiler.getLangOpts().CPlusPlus && !compiler.getLangOpts().CUDA &&
-           compiler.getFrontendOpts().ProgramAction != clang::frontend::GeneratePCH;
+    return compiler.getLangOpts().CPlusPlus && !compiler.getLangOpts().CUDA;
   }
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,

@@ -3,15 +3,18 @@
 /// own, which would see only the host's side.
 
 #include "frontend/ast/both_sides.h"
-#include "frontend/kernel_pass.h"
+#include "frontend/kernel_side.h"
 #include "frontend/msvc/long_type.h"
+#include "frontend/precompiled/sources.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Rewrite/Frontend/Rewriters.h>
+#include <clang/Serialization/ASTReader.h>
 
 namespace hcamp::compiler {
 namespace {
@@ -22,6 +25,7 @@ std::string preprocessed_text(clang::CompilerInstance& compiler) {
   form.ShowCPP = true;
   std::string text;
   llvm::raw_string_ostream out(text);
+  precompiled::keep_cmake_header_users(compiler.getPreprocessor());
   if (compiler.getLangOpts().MSVCCompat)
     msvc::spell_out_linux_longs(compiler.getPreprocessor());
   if (form.RewriteIncludes)
@@ -56,7 +60,9 @@ private:
 std::string kernel_text(clang::CompilerInstance& host) {
   clang::TextDiagnosticBuffer messages;
   text_reader reader;
-  read_as_kernel_side(host, reader, messages);
+  kernel_side_reader side(host);
+  side.read(reader, messages);
+  side.tell_host_of_headers();
   if (messages.err_begin() == messages.err_end())
     return reader.text;
   return "#error where __HCC_ACCELERATOR__ is defined: " + messages.err_begin()->second + "\n" +
@@ -72,6 +78,19 @@ template <bool Prints> class preprocess_action final : public clang::PluginASTAc
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& /*compiler*/,
                                                         llvm::StringRef /*file*/) override {
     return nullptr;
+  }
+
+  /// Clang would read a precompiled header's source before the prelude of `--msvc-compat`.
+  bool BeginInvocation(clang::CompilerInstance& compiler) override {
+    clang::PreprocessorOptions& options = compiler.getPreprocessorOpts();
+    if (!compiler.getLangOpts().MSVCCompat || options.ImplicitPCHInclude.empty() ||
+        options.Includes.empty())
+      return true;
+    const std::string source = clang::ASTReader::getOriginalSourceFile(
+        std::exchange(options.ImplicitPCHInclude, {}), *compiler.createFileManager(),
+        compiler.getPCHContainerReader(), compiler.getDiagnostics());
+    options.Includes.insert(options.Includes.begin() + 1, source);
+    return !source.empty();
   }
 
   void ExecuteAction() override {

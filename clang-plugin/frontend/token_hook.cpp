@@ -1,7 +1,12 @@
 #include "frontend/token_hook.h"
 
 #include "frontend/ast/declarations.h"
+#include "frontend/messages/diagnostics.h"
 #include "frontend/msvc/mode.h"
+#include "frontend/precompiled/attachments.h"
+#include "frontend/precompiled/fit.h"
+#include "frontend/precompiled/header_tokens.h"
+#include "frontend/precompiled/sources.h"
 #include "frontend/syntax/libc_index.h"
 #include "frontend/syntax/nested_swizzles.h"
 #include "frontend/syntax/restrictions.h"
@@ -11,6 +16,7 @@
 
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Sema/Sema.h>
 
 namespace hcamp::compiler {
@@ -70,8 +76,8 @@ void open_to_kernels(const clang::IdentifierInfo& name, clang::Sema& sema) {
 
 class token_watcher {
 public:
-  token_watcher(clang::CompilerInstance& compiler, const options& settings)
-      : compiler_(&compiler), settings_(&settings) {}
+  token_watcher(clang::CompilerInstance& compiler, const options& settings, token_listener listener)
+      : compiler_(&compiler), settings_(&settings), listener_(std::move(listener)) {}
 
   void operator()(const clang::Token& token) {
     if (!has_started_) {
@@ -127,39 +133,75 @@ private:
   void rewrite_file(clang::Token& first) {
     clang::Preprocessor& preprocessor = compiler_->getPreprocessor();
     clang::LangOptions& language = compiler_->getLangOpts();
+    // Lexing loads precompiled functions, whose code must wait until the rules are on again.
+    clang::ExternalASTSource* const header = compiler_->getASTContext().getExternalSource();
+    if (header != nullptr)
+      header->StartTranslationUnit(nullptr);
     // With the host/device rules on, the lexer would take `<<<` for one token.
     language.CUDA = false;
-    if (first.is(clang::tok::eof))
-      return;
     tokens_ = lex_file(first);
-    rewrite_visual_cpp(tokens_, preprocessor);
-    if (language.CPlusPlus && rewrite_restrictions(tokens_, preprocessor, *settings_)) {
-      hide_libc_index(tokens_, preprocessor);
-      rename_short_vector(tokens_, preprocessor);
-      join_nested_swizzles(tokens_, preprocessor);
-      trailing_types_.find_in(tokens_);
-      if (language.CUDAIsDevice)
-        forget_library_builtins(preprocessor);
-      language.CUDA = true;
-      // Lets hc's kernels call unannotated functions; our own checks then judge each call. C++
-      // AMP's must not even see them, or one would win over a restrict(amp) overload that fits less
-      // well.
-      language.HIPStdPar = !settings_->is_amp;
-      // A restrict(cpu, amp) function then never prefers the other pass's overload.
-      language.GPUExcludeWrongSideOverloads = true;
-      language.CUDAHostDeviceConstexpr = settings_->is_amp;
-      // hc may define them, though no kernel can call one.
-      language.CUDAAllowVariadicFunctions = !settings_->is_amp;
-      if (!settings_->is_amp)
-        lender_ = &function_lender::install_in(compiler_->getSema());
-    }
+    if (precompiled::is_being_made(*compiler_))
+      start_precompiling();
+    bool uses_dialect = false;
+    precompiled::with_header_tokens(tokens_, compiler_->getSema(),
+                                    [&] { uses_dialect = rewrite_tokens(); });
+    if (uses_dialect)
+      turn_on_sides();
+    if (header != nullptr)
+      header->StartTranslationUnit(&compiler_->getASTConsumer());
+    if (uses_dialect)
+      listener_(tokens_);
     first = tokens_.front();
-    preprocessor.EnterTokenStream(llvm::ArrayRef(tokens_).drop_front(),
-                                  /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+    if (tokens_.size() > 1)
+      preprocessor.EnterTokenStream(llvm::ArrayRef(tokens_).drop_front(),
+                                    /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+  }
+
+  void start_precompiling() const {
+    if (precompiled::is_in_use(*compiler_))
+      report(compiler_->getDiagnostics(), clang::DiagnosticIDs::Fatal, {},
+             "a precompiled header cannot build on another; include the other's source in it");
+    precompiled::record_circumstances(*compiler_);
+    precompiled::keep_tokens(tokens_, compiler_->getPreprocessor());
+    // The writer listens only for changes to another precompiled header, and hc needs the place.
+    compiler_->getASTContext().setASTMutationListener(nullptr);
+  }
+
+  /// Gives whether the file uses the dialect.
+  bool rewrite_tokens() {
+    clang::Preprocessor& preprocessor = compiler_->getPreprocessor();
+    rewrite_visual_cpp(tokens_, preprocessor);
+    if (!compiler_->getLangOpts().CPlusPlus ||
+        !(rewrite_restrictions(tokens_, preprocessor, *settings_) ||
+          precompiled::is_being_made(*compiler_) || precompiled::is_in_use(*compiler_)))
+      return false;
+    hide_libc_index(tokens_, preprocessor);
+    rename_short_vector(tokens_, preprocessor);
+    join_nested_swizzles(tokens_, preprocessor);
+    return true;
+  }
+
+  void turn_on_sides() {
+    clang::LangOptions& language = compiler_->getLangOpts();
+    trailing_types_.find_in(tokens_);
+    if (language.CUDAIsDevice)
+      forget_library_builtins(compiler_->getPreprocessor());
+    language.CUDA = true;
+    // Lets hc's kernels call unannotated functions; our own checks then judge each call. C++ AMP's
+    // must not even see them, or one would win over a restrict(amp) overload that fits less well.
+    language.HIPStdPar = !settings_->is_amp;
+    // A restrict(cpu, amp) function then never prefers the other pass's overload.
+    language.GPUExcludeWrongSideOverloads = true;
+    language.CUDAHostDeviceConstexpr = settings_->is_amp;
+    // hc may define them, though no kernel can call one.
+    language.CUDAAllowVariadicFunctions = !settings_->is_amp;
+    if (!settings_->is_amp)
+      lender_ = &function_lender::install_in(compiler_->getSema());
   }
 
   clang::CompilerInstance* compiler_;
   const options* settings_;
+  token_listener listener_;
   trailing_types trailing_types_;
   function_lender* lender_ = nullptr;
   bool has_started_ = false;
@@ -179,20 +221,57 @@ private:
   clang::LangOptions& language_;
 };
 
+/// Acts when a precompiled header is loaded, and nothing of the file is lexed yet.
+class header_arrival final : public clang::PPCallbacks {
+public:
+  explicit header_arrival(clang::CompilerInstance& compiler) : compiler_(compiler) {}
+
+  void FileChanged(clang::SourceLocation /*place*/, FileChangeReason /*reason*/,
+                   clang::SrcMgr::CharacteristicKind /*kind*/,
+                   clang::FileID /*previous*/) override {
+    if (!std::exchange(has_acted_, true) && precompiled::check_circumstances(compiler_))
+      resume_visual_cpp(compiler_.getPreprocessor());
+  }
+
+private:
+  clang::CompilerInstance& compiler_;
+  bool has_acted_ = false;
+};
+
+void watch_tokens(clang::CompilerInstance& compiler, const options& settings,
+                  token_listener listener) {
+  clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+  preprocessor.setTokenWatcher(token_watcher(compiler, settings, std::move(listener)));
+  if (precompiled::is_being_made(compiler))
+    precompiled::embed_remapped_files(preprocessor);
+  if (!precompiled::is_in_use(compiler))
+    return precompiled::keep_cmake_header_users(preprocessor);
+  // Otherwise a header would outlast an update of hcamp or of the standard library.
+  compiler.getHeaderSearchOpts().ModulesValidateSystemHeaders = true;
+  preprocessor.addPPCallbacks(std::make_unique<header_arrival>(compiler));
+}
+
 } // namespace
 
-void install_dialect_syntax(clang::CompilerInstance& compiler, const options& settings) {
+void reset_dialect_options(clang::LangOptions& language) {
   // Clang's code generator sets up its host/device support only if this is on from the start.
-  compiler.getLangOpts().CUDA = true;
+  language.CUDA = language.CUDAHostDeviceConstexpr = true;
+  language.HIPStdPar = language.GPUExcludeWrongSideOverloads = false;
+  language.CUDAAllowVariadicFunctions = false;
+}
+
+void install_dialect_syntax(clang::CompilerInstance& compiler, const options& settings,
+                            token_listener listener) {
+  reset_dialect_options(compiler.getLangOpts());
   compiler.getDiagnostics().setSeverityForGroup(clang::diag::Flavor::WarningOrError, "cuda-compat",
                                                 clang::diag::Severity::Ignored);
-  compiler.getPreprocessor().setTokenWatcher(token_watcher(compiler, settings));
+  watch_tokens(compiler, settings, std::move(listener));
   compiler.getPreprocessor().addPPCallbacks(std::make_unique<mode_reset>(compiler.getLangOpts()));
 }
 
 void install_visual_c_syntax(clang::CompilerInstance& compiler) {
   static const options none;
-  compiler.getPreprocessor().setTokenWatcher(token_watcher(compiler, none));
+  watch_tokens(compiler, none, nullptr);
 }
 
 bool finish_dialect_syntax(clang::CompilerInstance& compiler) {

@@ -119,6 +119,7 @@ void variables(int count) restrict(amp) {
   int** twice; // expected-error {{[amp-pointer-to-pointer]}}
   const std::nullptr_t& null = nullptr; // expected-error {{[amp-pointer-to-pointer]}}
   linked node; // expected-error {{involves 'int *' as a member or an element [amp-stored-pointer]}}
+  std::pair<int*, int> span; // expected-error {{involves 'std::pair<int *, int>', which holds pointers to its data [amp-library-container]}}
   int* pointers[2]; // expected-error {{[amp-stored-pointer]}}
   tile_static int* shared_pointer; // expected-error {{[amp-stored-pointer]}}
   int (*function)(); // expected-error {{[amp-function-pointer]}}

@@ -2,7 +2,7 @@
 //
 // RUN: { not $hcc; not $hcc absent.cpp; not $hcc plain.cpp -o; not $hcc --no-such-option plain.cpp
 // RUN:   not $hcc --cuda-path=/absent plain.cpp; not $hcc --offload-arch=gfx1 plain.cpp
-// RUN:   not $hcc -save-temps plain.cpp; not $hcc -x c++-header plain.cpp
+// RUN:   not $hcc -save-temps plain.cpp
 // RUN: } 2>&1 | FileCheck "$source"
 // CHECK: error: no input files
 // CHECK: error: no such file or directory: 'absent.cpp'
@@ -11,7 +11,6 @@
 // CHECK: error: '/absent' is no CUDA toolkit
 // CHECK: error: 'gfx1' is no AMD GPU that hcc can build for
 // CHECK: error: '-save-temps' is not supported
-// CHECK: error: precompiled headers are not supported
 //
 // RUN: $hcc -O2 -S plain.cpp -o ours.s
 // RUN: clang++ -O2 -S plain.cpp -o theirs.s

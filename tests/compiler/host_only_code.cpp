@@ -37,15 +37,15 @@ void launch(hc::array_view<int> out, shape* figure) {
     ++global_view[i]; // expected-error {{uses 'global_view', a static variable with an array or array_view}}
     ++per_thread; // expected-error {{uses 'per_thread', a variable of which each host thread has its own}}
     out[i] = unsized[0]; // expected-error {{uses 'unsized', whose size is not known here}}
-    std::printf("%d", i[0]); // expected-error {{calls 'printf', which runs only on the host}}
-    out[i] = *new int(1); // expected-error {{calls 'operator new'}}
+    std::printf("%d", i[0]); // expected-error {{calls 'printf', which runs only on the host}} expected-note {{print them after the launch}}
+    out[i] = *new int(1); // expected-error {{calls 'operator new'}} expected-note {{cannot allocate}}
     out[i] = figure->sides(); // expected-error {{makes a virtual call}}
-    out[i] = std::vector<int>(i[0]).size(); // expected-error {{calls 'std::vector<int>::vector', which}}
-    out.synchronize(); // expected-error {{runs only on the host}}
+    out[i] = std::vector<int>(i[0]).size(); // expected-error {{calls 'std::vector<int>::vector', which}} expected-note {{cannot allocate}}
+    out.synchronize(); // expected-error {{runs only on the host}} expected-note {{call it on the host}}
     fail(); // expected-note {{'fail' is called here}}
   });
   KERNEL { // expected-note {{in the kernel defined here}}
-    std::vector<int> local(i[0]); // expected-error {{calls 'std::vector<int>::vector', which}}
+    std::vector<int> local(i[0]); // expected-error {{calls 'std::vector<int>::vector', which}} expected-note {{cannot allocate}}
   });
   // expected-error@+1 {{a kernel must be marked [[hc]] or not at all}}
   hc::parallel_for_each(out.get_extent(), [=](hc::index<1> i) [[cpu]] { out[i] = 1; });

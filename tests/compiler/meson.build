@@ -13,6 +13,7 @@ foreach name : [
   'host_code',
   'host_only_code',
   'kernel_forms',
+  'mistakes',
   'names',
   'openmp',
   'overloading',

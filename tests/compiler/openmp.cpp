@@ -147,7 +147,7 @@ void deferred(int& total) {
 
 void noisy() {
 #pragma omp parallel
-  std::puts(""); // expected-error {{calls 'puts', which runs only on the host}}
+  std::puts(""); // expected-error {{calls 'puts', which runs only on the host}} expected-note {{print them after the launch}}
 }
 
 void launch(hc::array_view<int> out) {

@@ -16,7 +16,7 @@ template <class T> void kernel(tile_static int parameter) restrict(amp) { // exp
   tile_static T set = 1; // expected-error {{cannot have an initialiser}}
   tile_static int& reference = parameter; // expected-error {{cannot be a reference}}
   tile_static T shared;
-  [=] { return shared; }(); // expected-error {{lambda copies a tile_static variable}}
+  [=] { return shared; }(); // expected-error {{lambda copies the tile_static variable 'shared'}}
 }
 template void kernel<int>(int) restrict(amp);
 

@@ -1,6 +1,7 @@
 #include "clang_command.h"
 
 #include "gpu_tools.h"
+#include "precompiled_headers.h"
 #include "utf16_sources.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -107,6 +108,8 @@ llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::St
   if (line.is_msvc_compatible)
     add_msvc_compatibility(headers, compiling);
   compiling.insert(compiling.end(), {"-isystem", headers, "-pthread"});
+  // Otherwise each user of a precompiled header repeats that work, in both passes.
+  compiling.emplace_back("-fpch-instantiate-templates");
   add_language(line, compiling);
   add_plugin(line, libraries + "/hcamp-plugin.so", *libdevice, compiling);
   add_preprocessing(line, compiling);
@@ -121,7 +124,7 @@ llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::St
   if (files_only != line.for_clang.end())
     for (const std::string& file : llvm::make_range(files_only + 1, line.for_clang.end()))
       arguments.push_back(file.starts_with('-') ? "./" + file : file);
-  if (line.has_linker_inputs || !line.input_files.empty())
+  if (line.has_linker_inputs || (!line.input_files.empty() && !only_precompiles(line.for_clang)))
     add_quietly(arguments,
                 {"--ld-path=" + prefix + linker_folder + "/ld", "-L" + libraries, "-Xlinker",
                  "-rpath", "-Xlinker", libraries, "-Wl,--push-state,--as-needed", "-lhcamp",

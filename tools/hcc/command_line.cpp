@@ -2,6 +2,7 @@
 
 #include "amd_targets.h"
 #include "old_options.h"
+#include "precompiled_headers.h"
 
 #include <clang/Driver/Options.h>
 #include <llvm/Option/Arg.h>
@@ -82,14 +83,16 @@ llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line
     line.tool_folders.emplace_back(argument.getValue());
   else if (kind.matches(option::OPT__version))
     line.wants_version = true;
-  else if (kind.matches(option::OPT_include_pch) ||
-           (kind.matches(option::OPT_x) && llvm::StringRef(argument.getValue()) == "c++-header"))
-    return llvm::createStringError("precompiled headers are not supported: host code and kernels "
-                                   "each read the headers in their own way");
   else if (kind.matches(option::OPT_save_temps_EQ))
     return llvm::createStringError("'-save-temps' is not supported: kernels are compiled from the "
                                    "source itself; use -E, -S or -S -emit-llvm to see a stage");
   return llvm::Error::success();
+}
+
+/// If CMake saw `_MSC_VER` there, it would leave out precompiled headers, -std and -fPIC.
+bool identifies_compiler_for_cmake(llvm::StringRef file) {
+  return llvm::is_contained({"CMakeCCompilerId", "CMakeCXXCompilerId"},
+                            llvm::sys::path::stem(file));
 }
 
 /// Clang++ would take a `.c` file for C++. That is meant only if a C++ standard is named.
@@ -158,6 +161,10 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
     c_files.mark(*argument, line.for_clang);
     line.for_clang.insert(line.for_clang.end(), &words[first], words.begin() + next);
   }
+  if (llvm::any_of(line.input_files, identifies_compiler_for_cmake))
+    line.is_msvc_compatible = false;
+  if (line.is_msvc_compatible)
+    prefer_precompiled_include(line.for_clang);
   check_old_variables(line.warnings);
   if (!line.is_cpu_only && !line.input_files.empty())
     if (llvm::Error failure = amd_plugin_settings(amd, line.warnings).moveInto(line.amd_settings))

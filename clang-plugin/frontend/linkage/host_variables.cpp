@@ -72,7 +72,8 @@ llvm::StringRef obstacle_to_sharing(const clang::VarDecl& declaration) {
 host_variables::host_variables(clang::CompilerInstance& host) : host_(host) {
   if (host.getDiagnostics().hasErrorOccurred())
     return;
-  collect(*host.getASTContext().getTranslationUnitDecl());
+  for (clang::Decl* root : host.getASTContext().getTraversalScope())
+    collect(root);
   for (clang::VarDecl* declaration : declarations_)
     if (has_annotation(*declaration, annotation::accelerator_variable) &&
         declaration->isThisDeclarationADefinition() && !declaration->isStaticLocal() &&
@@ -81,6 +82,9 @@ host_variables::host_variables(clang::CompilerInstance& host) : host_(host) {
 }
 
 void host_variables::bind(const variable_uses& uses) {
+  // The scope of walks may leave out a precompiled header.
+  if (!uses.empty() && host_.getASTContext().getExternalSource() != nullptr)
+    collect(host_.getASTContext().getTranslationUnitDecl());
   for (const auto& [global, declaration] : uses) {
     clang::VarDecl* const twin = twin_of(*declaration);
     if (twin == nullptr || bytes_of(*twin) != bytes_of(*declaration)) {
@@ -100,27 +104,27 @@ void host_variables::bind(const variable_uses& uses) {
   }
 }
 
-void host_variables::collect(clang::DeclContext& scope) {
-  const auto take = [&](clang::Decl* declaration) {
+void host_variables::collect(clang::Decl* declaration) {
+  const auto collect_all = [&](const auto& declarations) {
+    for (clang::Decl* each : declarations)
+      collect(each);
+  };
+  if (!llvm::isa<clang::TemplateDecl>(declaration)) {
     if (declaration->isTemplated())
       return;
     if (auto* const found = llvm::dyn_cast<clang::VarDecl>(declaration);
         found != nullptr && found->hasGlobalStorage())
-      declarations_.push_back(found);
+      declarations_.insert(found);
     else if (auto* const inner = llvm::dyn_cast<clang::DeclContext>(declaration))
-      collect(*inner);
-  };
-  for (clang::Decl* declaration : scope.decls()) {
-    if (!llvm::isa<clang::TemplateDecl>(declaration))
-      take(declaration);
-    else if (!declaration->isCanonicalDecl())
-      continue;
-    else if (auto* const classes = llvm::dyn_cast<clang::ClassTemplateDecl>(declaration))
-      llvm::for_each(classes->specializations(), take);
-    else if (auto* const functions = llvm::dyn_cast<clang::FunctionTemplateDecl>(declaration))
-      llvm::for_each(functions->specializations(), take);
-    else if (auto* const variables = llvm::dyn_cast<clang::VarTemplateDecl>(declaration))
-      llvm::for_each(variables->specializations(), take);
+      collect_all(inner->decls());
+  } else if (!declaration->isCanonicalDecl()) {
+    return;
+  } else if (auto* const classes = llvm::dyn_cast<clang::ClassTemplateDecl>(declaration)) {
+    collect_all(llvm::to_vector(classes->specializations()));
+  } else if (auto* const functions = llvm::dyn_cast<clang::FunctionTemplateDecl>(declaration)) {
+    collect_all(llvm::to_vector(functions->specializations()));
+  } else if (auto* const variables = llvm::dyn_cast<clang::VarTemplateDecl>(declaration)) {
+    collect_all(llvm::to_vector(variables->specializations()));
   }
 }
 

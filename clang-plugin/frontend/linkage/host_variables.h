@@ -8,10 +8,11 @@
 #include "ir/kernel.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace clang {
 class CompilerInstance;
-class DeclContext;
+class Decl;
 class VarDecl;
 } // namespace clang
 
@@ -35,13 +36,13 @@ public:
   const std::vector<variable>& accelerator_variables() const { return accelerator_variables_; }
 
 private:
-  void collect(clang::DeclContext& scope);
+  void collect(clang::Decl* declaration);
   clang::VarDecl* twin_of(const clang::VarDecl& declaration) const;
   clang::VarDecl& define_like(clang::VarDecl& local, llvm::StringRef symbol);
   variable describe(clang::VarDecl& storage, const clang::VarDecl& declaration);
 
   clang::CompilerInstance& host_;
-  std::vector<clang::VarDecl*> declarations_;
+  llvm::SetVector<clang::VarDecl*> declarations_;
   std::vector<variable> accelerator_variables_;
   std::string symbol_prefix_;
   unsigned described_ = 0;

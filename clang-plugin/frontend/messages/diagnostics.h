@@ -28,7 +28,8 @@ inline clang::DiagnosticBuilder report_note(clang::DiagnosticsEngine& diagnostic
   return report(diagnostics, clang::DiagnosticIDs::Note, where, format);
 }
 
-/// For the kernel pass: repeats each message, at the same place, in the host pass's engine.
-std::unique_ptr<clang::DiagnosticConsumer> make_relay_to(clang::DiagnosticsEngine& host);
+/// For the kernel pass: repeats a message, at the same place, in the host pass's engine.
+void repeat_in(clang::DiagnosticsEngine& host, clang::DiagnosticsEngine::Level level,
+               const clang::Diagnostic& message);
 
 } // namespace hcamp::compiler

@@ -1,8 +1,12 @@
 #include "frontend/messages/message_log.h"
 
+#include "frontend/ast/launch_site.h"
+
 #include <clang/Basic/Cuda.h>
 #include <clang/Basic/DiagnosticSema.h>
-#include <clang/Lex/Preprocessor.h>
+#include <clang/Basic/DiagnosticSerialization.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/Support/BuryPointer.h>
 
 namespace hcamp::compiler {
@@ -57,6 +61,13 @@ std::string text_of(const clang::Diagnostic& message) {
   return text;
 }
 
+/// Clang gives a remedy only for one that is out of date.
+bool is_about_precompiled_header(const clang::Diagnostic& message) {
+  return message.getID() >= diag::DIAG_START_SERIALIZATION &&
+         message.getID() < diag::DIAG_START_LEX &&
+         message.getID() != diag::err_fe_ast_file_modified;
+}
+
 /// The text of a static_assert in hcamp's headers. These all describe a fault of the user's.
 std::optional<std::string> library_complaint(const clang::Diagnostic& message) {
   const bool is_plain = message.getID() == diag::err_static_assert_failed;
@@ -68,6 +79,26 @@ std::optional<std::string> library_complaint(const clang::Diagnostic& message) {
            .contains("/include/hcamp/"))
     return std::nullopt;
   return message.getArgStdStr(is_plain ? 1 : 2);
+}
+
+/// For the entry of a kernel that cannot take its index. Empty unless it has one public operator().
+std::string mismatch_of_indices(const clang::FunctionDecl& entry) {
+  const clang::ASTContext& context = entry.getASTContext();
+  const clang::TemplateArgumentList& launch =
+      llvm::cast<clang::ClassTemplateSpecializationDecl>(entry.getParent())->getTemplateArgs();
+  const clang::CXXRecordDecl* const kernel = launch[0].getAsType()->getAsCXXRecordDecl();
+  if (kernel == nullptr)
+    return "";
+  const clang::DeclContext::lookup_result found =
+      kernel->lookup(context.DeclarationNames.getCXXOperatorName(clang::OO_Call));
+  const auto* const call =
+      found.isSingleResult() ? llvm::dyn_cast<clang::FunctionDecl>(found.front()) : nullptr;
+  if (call == nullptr || call->getAccess() != clang::AS_public || call->getNumParams() != 1)
+    return "";
+  return "the kernel takes " +
+         quoted_name(call->getParamDecl(0)->getType().getNonReferenceType().getUnqualifiedType(),
+                     context) +
+         ", but this launch passes " + quoted_name(launch[1].getAsType(), context) + "; ";
 }
 
 /// The side that cannot make a call, if the message says that the callee is on the other.
@@ -85,17 +116,19 @@ std::optional<side> caller_refused_by(const clang::Diagnostic& message) {
 
 } // namespace
 
-message_log::message_log(clang::Preprocessor& preprocessor, advisor advice)
-    : preprocessor_(preprocessor), advice_(advice), diagnostics_(preprocessor.getDiagnostics()),
-      printer_(diagnostics_.getClient()), owned_printer_(diagnostics_.takeClient()) {
+message_log::message_log(clang::CompilerInstance& compiler, bool is_amp, advisor advice)
+    : compiler_(compiler), is_amp_(is_amp), advice_(advice),
+      diagnostics_(compiler.getDiagnostics()), printer_(diagnostics_.getClient()),
+      owned_printer_(diagnostics_.takeClient()) {
   mirror_counts();
 }
 
-message_log& message_log::install_in(clang::Preprocessor& preprocessor, advisor advice) {
+message_log& message_log::install_in(clang::CompilerInstance& compiler, bool is_amp,
+                                     advisor advice) {
   // Not the engine's to own: `-fixit` swaps its consumer while the log is at work.
-  auto* const log = new message_log(preprocessor, advice);
+  auto* const log = new message_log(compiler, is_amp, advice);
   llvm::BuryPointer(log);
-  preprocessor.getDiagnostics().setClient(log, /*ShouldOwnClient=*/false);
+  compiler.getDiagnostics().setClient(log, /*ShouldOwnClient=*/false);
   return *log;
 }
 
@@ -119,7 +152,7 @@ void message_log::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
     return mirror_counts();
   }
   if (level != clang::DiagnosticsEngine::Note)
-    held_.push_back({.complaint = library_complaint(message)});
+    held_.push_back(start_entry(message));
   entry& latest = held_.back();
   latest.messages.emplace_back(
       level, message.getID(), text,
@@ -128,9 +161,27 @@ void message_log::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
           : clang::FullSourceLoc(),
       message.getRanges(), message.getFixItHints());
   const bool is_plain_error = level >= clang::DiagnosticsEngine::Error && !mentions_sides(message);
-  llvm::append_range(latest.messages, advice_(message, is_plain_error, preprocessor_));
+  if (level >= clang::DiagnosticsEngine::Error && is_about_precompiled_header(message))
+    latest.messages.emplace_back(
+        clang::DiagnosticsEngine::Note, message.getID(),
+        "precompile the header again, with hcc and the options of this command");
+  llvm::append_range(latest.messages,
+                     advice_(message, is_plain_error, compiler_.getPreprocessor()));
   if (!latest.refused_caller)
     latest.refused_caller = caller_refused_by(message);
+}
+
+message_log::entry message_log::start_entry(const clang::Diagnostic& message) const {
+  entry started{.complaint = library_complaint(message), .where = {.is_amp = is_amp_}};
+  // Messages of the other pass arrive as text, with all that they need.
+  if (message.getID() >= diag::DIAG_UPPER_LIMIT || !compiler_.hasSema())
+    return started;
+  const clang::FunctionDecl* const function =
+      compiler_.getSema().getCurFunctionDecl(/*AllowLambda=*/true);
+  started.where.is_in_kernel_code = function != nullptr && is_marked_amp(*function);
+  if (started.complaint && function != nullptr && launch_site::is_entry(*function))
+    started.complaint->insert(0, mismatch_of_indices(*function));
+  return started;
 }
 
 std::vector<refused_call> message_log::take_refused_calls() {
@@ -185,13 +236,35 @@ void message_log::move_to_users_line(entry& error) const {
   });
   if (use == error.messages.end())
     return;
+  // The instance of a class's member shows the types that are at odds.
+  const llvm::StringRef instance = use->getMessage().split('\'').second.split('\'').first;
+  const bool names_types = format_of(use->getID(), diagnostics_).starts_with("in instantiation") &&
+                           instance.contains(">::") && !instance.contains("(lambda");
   *use = {clang::DiagnosticsEngine::Error,
           error.messages.front().getID(),
-          *error.complaint,
+          *error.complaint + (names_types ? " (in '" + instance.str() + "')" : ""),
           use->getLocation(),
           use->getRanges(),
           {}};
   error.messages.erase(error.messages.begin(), use);
+}
+
+/// The remedy takes the place of the library's candidates.
+void message_log::add_remedy(entry& error) const {
+  const clang::StoredDiagnostic head = error.messages.front();
+  const std::optional<std::string> remedy =
+      head.getLevel() >= clang::DiagnosticsEngine::Error && head.getID() < diag::DIAG_UPPER_LIMIT
+          ? remedy_for(error.messages, error.where, compiler_.getLangOpts())
+          : std::nullopt;
+  if (!remedy)
+    return;
+  std::erase_if(error.messages, [&](const clang::StoredDiagnostic& note) {
+    return note.getMessage().starts_with("candidate ") &&
+           is_library(note.getLocation(), diagnostics_.getSourceManager());
+  });
+  error.messages.insert(
+      error.messages.begin() + 1,
+      {clang::DiagnosticsEngine::Note, head.getID(), *remedy, head.getLocation(), {}, {}});
 }
 
 void message_log::release() {
@@ -201,6 +274,8 @@ void message_log::release() {
   for (entry& held : std::exchange(held_, {})) {
     if (held.complaint)
       move_to_users_line(held);
+    else
+      add_remedy(held);
     const clang::StoredDiagnostic& head = held.messages.front();
     const clang::FullSourceLoc& place = head.getLocation();
     if (given.emplace(place.isValid() ? place.getFileLoc() : place, head.getMessage()).second)

@@ -2,11 +2,16 @@
 /// Stands between Clang and whatever prints its messages, and makes them say `restrict(amp)` where
 /// they would say `__device__`. From the first error on it holds them back until the file is done,
 /// since the notes that lead to a kernel are known only then. A static_assert of our
-/// headers is moved to the line of the user's that caused it.
+/// headers is moved to the line of the user's that caused it, and a known mistake gets its remedy.
 #pragma once
 
 #include "frontend/ast/declarations.h"
 #include "frontend/messages/diagnostics.h"
+#include "frontend/messages/mistakes.h"
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
 
 namespace hcamp::compiler {
 
@@ -26,7 +31,7 @@ public:
                                                            const clang::Preprocessor& preprocessor);
 
   /// Takes over from the engine's consumer. The log lives as long as the process.
-  static message_log& install_in(clang::Preprocessor& preprocessor, advisor advice);
+  static message_log& install_in(clang::CompilerInstance& compiler, bool is_amp, advisor advice);
 
   /// Removes them from the log, for the caller to report again.
   std::vector<refused_call> take_refused_calls();
@@ -50,13 +55,17 @@ private:
     std::vector<clang::StoredDiagnostic> messages = {};
     std::optional<side> refused_caller = {};
     std::optional<std::string> complaint = {}; ///< Of a static_assert in our headers.
+    whereabouts where = {};
   };
 
-  message_log(clang::Preprocessor& preprocessor, advisor advice);
+  message_log(clang::CompilerInstance& compiler, bool is_amp, advisor advice);
+  entry start_entry(const clang::Diagnostic& message) const;
+  void add_remedy(entry& error) const;
   void move_to_users_line(entry& error) const;
   void mirror_counts();
 
-  const clang::Preprocessor& preprocessor_;
+  const clang::CompilerInstance& compiler_;
+  bool is_amp_;
   advisor advice_;
   clang::DiagnosticsEngine& diagnostics_;
   clang::DiagnosticConsumer* printer_;

@@ -12,13 +12,19 @@ namespace hcamp::compiler {
 namespace msvc {
 namespace {
 
+/// Of the macro that holds another's meaning on the other side, as a precompiled header can too.
+constexpr llvm::StringLiteral other_meaning_prefix = "__hcamp_library_";
+
 /// Gives macros one meaning in a program's own code, and another or none in Linux's libraries.
 class macro_switch final : public clang::PPCallbacks {
 public:
   explicit macro_switch(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
 
   /// The macro's present meaning is the program's.
-  void add(clang::IdentifierInfo& name) { others_.emplace_back(&name, nullptr); }
+  void add(llvm::StringRef name) {
+    others_.emplace_back(preprocessor_.getIdentifierInfo(name),
+                         preprocessor_.getIdentifierInfo((other_meaning_prefix + name).str()));
+  }
 
   void FileChanged(clang::SourceLocation place, FileChangeReason /*reason*/,
                    clang::SrcMgr::CharacteristicKind /*kind*/,
@@ -30,19 +36,26 @@ public:
     const bool is_library = is_in_linux_library(place, preprocessor_.getSourceManager());
     if (std::exchange(is_in_library_, is_library) == is_library)
       return;
-    for (auto& [name, other] : others_) {
-      clang::MacroInfo* const next = std::exchange(other, preprocessor_.getMacroInfo(name));
-      if (next != nullptr)
-        preprocessor_.appendDefMacroDirective(name, next, place);
-      else if (other != nullptr)
-        preprocessor_.appendMacroDirective(name, new (preprocessor_.getPreprocessorAllocator())
-                                                     clang::UndefMacroDirective(place));
+    for (const auto& [name, other] : others_) {
+      clang::MacroInfo* const next = preprocessor_.getMacroInfo(other);
+      define(other, preprocessor_.getMacroInfo(name), place);
+      define(name, next, place);
     }
   }
 
 private:
+  void define(clang::IdentifierInfo* name, clang::MacroInfo* meaning, clang::SourceLocation place) {
+    // A precompiled header keeps only one of the names that share a definition.
+    if (meaning != nullptr)
+      preprocessor_.appendDefMacroDirective(
+          name, new (preprocessor_.getPreprocessorAllocator()) clang::MacroInfo(*meaning), place);
+    else if (name->hasMacroDefinition())
+      preprocessor_.appendMacroDirective(name, new (preprocessor_.getPreprocessorAllocator())
+                                                   clang::UndefMacroDirective(place));
+  }
+
   clang::Preprocessor& preprocessor_;
-  std::vector<std::pair<clang::IdentifierInfo*, clang::MacroInfo*>> others_;
+  std::vector<std::pair<clang::IdentifierInfo*, clang::IdentifierInfo*>> others_;
   bool is_in_library_ = false;
 };
 
@@ -59,7 +72,7 @@ public:
     auto macros = std::make_unique<macro_switch>(preprocessor);
     for (preprocessor.LexUnexpandedToken(word); word.is(clang::tok::identifier);
          preprocessor.LexUnexpandedToken(word))
-      macros->add(*word.getIdentifierInfo());
+      macros->add(word.getIdentifierInfo()->getName());
     macros->move_to(introducer.Loc);
     preprocessor.addPPCallbacks(std::move(macros));
     preprocessor.addPPCallbacks(make_include_reader(preprocessor));
@@ -127,6 +140,20 @@ bool is_msvc_compatible(const clang::Preprocessor& preprocessor) {
   // The prelude has this name, which the output of -E keeps although it loses the pragma.
   const clang::IdentifierTable& names = preprocessor.getIdentifierTable();
   return preprocessor.getLangOpts().MSVCCompat && names.find("__msvc_rand") != names.end();
+}
+
+void resume_visual_cpp(clang::Preprocessor& preprocessor) {
+  if (!is_msvc_compatible(preprocessor))
+    return;
+  std::vector<llvm::StringRef> names;
+  for (const auto& identifier : preprocessor.getIdentifierTable())
+    if (llvm::StringRef name = identifier.getKey(); name.consume_front(msvc::other_meaning_prefix))
+      names.push_back(name);
+  auto macros = std::make_unique<msvc::macro_switch>(preprocessor);
+  for (const llvm::StringRef name : names)
+    macros->add(name);
+  preprocessor.addPPCallbacks(std::move(macros));
+  preprocessor.addPPCallbacks(msvc::make_include_reader(preprocessor));
 }
 
 void rewrite_visual_cpp(token_list& tokens, clang::Preprocessor& preprocessor) {

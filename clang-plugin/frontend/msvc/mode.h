@@ -11,6 +11,9 @@ namespace hcamp::compiler {
 
 bool is_msvc_compatible(const clang::Preprocessor& preprocessor);
 
+/// Does what the pragma did, for a file whose precompiled header holds the prelude.
+void resume_visual_cpp(clang::Preprocessor& preprocessor);
+
 /// Rewrites what only Visual C++ accepts. Does nothing unless the mode is on.
 void rewrite_visual_cpp(token_list& tokens, clang::Preprocessor& preprocessor);
 

@@ -1,5 +1,6 @@
 #include "frontend/rules/captures.h"
 
+#include "frontend/ast/declarations.h"
 #include "frontend/messages/diagnostics.h"
 
 #include <clang/AST/ASTContext.h>
@@ -31,6 +32,34 @@ std::uint64_t element_bits(const object_part& part, const clang::ASTContext& con
   const auto* const instance = llvm::cast<clang::ClassTemplateSpecializationDecl>(
       part.type.getNonReferenceType()->getAsCXXRecordDecl());
   return context.getTypeSize(instance->getTemplateArgs()[0].getAsType());
+}
+
+/// The outermost class of the standard library within `type` that holds the field, if any.
+clang::QualType library_holder(clang::QualType type, const clang::FieldDecl& field,
+                               clang::QualType holder = {}) {
+  const clang::CXXRecordDecl* const record =
+      type.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record == nullptr || !record->isCompleteDefinition())
+    return {};
+  if (holder.isNull() && record->isInStdNamespace())
+    holder = clang::QualType(record->getTypeForDecl(), 0);
+  if (record == field.getParent())
+    return holder;
+  llvm::SmallVector<clang::QualType> parts;
+  for (const clang::CXXBaseSpecifier& base : record->bases())
+    parts.push_back(base.getType());
+  for (const clang::FieldDecl* member : record->fields())
+    if (!member->getType()->isReferenceType())
+      parts.push_back(member->getType());
+  for (const clang::QualType part : parts)
+    if (const clang::QualType found = library_holder(part, field, holder); !found.isNull())
+      return found;
+  return {};
+}
+
+/// Without the standard library's private members.
+llvm::StringRef users_name(const object_part& part) {
+  return llvm::StringRef(part.name).split("._M_").first;
 }
 
 /// A use of `this` in a lambda: the member that it names, if any.
@@ -75,7 +104,7 @@ public:
 private:
   clang::DiagnosticBuilder error(const object_part& part, llvm::StringRef format) {
     clang::DiagnosticBuilder message = report_error(diagnostics_, place_of(part, site_), format);
-    message << part.name;
+    message << users_name(part);
     return message;
   }
 
@@ -86,7 +115,7 @@ private:
       declared = part.field->getLocation();
     else if (part.capture != nullptr && part.capture->capturesVariable())
       declared = part.capture->getCapturedVar()->getLocation();
-    report_note(diagnostics_, declared, format) << part.name;
+    report_note(diagnostics_, declared, format) << users_name(part);
   }
 
   /// The edit of the capture list that captures the variable the other way.
@@ -173,9 +202,34 @@ private:
         << llvm::isa<clang::FieldDecl>(first.member) << first.member;
   }
 
+  /// The container, or other class of the standard library, that the part is in or refers to.
+  clang::QualType library_class_of(const object_part& part) const {
+    if (part.field != nullptr)
+      return library_holder(part.capture != nullptr && part.capture->capturesVariable()
+                                ? part.capture->getCapturedVar()->getType()
+                                : site_.object_type(),
+                            *part.field);
+    const clang::CXXRecordDecl* const referred =
+        part.type.getNonReferenceType()->getAsCXXRecordDecl();
+    const bool is_container =
+        referred != nullptr && referred->isInStdNamespace() &&
+        !(referred->isCompleteDefinition() && referred->isTriviallyCopyable());
+    return is_container ? context_.getRecordType(referred) : clang::QualType();
+  }
+
   void check_address(const object_part& part) {
     const bool is_reference = part.kind == part_kind::reference;
-    if (part.type->getPointeeType()->isFunctionType()) {
+    const bool is_function = part.type->getPointeeType()->isFunctionType();
+    if (const clang::QualType holder = library_class_of(part);
+        !holder.isNull() && (is_function || (settings_.is_amp && !leads_to_view(part.type)))) {
+      error(part, "kernel captures '%0', a %1, which %select{keeps its data on the host|calls "
+                  "through a pointer}2")
+          << quoted_name(holder, context_) << is_function;
+      remedy(part, is_function ? "capture a lambda or a functor itself; declare '%0' with 'auto' "
+                                 "or a template parameter"
+                               : "make an array_view of the data of '%0' before the launch, and "
+                                 "use that in the kernel");
+    } else if (is_function) {
       error(part, "kernel %select{captures '%0',|is}1 a pointer to a function")
           << part.name.empty();
       remedy(part, "a kernel cannot call through a pointer; use a lambda or a functor");
@@ -205,14 +259,20 @@ private:
 
 void check_captures(const launch_site& site, const object_layout& layout, const options& settings,
                     clang::ASTContext& context, capture_complaints& given) {
+  const auto name_of_most = [&](auto measure) {
+    const auto found = std::ranges::max_element(layout.parts, {}, measure);
+    return found != layout.parts.end() ? users_name(*found) : "";
+  };
   if (layout.bytes > most_object_bytes)
     report_error(context.getDiagnostics(), site.location(),
-                 "kernel captures %0 bytes, but the limit is %1; put large data in an array_view")
-        << layout.bytes << most_object_bytes;
+                 "kernel captures %0 bytes, but the limit is %1; put large data, such as '%2', in "
+                 "an array_view")
+        << layout.bytes << most_object_bytes << name_of_most(&object_part::bytes);
   if (context.getTypeAlignInChars(site.object_type()).getQuantity() > HCAMP_BLOCK_ALIGNMENT)
     report_error(context.getDiagnostics(), site.location(),
-                 "kernel captures a value aligned to more than %0 bytes")
-        << int{HCAMP_BLOCK_ALIGNMENT};
+                 "kernel captures a value aligned to more than %0 bytes; put '%1' in an array_view")
+        << int{HCAMP_BLOCK_ALIGNMENT}
+        << name_of_most([&](const object_part& part) { return context.getTypeAlign(part.type); });
 
   capture_checker checker(site, settings, context);
   // One complaint for each capture, however many of its members are at fault.

@@ -4,6 +4,7 @@
 #include "frontend/ast/source_paths.h"
 #include "frontend/linkage/offered_functions.h"
 #include "frontend/messages/diagnostics.h"
+#include "frontend/messages/mistakes.h"
 #include "frontend/unmarked/openmp.h"
 #include "ir/kernel.h"
 #include "ir/primitives.h"
@@ -33,6 +34,8 @@ bool is_computed_goto(const llvm::Instruction& instruction) {
   return jump != nullptr && llvm::isa<llvm::IndirectBrInst>(jump->getSuccessor(0)->getTerminator());
 }
 
+constexpr const char* only_on_host = ", which runs only on the host";
+
 class code_walker {
 public:
   code_walker(clang::CodeGenerator& generator, clang::ASTContext& context, const options& settings)
@@ -44,11 +47,13 @@ public:
     site_ = &site;
     visited_.clear();
     tile_bytes_ = 0;
+    tile_variables_.clear();
     visit(*generator_.GetModule()->getFunction(generator_.GetMangledName(&site.entry())));
     if (tile_bytes_ > HCAMP_MAX_TILE_BYTES)
-      report_error(diagnostics_, site.location(),
-                   "kernel has %0 bytes of tile_static variables, but the limit is %1")
-          << tile_bytes_ << int{HCAMP_MAX_TILE_BYTES};
+      report_error(
+          diagnostics_, site.location(),
+          "kernel has %0 bytes of tile_static variables, but the limit is %1; make %2 smaller")
+          << tile_bytes_ << int{HCAMP_MAX_TILE_BYTES} << llvm::join(tile_variables_, " or ");
     settle_variables();
   }
 
@@ -109,6 +114,23 @@ private:
                                      std::max(1U, line.getCol()));
   }
 
+  /// Of the last such local variable that is declared up to the instruction's line.
+  std::string name_of_local(const llvm::Instruction& instruction,
+                            llvm::function_ref<bool(const clang::VarDecl&)> is_meant) const {
+    const auto* function =
+        llvm::dyn_cast_or_null<clang::FunctionDecl>(declaration_of(*instruction.getFunction()));
+    std::string name;
+    if (function == nullptr || !function->hasBody(function))
+      return "one";
+    for (const clang::Decl* local : function->decls())
+      if (const auto* const variable = llvm::dyn_cast<clang::VarDecl>(local);
+          variable != nullptr && is_meant(*variable) &&
+          (name.empty() ||
+           !sources_.isBeforeInTranslationUnit(place_of(instruction), variable->getLocation())))
+        name = quoted_name(*variable);
+    return name.empty() ? "one" : name;
+  }
+
   bool is_library(const clang::Decl* declaration) const {
     return declaration == nullptr || declaration->getLocation().isInvalid() ||
            sources_.isInSystemHeader(declaration->getLocation());
@@ -149,6 +171,12 @@ private:
     report_error(diagnostics_, place, "kernel code %0%1") << detour << offence;
     if (subject != nullptr && !is_indirect && !is_library(subject))
       report_note(diagnostics_, subject->getLocation(), "%0") << remedy;
+    else if (const auto* const call = llvm::dyn_cast<llvm::CallBase>(path_[depth]);
+             call != nullptr && llvm::StringRef(offence).ends_with(only_on_host))
+      if (const clang::NamedDecl* const callee = declaration_of(*call->getCalledFunction());
+          callee != nullptr && is_library(callee))
+        report_note(diagnostics_, place, "%0")
+            << remedy_for_library_call(callee->getNameAsString(), settings_.is_amp);
     for (; depth > 1; --depth)
       if (!is_openmp_region(*path_[depth]->getFunction()))
         report_note(diagnostics_, place_of(*path_[depth - 1]), "%0 is called here")
@@ -171,22 +199,31 @@ private:
     const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
     if (const llvm::AllocaInst* const variable = annotated_tile_variable(instruction)) {
       tile_bytes_ += variable->getAllocationSize(variable->getDataLayout())->getFixedValue();
-      return require_tile("declares a tile_static variable");
+      tile_variables_.push_back(name_of_local(instruction, [](const clang::VarDecl& local) {
+        return has_annotation(local, annotation::tile_static);
+      }));
+      return require_tile("declares the tile_static variable " + tile_variables_.back());
     }
     if (call != nullptr && call->isInlineAsm())
-      return refuse("contains inline assembly");
+      return refuse("contains inline assembly; write it in C++");
     if (is_computed_goto(instruction))
       return refuse("has a computed 'goto'; use a 'switch'");
     if (const llvm::Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
         callee != nullptr && !openmp_offence(*callee).empty())
       return refuse(openmp_offence(*callee).str());
     if (call != nullptr && call->getCalledFunction() == nullptr)
-      return refuse("makes a virtual call or calls through a pointer");
+      return refuse("makes a virtual call or calls through a pointer; use a template, a lambda or "
+                    "a 'switch'");
     if (instruction.getType()->isX86_FP80Ty() || instruction.getType()->isFP128Ty())
       return refuse("computes with 'long double'; use 'double'");
     if (const auto* const local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
         local != nullptr && !local->isStaticAlloca())
-      return refuse("has a local array whose size is not a constant");
+      return refuse("has a local array whose size is not a constant; give " +
+                    name_of_local(instruction,
+                                  [](const clang::VarDecl& array) {
+                                    return array.getType()->isVariableArrayType();
+                                  }) +
+                    " a constant size");
     for (const llvm::Value* operand : call != nullptr ? call->args() : instruction.operands())
       check_constant(*operand);
     if (call != nullptr)
@@ -213,9 +250,11 @@ private:
       return refuse("uses a class with virtual functions");
     // The guard of a static local comes first, and stands for the variable.
     if (variable != nullptr && variable->getName().starts_with("_ZGV")) {
-      visited_.insert(
-          variable->getParent()->getNamedValue("_Z" + variable->getName().drop_front(4).str()));
-      return refuse("has a static variable that is initialised at run time");
+      const llvm::GlobalValue* const guarded =
+          variable->getParent()->getNamedValue("_Z" + variable->getName().drop_front(4).str());
+      visited_.insert(guarded);
+      return refuse("has a static variable that is initialised at run time; give " +
+                    (guarded != nullptr ? name_of(*guarded) : "it") + " a constant initialiser");
     }
     if (variable != nullptr && visited_.contains(variable))
       return;
@@ -251,14 +290,14 @@ private:
     if (stops_thread(callee) && !settings_.is_amp)
       return;
     if (symbol.starts_with("llvm.x86.") || callee.isVarArg())
-      return refuse("calls " + name_of(callee) + ", which runs only on the host");
+      return refuse("calls " + name_of(callee) + only_on_host);
     if (symbol == primitive::dynamic_tile_memory)
       return require_tile("uses dynamic group memory");
     if (callee.isIntrinsic() || symbol.starts_with(primitive::prefix) ||
         (callee.isDeclaration() && find_math_function(callee)))
       return;
     if (symbol.starts_with("__cxa_") && (symbol.contains("exception") || symbol.contains("throw")))
-      return refuse("throws an exception");
+      return refuse("throws an exception; report the failure through an array_view");
     if (symbol == "__assert_fail")
       return refuse("uses 'assert', which runs only on the host; use direct3d_errorf instead");
 
@@ -268,7 +307,7 @@ private:
     if (callee.isDeclaration())
       return check_undefined(callee, declaration);
     if (llvm::any_of(path_, [&](const auto* step) { return step->getFunction() == &callee; }))
-      return refuse("calls " + name_of(callee) + " recursively");
+      return refuse("calls " + name_of(callee) + " recursively; use a loop and a local array");
     visit(callee);
   }
 
@@ -278,8 +317,7 @@ private:
           ->getFunction(callee.getName())
           ->addFnAttr(linking::attribute::wanted);
     refuse("calls " + name_of(callee) +
-               (is_library(declaration) ? ", which runs only on the host"
-                                        : ", which is not defined in this file"),
+               (is_library(declaration) ? only_on_host : ", which is not defined in this file"),
            declaration,
            declaration != nullptr && is_marked_amp(*declaration)
                ? "define it in this file or in a header that this file includes"
@@ -301,7 +339,7 @@ private:
                             !declaration.isImplicit() && !is_amp_function(declaration);
     if (!needs_mark && !is_marked_cpu_only(declaration))
       return true;
-    refuse("calls " + name_of(callee) + ", which runs only on the host", &declaration,
+    refuse("calls " + name_of(callee) + only_on_host, &declaration,
            settings_.is_amp ? "mark it restrict(amp), or restrict(cpu, amp) for both sides"
                             : "mark it [[hc]] too, or give it an [[hc]] overload");
     return false;
@@ -318,6 +356,7 @@ private:
   std::vector<const llvm::Instruction*> path_; ///< From the entry's call of the kernel inwards.
   llvm::DenseSet<const llvm::Constant*> visited_;
   std::uint64_t tile_bytes_ = 0;
+  std::vector<std::string> tile_variables_;
   std::set<std::pair<clang::FileID, unsigned>> refused_lines_;
 };
 

@@ -15,26 +15,31 @@ public:
     for (const clang::LambdaCapture& capture : lambda.captures())
       if (capture.getCaptureKind() == clang::LCK_ByCopy &&
           has_annotation(*capture.getCapturedVar(), annotation::tile_static))
-        refuse(capture.getLocation(), "lambda copies a tile_static variable, so the tile would "
-                                      "not share it; pass it as an argument, by reference");
+        refuse(capture.getLocation(), *capture.getCapturedVar(),
+               "lambda copies the tile_static variable %0, so the tile would not share it; pass it "
+               "as an argument, by reference");
   }
 
   void check(clang::Decl& declaration) {
     if (declaration.isInvalidDecl())
       return;
     auto* const variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
-    const clang::SourceLocation place = declaration.getLocation();
+    const auto refuse_it = [&](llvm::StringRef message) {
+      refuse(declaration.getLocation(), declaration, message);
+    };
     if (variable == nullptr || !variable->isLocalVarDecl() || !variable->hasLocalStorage())
-      return refuse(place, "tile_static applies only to a local variable that is not also static");
+      return refuse_it("%0 cannot be tile_static, which applies only to a local variable that is "
+                       "not also static");
     const auto& function = *llvm::cast<clang::Decl>(variable->getParentFunctionOrMethod());
     if (is_marked_cpu_only(function) || (settings_.is_amp && !is_amp_function(function)))
-      return refuse(place, "a tile_static variable belongs in a restrict(amp) function");
+      return refuse_it("the tile_static variable %0 belongs in a restrict(amp) function");
     const clang::QualType type = variable->getType();
     if (type->isReferenceType() || type->isVariablyModifiedType())
-      return refuse(place, "a tile_static variable cannot be a reference or have a run-time size");
+      return refuse_it("the tile_static variable %0 cannot be a reference or have a run-time size; "
+                       "declare the data itself, with a constant size");
     if (has_written_initialiser(*variable))
-      return refuse(place, "a tile_static variable cannot have an initialiser; assign to it, and "
-                           "wait at a barrier");
+      return refuse_it("the tile_static variable %0 cannot have an initialiser; assign to it, and "
+                       "wait at a barrier");
     if (!variable->getDeclContext()->isDependentContext()) {
       variable->setInit(nullptr);
       variable->setNRVOVariable(false);
@@ -54,9 +59,11 @@ private:
   }
 
   /// A template and its instances are at fault in the same place.
-  void refuse(clang::SourceLocation place, llvm::StringRef message) {
+  void refuse(clang::SourceLocation place, const clang::Decl& subject, llvm::StringRef message) {
+    const auto* const named = llvm::dyn_cast<clang::NamedDecl>(&subject);
     if (refused_.insert(place).second)
-      report_error(diagnostics_, place, message);
+      report_error(diagnostics_, place, message)
+          << (named != nullptr ? quoted_name(*named) : "this");
   }
 
   const options& settings_;

@@ -47,6 +47,7 @@ public:
     if (function == nullptr || scope->isRecord() || llvm::is_contained(lent_, function))
       return;
     if (can_be_lent(*function)) {
+      hear_of_precompiled_namesakes(*function);
       if (!host_names_.contains(key_of(*function)))
         add(*function);
     } else if (!is_marked_amp(*function) && host_names_.insert(key_of(*function)).second) {
@@ -100,6 +101,21 @@ private:
           return other == nullptr ||
                  (!is_marked_amp(*other) && other->isUserProvided() && !other->isImplicit());
         });
+  }
+
+  /// No listener is told of what a precompiled header declares.
+  void hear_of_precompiled_namesakes(const clang::FunctionDecl& function) {
+    if (sema_.getExternalSource() == nullptr)
+      return;
+    llvm::SmallVector<clang::NamespaceDecl*> namespaces;
+    sema_.getExternalSource()->ReadKnownNamespaces(namespaces);
+    llvm::SmallVector<const clang::DeclContext*> scopes(namespaces.begin(), namespaces.end());
+    scopes.push_back(sema_.Context.getTranslationUnitDecl());
+    for (const clang::DeclContext* scope : scopes)
+      for (const clang::NamedDecl* found : scope->lookup(function.getDeclName()))
+        if (const clang::FunctionDecl* const other = found->getAsFunction();
+            other != nullptr && other->isFromASTFile() && !is_marked_amp(*other))
+          AddedVisibleDecl(scope, other);
   }
 
   void add(clang::FunctionDecl& function) {

@@ -1,6 +1,7 @@
 #include "frontend/rules/amp/calls.h"
 
 #include "frontend/ast/evaluated_code.h"
+#include "frontend/messages/mistakes.h"
 #include "frontend/overloading/overloads.h"
 
 #include <clang/Lex/Lexer.h>
@@ -8,11 +9,20 @@
 namespace hcamp::compiler {
 namespace {
 
+/// A library's function cannot be marked, so the cure is another.
+std::vector<remark> library_cure(side caller, llvm::StringRef name, clang::SourceLocation place) {
+  if (caller == side::cpu)
+    return {};
+  return {{place, remedy_for_library_call(name, /*is_amp=*/true)}};
+}
+
 violation wrong_side_call(side caller, const clang::FunctionDecl& callee,
                           clang::SourceLocation place) {
   return {.broken = caller == side::amp ? rule::host_call : rule::amp_call,
           .place = place,
           .subject = quoted_name(callee),
+          .remarks = is_library(callee) ? library_cure(caller, callee.getNameAsString(), place)
+                                        : std::vector<remark>{},
           .cure_place = callee.getLocation(),
           .has_cure = !is_library(callee) && !callee.isImplicit(),
           .edits = add_restriction(callee, "restrict(cpu, amp)")};
@@ -58,18 +68,20 @@ const clang::FunctionDecl* function_at(clang::SourceLocation place, const survey
 violation call_of_unlisted(const refused_call& call, const clang::ASTContext& context) {
   llvm::SmallString<32> buffer;
   const clang::SourceManager& sources = context.getSourceManager();
-  const llvm::StringRef name = clang::Lexer::getSpelling(sources.getSpellingLoc(call.callee_place),
-                                                         buffer, sources, context.getLangOpts());
+  const clang::SourceLocation spelled = sources.getSpellingLoc(call.callee_place);
+  llvm::StringRef name = clang::Lexer::getSpelling(spelled, buffer, sources, context.getLangOpts());
+  if (name == "operator") {
+    const llvm::StringRef code = sources.getCharacterData(spelled);
+    name = code.take_front(code.find('(', name.size() + 1)).rtrim();
+  }
   const bool is_implicit = !is_library(call.callee_place, sources);
   return {.broken = call.caller == side::amp ? rule::host_call : rule::amp_call,
           .place = call.place,
-          .subject = name == "operator"
-                         ? "an operator"
-                         : (is_implicit ? "an implicit member of '" : "'") + name.str() + "'",
+          .subject = (is_implicit ? "an implicit member of '" : "'") + name.str() + "'",
           .remarks = is_implicit ? std::vector<remark>{{call.callee_place,
                                                         "it has only the restrictions that those "
                                                         "of all bases and members share"}}
-                                 : std::vector<remark>{},
+                                 : library_cure(call.caller, name, call.place),
           .has_cure = false};
 }
 

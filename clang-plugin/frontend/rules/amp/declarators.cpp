@@ -100,6 +100,10 @@ void check_lambda_captures(const function_check& check, bool is_part_of_kernel) 
     const bool is_address = type->isPointerType() || type->isNullPtrType();
     if (is_part_of_kernel && (is_array || is_address || type->isReferenceType()))
       continue;
+    if (const std::optional<violation> fault =
+            find_type_fault(type, type_use::variable, check.context());
+        is_part_of_kernel && fault && fault->broken == rule::library_container)
+      continue;
     if (is_address)
       check.refuse({rule::pointer_capture, place, name});
     else if (type->isReferenceType() && !is_array)

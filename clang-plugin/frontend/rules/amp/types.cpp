@@ -79,7 +79,8 @@ public:
                  : fault(rule::enumeration_type, type, enumeration->getDecl()->getLocation());
     }
     if (const clang::CXXRecordDecl* const record = type->getAsCXXRecordDecl())
-      return is_measurable(type) ? inspect_class(*record->getDefinition()) : std::nullopt;
+      return is_measurable(type) ? in_users_terms(inspect_class(*record->getDefinition()), type)
+                                 : std::nullopt;
     return fault(rule::fundamental_type, type);
   }
 
@@ -95,6 +96,14 @@ private:
                      .place = {},
                      .detail = quoted_name(culprit, context_),
                      .cure_place = cure};
+  }
+
+  /// The members of the standard library's classes mean nothing to the user.
+  verdict in_users_terms(verdict inner, clang::QualType type) const {
+    const bool is_opaque =
+        inner && inner->remarks.empty() && type->getAsCXXRecordDecl()->isInStdNamespace() &&
+        llvm::is_contained({rule::stored_pointer, rule::library_container}, inner->broken);
+    return is_opaque ? fault(rule::library_container, type) : inner;
   }
 
   /// Records the step from a class into the part that is at fault, unless it is the library's.

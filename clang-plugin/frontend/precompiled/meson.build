@@ -1,0 +1,1 @@
+front_end_sources += files('attachments.cpp', 'fit.cpp', 'header_tokens.cpp', 'outline.cpp')
