@@ -85,7 +85,7 @@ std::optional<ranges::fallback> lower(kernel_module& kernel, kernel_interface& i
     interface.polls = may_poll_host(*kernel.body, interface);
   });
   run(pass::atomic_orders, module, [&] {
-    if (order.any())
+    if (order.any() && !interface.has_all_barriers)
       ordering::strengthen_waits(kernel, interface);
     weaken_atomics(kernel, interface, optimises);
   });

@@ -1,6 +1,9 @@
 #include "ranges/plan.h"
 
+#include "analysis/accesses.h"
+#include "analysis/roots.h"
 #include "ir/remarks.h"
+#include "ir/trusted_views.h"
 #include "ranges/echoes.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -13,6 +16,16 @@ std::string mark_name(const access& marked) {
   return "hcamp.safety." + std::to_string(marked.operand);
 }
 
+bool is_trusted(const capture& view) { return (view.flags & trusted_view::flag) != 0; }
+
+bool is_trusted(const access& use, const kernel_interface& interface) {
+  return llvm::any_of(interface.captures, [](const capture& view) { return is_trusted(view); }) &&
+         llvm::all_of(roots_of(use.address()), [&](const llvm::Value* root) {
+           const capture* const view = interface.view_at(view_of(root));
+           return is_tile_memory(root) || (view != nullptr && is_trusted(*view));
+         });
+}
+
 } // namespace
 
 range_proof plan_range_checks(llvm::Function& body, const kernel_interface& interface,
@@ -21,6 +34,8 @@ range_proof plan_range_checks(llvm::Function& body, const kernel_interface& inte
   for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&body))
     for (llvm::Instruction& instruction : *block)
       for (const access& next : accesses_of(instruction)) {
+        if (is_trusted(next, interface))
+          continue;
         const safety found = ranges.judge(next.address(), next.bytes, block, trusts_launch);
         set_safety(next, found);
         if (found == safety::tested && trusts_launch && !is_echo(instruction))

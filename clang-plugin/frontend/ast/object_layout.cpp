@@ -2,6 +2,7 @@
 
 #include "frontend/ast/declarations.h"
 #include "frontend/ast/launch_site.h"
+#include "ir/trusted_views.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/RecordLayout.h>
@@ -151,7 +152,8 @@ capture describe_view(const object_part& part, const clang::ASTContext& context)
   return {.kind = part.kind == part_kind::view ? HCAMP_CAPTURE_VIEW : HCAMP_CAPTURE_VIEW_REFERENCE,
           .flags = (is_read_only ? 0U : HCAMP_CAPTURE_WRITTEN) |
                    (is_array ? HCAMP_CAPTURE_ARRAY : 0U) |
-                   (is_texture ? HCAMP_CAPTURE_TEXTURE : 0U),
+                   (is_texture ? HCAMP_CAPTURE_TEXTURE : 0U) |
+                   (is_instance_of(type, trusted_view::annotation) ? trusted_view::flag : 0U),
           .offset = static_cast<std::uint32_t>(part.offset),
           .view_offset = static_cast<std::uint32_t>(part.offset),
           .rank = static_cast<std::uint32_t>(rank),
