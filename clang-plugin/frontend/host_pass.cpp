@@ -8,6 +8,7 @@
 #include "frontend/messages/message_log.h"
 #include "frontend/messages/remark_relay.h"
 #include "frontend/msvc/advice.h"
+#include "frontend/overloading/marked_functors.h"
 #include "frontend/overloading/special_members.h"
 #include "frontend/precompiled/attachments.h"
 #include "frontend/precompiled/outline.h"
@@ -69,6 +70,7 @@ public:
   void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
     additions_.note(*declaration);
     settle_special_members(compiler_.getSema(), *declaration, settings_);
+    answer_about_marks(*declaration);
     const std::optional<launch_site> site = launch_site::of(*declaration);
     if (!site)
       return;

@@ -4,6 +4,7 @@
 #include "frontend/messages/diagnostics.h"
 #include "frontend/messages/message_log.h"
 #include "frontend/msvc/advice.h"
+#include "frontend/overloading/marked_functors.h"
 #include "frontend/overloading/special_members.h"
 #include "frontend/precompiled/attachments.h"
 #include "frontend/precompiled/outline.h"
@@ -94,6 +95,7 @@ public:
   void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
     additions_.note(*declaration);
     settle_special_members(compiler_.getSema(), *declaration, job_.settings);
+    answer_about_marks(*declaration);
     if (const std::optional<launch_site> site = launch_site::of(*declaration))
       sites_.push_back(*site);
   }

@@ -1,1 +1,1 @@
-front_end_sources += files('overloads.cpp', 'special_members.cpp')
+front_end_sources += files('marked_functors.cpp', 'overloads.cpp', 'special_members.cpp')
