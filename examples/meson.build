@@ -9,6 +9,7 @@ examples = {
   },
   'matrix_product': {},
   'n_body': {},
+  'portfolio_risk': {},
   'reduction': {'flags': ['-hc']},
   'vector_add': {'flags': ['-hc']},
 }

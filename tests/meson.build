@@ -15,6 +15,7 @@ default_programs = []
 
 # Each suite is one Boost.Test program. A file named amp_*.cpp is C++ AMP; the others are hc.
 suites = {}
+subdir('algorithms')
 subdir('graphics')
 subdir('hc')
 subdir('kernels')
@@ -86,6 +87,14 @@ foreach program : touring_programs
         timeout: test_timeout,
       )
     endforeach
+  elif name == 'algorithms-tests'
+    test(
+      name + ' on an emulated GPU',
+      run,
+      args: [on_emulated_gpu, program],
+      depends: emulated_gpu,
+      timeout: test_timeout,
+    )
   endif
 endforeach
 
