@@ -18,8 +18,8 @@ BOOST_AUTO_TEST_SUITE(parallel_stl)
 namespace ts = std::experimental::parallel;
 using numbers = std::vector<unsigned>;
 
-// Around the sizes at which the kernels take more threads, and then more elements for each.
-constexpr int sizes[] = {0, 1, 2, 3, 17, 33, 1023, 1024, 5001, 300007};
+// On both sides of the sizes from which sorts and scans use kernels.
+constexpr int sizes[] = {0, 1, 2, 1023, 5001, 100003};
 
 static numbers random_numbers(int count) {
   numbers values(count);
@@ -81,6 +81,9 @@ BOOST_AUTO_TEST_CASE(sorting_is_stable) {
     ts::stable_sort(ts::par, actual.begin(), actual.end(), by_low_bits);
     std::stable_sort(expected.begin(), expected.end(), by_low_bits);
     BOOST_TEST((actual == expected), "size " << size);
+    ts::sort(ts::par, actual.begin(), actual.end());
+    std::sort(expected.begin(), expected.end());
+    BOOST_TEST((actual == expected), "size " << size);
   }
 }
 
@@ -90,6 +93,13 @@ BOOST_AUTO_TEST_CASE(functions_and_elements_may_lead_to_host_memory) {
   ts::for_each(ts::par, view.bounds().begin(), view.bounds().end(),
                [&](std::offset<2> at) { view[at] = static_cast<unsigned>(at[0] * 10 + at[1]); });
   BOOST_CHECK(grid == (numbers{0, 1, 2, 10, 11, 12}));
+
+  const numbers places(70000, 4);
+  numbers sums(places.size());
+  ts::transform_exclusive_scan(
+      ts::par, places.begin(), places.end(), sums.begin(),
+      [&](unsigned i) { return view.data()[i]; }, 0U, std::plus<unsigned>());
+  BOOST_TEST(sums.back() == 11U * 69999);
 
   struct link {
     unsigned* target;

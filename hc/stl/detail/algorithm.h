@@ -2,8 +2,9 @@
 /// for_each, transform and sort, of the Parallelism TS (N4507).
 #pragma once
 
+#include <hcamp/core/detail/algorithms/sort.h>
 #include <hcamp/stl/exception_list.h>
-#include <hcamp/stl/kernels.h>
+#include <hcamp/stl/ranges.h>
 #include <hcamp/stl/sequential.h>
 
 namespace hcamp {
@@ -20,6 +21,17 @@ template <class... Arguments> bool try_transform(std::false_type, const Argument
 }
 template <class... Arguments> bool try_sort(std::false_type, const Arguments&...) { return false; }
 
+template <class Elements, class Function> struct for_each_kernel {
+  HCAMP_AMP void operator()(const components<1>& at) const {
+    auto&& element = elements[at];
+    Function own = function;
+    own(element);
+  }
+
+  Elements elements;
+  Function function;
+};
+
 template <class Iterator, class Function>
 bool try_for_each(std::true_type, ts::execution_policy policy, Iterator first, Iterator last,
                   const Function& function) {
@@ -27,21 +39,11 @@ bool try_for_each(std::true_type, ts::execution_policy policy, Iterator first, I
     return false;
   const int count = static_cast<int>(last - first);
   const auto elements = stl::view_of(first, count);
-  launcher launch = launcher::for_values<value_of<Iterator>>();
-  stl::visit_in_kernel(launch, elements, count, function);
-  launch.wait();
-  elements.synchronize();
-  return true;
-}
-
-template <std::size_t Rank, class Function>
-bool try_for_each(std::true_type, ts::execution_policy policy, std::bounds_iterator<Rank> first,
-                  std::bounds_iterator<Rank> last, const Function& function) {
-  if (!uses_kernels(policy, last - first))
-    return false;
-  launcher launch = launcher::for_values<std::ptrdiff_t>();
-  stl::visit_in_kernel(launch, first, static_cast<int>(last - first), function);
-  launch.wait();
+  stl::run<carried_by<Iterator>>([&](const algorithms::site& on) {
+    on.launch(components<1>{{count}},
+              for_each_kernel<decayed<decltype(elements)>, Function>{elements, function});
+  });
+  stl::synchronize(elements);
   return true;
 }
 
@@ -50,11 +52,11 @@ bool try_transform(std::true_type, ts::execution_policy policy, Input first, Inp
                    Output& result, const Function& function) {
   if (!uses_kernels(policy, last - first))
     return false;
-  const int count = static_cast<int>(last - first);
-  launcher launch = launcher::for_values<value_of<Input>, value_of<Output>>();
-  stl::store_in_kernel(launch, mapped<Input, Function>{{first, count}, function},
-                       stl::view_of(result, count));
-  result += count;
+  output_range<Output> output(result, last - first);
+  const auto source = stl::map<result_of<Function, Input>>(function, output.beside(first));
+  stl::run<value_of<Input>, value_of<Output>>(
+      [&](const algorithms::site& on) { algorithms::store(on, source, output.for_writing()); });
+  result = output.finish();
   return true;
 }
 
@@ -63,27 +65,31 @@ bool try_transform(std::true_type, ts::execution_policy policy, Left first, Left
                    Output& result, const Function& function) {
   if (!uses_kernels(policy, last - first))
     return false;
-  const int count = static_cast<int>(last - first);
-  launcher launch = launcher::for_values<value_of<Left>, value_of<Right>, value_of<Output>>();
-  stl::store_in_kernel(launch,
-                       zipped<Left, Right, Function>{{first, count}, {others, count}, function},
-                       stl::view_of(result, count));
-  result += count;
+  output_range<Output> output(result, last - first);
+  const auto source = algorithms::map<result_of<Function, Left, Right>>(
+      function, output.beside(first), output.beside(others));
+  stl::run<value_of<Left>, value_of<Right>, value_of<Output>>(
+      [&](const algorithms::site& on) { algorithms::store(on, source, output.for_writing()); });
+  result = output.finish();
   return true;
 }
 
 template <class Iterator, class Compare>
 bool try_sort(std::true_type, ts::execution_policy policy, Iterator first, Iterator last,
               const Compare& compare) {
-  if (!uses_kernels(policy, last - first))
+  if (!uses_kernels(policy, last - first, 2048))
     return false;
-  launcher launch = launcher::for_values<value_of<Iterator>>();
-  stl::sort_in_kernels(launch, stl::view_of(first, static_cast<int>(last - first)), compare);
+  const auto keys = stl::view_of(first, static_cast<int>(last - first));
+  stl::run<value_of<Iterator>>([&](const algorithms::site& on) {
+    algorithms::sort(on, keys, algorithms::no_payload(), stl::for_kernels(compare));
+  });
+  stl::synchronize(keys);
   return true;
 }
 
 template <class Policy, class Function, class... Iterators>
-using may_apply = may_use_kernels<Policy, suits_kernels<Function>, is_kernel_range<Iterators>...>;
+using may_apply = may_use_kernels<Policy, is_kernel_function<Function, value_of<Iterators>...>,
+                                  is_kernel_range<Iterators>...>;
 
 template <class Policy, class Iterator, class Function>
 Iterator for_each_n(std::random_access_iterator_tag, const Policy& policy, Iterator first,

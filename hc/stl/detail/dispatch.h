@@ -3,9 +3,9 @@
 #pragma once
 
 #include <hc.hpp>
+#include <hcamp/core/detail/algorithms/site.h>
 #include <hcamp/stl/execution_policy.h>
-
-#include <climits>
+#include <hcamp/stl/operations.h>
 
 // <coordinate> would claim the common names `bounds` and `offset`.
 namespace std {
@@ -34,8 +34,32 @@ template <class T>
 using is_plain_class = all<std::is_class<T>::value, std::is_trivially_copy_constructible<T>::value,
                            std::is_trivially_destructible<T>::value>;
 
-/// An element, a sum or a function object that a kernel can hold.
-template <class T> using suits_kernels = all<is_number<T>::value || is_plain_class<T>::value>;
+#ifdef __HCC_AMP__
+constexpr bool is_amp = true;
+#else
+constexpr bool is_amp = false;
+#endif
+
+/// An element or a sum that a kernel can hold.
+template <class T>
+using suits_kernels = all<is_number<T>::value ||
+                          (is_plain_class<T>::value && sizeof(T) <= algorithms::largest_value &&
+                           (!is_amp || std::is_trivially_copyable<T>::value))>;
+
+/// The compiler makes this final if the function's call operator is marked for kernels.
+template <class Function> struct __attribute__((annotate("hcamp.marks_of"))) marks_of {};
+
+/// Whether a kernel can call the function with such values. In C++ AMP it needs a mark.
+template <class Function, class... Values>
+using is_kernel_function =
+    all<is_plain_class<Function>::value,
+        !is_amp || __is_final(marks_of<Function>) ||
+            all<is_standard<Function>::value, std::is_arithmetic<Values>::value...>::value>;
+
+/// C++ AMP's kernels could not call a constructor that has no mark.
+template <class From, class To>
+using is_kernel_conversion = all<std::is_convertible<From, To>::value,
+                                 !is_amp || std::is_trivially_constructible<To, From>::value>;
 
 /// Output iterators may have no value type.
 template <class Iterator, bool = std::is_object<value_of<Iterator>>::value>
@@ -46,62 +70,43 @@ struct is_kernel_range<Iterator, true> : all<suits_kernels<value_of<Iterator>>::
                                              is_contiguous<Iterator, value_of<Iterator>>::value> {};
 
 template <std::size_t Rank>
-struct is_kernel_range<std::bounds_iterator<Rank>, true> : std::true_type {};
+struct is_kernel_range<std::bounds_iterator<Rank>, true> : all<!is_amp> {};
 
 template <class... Iterators> using are_kernel_ranges = all<is_kernel_range<Iterators>::value...>;
-template <class... Values> using all_suit_kernels = all<suits_kernels<Values>::value...>;
-
-#ifdef __HCC_AMP__
-/// C++ AMP's kernels could not call the standard library's function objects.
-constexpr bool dialect_has_kernels = false;
-#else
-constexpr bool dialect_has_kernels = true;
-#endif
 
 /// True or false as a type, so that no kernel is compiled for a call that cannot use one.
 template <class Policy, class... Conditions>
 using may_use_kernels = std::integral_constant<
-    bool, dialect_has_kernels &&
-              !std::is_same<decayed<Policy>, ts::sequential_execution_policy>::value &&
-              all<Conditions::value...>::value>;
+    bool, all<!std::is_same<decayed<Policy>, ts::sequential_execution_policy>::value,
+              Conditions::value...>::value>;
 
-/// Whether to launch kernels over `count` elements. An hc::array_view has an int for its length.
-inline bool uses_kernels(const ts::execution_policy& policy, std::ptrdiff_t count) {
-  return policy.get<ts::sequential_execution_policy>() == nullptr && count > 0 && count <= INT_MAX;
+/// Whether to launch kernels over `count` elements. Below `least` one thread would be faster.
+inline bool uses_kernels(const ts::execution_policy& policy, std::ptrdiff_t count, int least = 1) {
+  return policy.get<ts::sequential_execution_policy>() == nullptr && count >= least &&
+         count <= algorithms::most_elements;
 }
 
-/// Launches one algorithm's kernels on the default accelerator, or on "simd" if they may need host
-/// memory.
-class launcher {
-public:
-  /// A class among `Values` may hold pointers.
-  template <class... Values> static launcher for_values() {
-    return launcher(all<is_number<Values>::value...>::value ? hc::accelerator() : on_host());
-  }
-
-  template <int N, class Kernel>
-  void operator()(const hc::extent<N>& domain, const Kernel& kernel) {
+/// Calls `work` with the default accelerator, or with "simd" if it may need host memory. A class
+/// among `Values` may hold pointers.
+template <class... Values, class Work> void run(const Work& work) {
+  const auto run_on = [&](const hc::accelerator& device) {
+    const algorithms::site on(internals::queue(device.get_default_view()));
+    work(on);
+    on.wait();
+  };
+  const hc::accelerator on_host(L"simd");
+  if (all<is_number<Values>::value...>::value && hc::accelerator() != on_host) {
     try {
-      hc::parallel_for_each(device_.get_default_view(), domain, kernel);
-    } catch (const accelerator_view_removed&) {
-      throw;
-    } catch (const runtime_exception&) {
-      // The launch was refused, as it is when the caller's function has captured host memory.
-      if (device_ == on_host())
+      return run_on(hc::accelerator());
+    } catch (const unsupported_feature&) { // NOLINT(bugprone-empty-catch): "simd" has the code.
+    } catch (const runtime_exception& failure) {
+      // Other codes mean that the launch was refused, as for a function that captures host memory.
+      if (failure.get_error_code() == code_failed)
         throw;
-      device_ = on_host();
-      hc::parallel_for_each(device_.get_default_view(), domain, kernel);
     }
   }
-
-  void wait() const { device_.get_default_view().wait(); }
-
-private:
-  explicit launcher(const hc::accelerator& device) : device_(device) {}
-  static hc::accelerator on_host() { return hc::accelerator(L"simd"); }
-
-  hc::accelerator device_;
-};
+  run_on(on_host);
+}
 
 } // namespace stl
 } // namespace detail

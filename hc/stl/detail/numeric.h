@@ -2,23 +2,24 @@
 /// The reductions and scans of the Parallelism TS (N4507).
 #pragma once
 
+#include <hcamp/core/detail/algorithms/reduce.h>
+#include <hcamp/core/detail/algorithms/scan.h>
 #include <hcamp/stl/exception_list.h>
-#include <hcamp/stl/kernels.h>
+#include <hcamp/stl/ranges.h>
 #include <hcamp/stl/sequential.h>
 
 namespace hcamp {
 namespace detail {
 namespace stl {
 
-template <class Iterator, class Function>
-using result_of = decayed<decltype(std::declval<Function&>()(*std::declval<Iterator>()))>;
-
-/// A thread's sum starts as its first term.
+/// Each term is converted to the type of the sum.
 template <class Policy, class Input, class Function, class T, class Operation, class... Outputs>
-using may_sum =
-    may_use_kernels<Policy, are_kernel_ranges<Input, Outputs...>,
-                    all_suit_kernels<Function, result_of<Input, Function>, T, Operation>,
-                    std::is_convertible<result_of<Input, Function>, T>>;
+using may_sum = may_use_kernels<Policy, are_kernel_ranges<Input, Outputs...>, suits_kernels<T>,
+                                suits_kernels<result_of<Function, Input>>,
+                                is_kernel_conversion<result_of<Function, Input>, T>,
+                                all<std::is_same<Function, unchanged>::value ||
+                                    is_kernel_function<Function, value_of<Input>>::value>,
+                                is_kernel_function<Operation, T>>;
 
 // Of each pair, the first runs on the calling thread.
 
@@ -36,9 +37,12 @@ T reduce(std::true_type, ts::execution_policy policy, Input first, Input last, F
   if (!uses_kernels(policy, last - first))
     return stl::reduce(std::false_type(), policy, first, last, function, total, operation);
   const int count = static_cast<int>(last - first);
-  launcher launch = launcher::for_values<value_of<Input>, T>();
-  return stl::reduce_in_kernel(launch, mapped<Input, Function>{{first, count}, function}, count,
-                               total, operation);
+  const auto terms = stl::map<T>(function, stl::input_of(first, count));
+  stl::run<value_of<Input>, T>([&](const algorithms::site& on) {
+    total =
+        algorithms::reduce(on, terms, count, std::addressof(total), stl::for_kernels(operation));
+  });
+  return total;
 }
 
 template <class Left, class Right, class T>
@@ -51,10 +55,12 @@ T dot(std::true_type, ts::execution_policy policy, Left first, Left last, Right 
   if (!uses_kernels(policy, last - first))
     return std::inner_product(first, last, others, total);
   const int count = static_cast<int>(last - first);
-  launcher launch = launcher::for_values<T>();
-  return stl::reduce_in_kernel(launch,
-                               zipped<Left, Right, times>{{first, count}, {others, count}, {}},
-                               count, total, plus());
+  const auto terms =
+      algorithms::map<T>(times(), stl::input_of(first, count), stl::input_of(others, count));
+  stl::run<T>([&](const algorithms::site& on) {
+    total = algorithms::reduce(on, terms, count, &total, hcamp::plus());
+  });
+  return total;
 }
 
 template <bool IsInclusive, class Input, class Output, class Function, class T, class Operation>
@@ -71,14 +77,16 @@ Output scan(std::false_type, ts::execution_policy, Input first, Input last, Outp
 template <bool IsInclusive, class Input, class Output, class Function, class T, class Operation>
 Output scan(std::true_type, ts::execution_policy policy, Input first, Input last, Output result,
             Function& function, T sum, Operation& operation) {
-  if (!uses_kernels(policy, last - first))
+  if (!uses_kernels(policy, last - first, 1 << 16))
     return stl::scan<IsInclusive>(std::false_type(), policy, first, last, result, function, sum,
                                   operation);
-  const int count = static_cast<int>(last - first);
-  launcher launch = launcher::for_values<value_of<Input>, value_of<Output>, T>();
-  stl::scan_in_kernels<IsInclusive>(launch, mapped<Input, Function>{{first, count}, function},
-                                    stl::view_of(result, count), sum, operation);
-  return result + count;
+  output_range<Output> output(result, last - first);
+  const auto terms = stl::map<T>(function, output.beside(first));
+  stl::run<value_of<Input>, value_of<Output>, T>([&](const algorithms::site& on) {
+    algorithms::scan<IsInclusive>(on, terms, output.for_writing(), std::addressof(sum),
+                                  stl::for_kernels(operation));
+  });
+  return output.finish();
 }
 
 } // namespace stl
@@ -111,9 +119,10 @@ T reduce(Policy&& policy, Input first, Input last, T initial = T(),
 template <class Policy, class Left, class Right, class T, hcamp::detail::stl::if_policy<Policy> = 0>
 T inner_product(Policy&& policy, Left first, Left last, Right others, T initial) {
   namespace stl = hcamp::detail::stl;
-  using may_launch = stl::may_use_kernels<Policy, stl::are_kernel_ranges<Left, Right>,
-                                          stl::is_number<T>, stl::is_number<stl::value_of<Left>>,
-                                          stl::is_number<stl::value_of<Right>>>;
+  using may_launch = stl::may_use_kernels<
+      Policy, stl::are_kernel_ranges<Left, Right>, stl::is_number<T>,
+      stl::is_number<stl::value_of<Left>>, stl::is_number<stl::value_of<Right>>,
+      stl::is_kernel_function<stl::plus, T, stl::value_of<Left>, stl::value_of<Right>>>;
   return stl::dot(may_launch(), policy, first, last, others, std::move(initial));
 }
 
@@ -150,7 +159,7 @@ Output transform_inclusive_scan(Policy&& policy, Input first, Input last, Output
                                 Function function, Operation operation) {
   if (first == last)
     return result;
-  hcamp::detail::stl::result_of<Input, Function> initial = function(*first);
+  hcamp::detail::stl::result_of<Function, Input> initial = function(*first);
   *result = initial;
   return parallel::transform_inclusive_scan(policy, ++first, last, ++result, function, operation,
                                             std::move(initial));

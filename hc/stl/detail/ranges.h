@@ -11,85 +11,87 @@ namespace stl {
 template <class Iterator>
 using element_of = typename std::remove_reference<decltype(*std::declval<Iterator>())>::type;
 
-/// The elements themselves. The caller synchronizes them when its kernels have been launched.
-template <class Iterator> hc::array_view<element_of<Iterator>> view_of(Iterator first, int count) {
-  return {count, std::addressof(*first)};
+template <class Function, class... Iterators>
+using result_of = decayed<decltype(std::declval<Function&>()(*std::declval<Iterators>()...))>;
+
+template <class Iterator>
+algorithms::view<element_of<Iterator>> view_of(Iterator first, int count) {
+  return {HCAMP_SOURCE_HOST_MEMORY, {{count}}, std::addressof(*first), nullptr};
 }
 
-/// Elements that are only read. It gives copies, so that a function can take them by reference
-/// to non-const, as it could from the iterator, and yet nothing is written back.
-template <class Iterator> class input {
-public:
-  using element = element_of<Iterator>;
+template <class Iterator>
+algorithms::view<const value_of<Iterator>> input_of(Iterator first, int count) {
+  return stl::view_of(first, count);
+}
 
-  input(Iterator first, int count) : elements_(count, std::addressof(*first)) {}
-  value_of<Iterator> operator[](int i) const { return elements_[i]; }
+template <class T> void synchronize(const algorithms::view<T>& elements) {
+  detail::synchronize_elements<T>(elements.storage, nullptr, access_type_read);
+}
+
+/// A range of offsets has no memory.
+template <std::size_t Rank> struct offsets {
+  using offset = value_of<std::bounds_iterator<Rank>>;
+
+  offset operator[](int i) const { return first[i]; }
+  offset operator[](const components<1>& position) const { return first[position.at[0]]; }
+
+  std::bounds_iterator<Rank> first;
+};
+
+template <std::size_t Rank> offsets<Rank> view_of(std::bounds_iterator<Rank> first, int) {
+  return {first};
+}
+template <std::size_t Rank> offsets<Rank> input_of(std::bounds_iterator<Rank> first, int) {
+  return {first};
+}
+template <std::size_t Rank> void synchronize(const offsets<Rank>&) {}
+
+/// What a kernel loads for an element.
+template <class Iterator>
+using carried_by = typename std::conditional<is_contiguous<Iterator, value_of<Iterator>>::value,
+                                             value_of<Iterator>, std::ptrdiff_t>::type;
+
+/// Elements that an algorithm replaces.
+template <class Iterator> class output_range {
+public:
+  output_range(Iterator first, std::ptrdiff_t count)
+      : first_(first), elements_(stl::view_of(first, static_cast<int>(count))) {}
+
+  /// An input of the same length. If it is this very range, the two share their copies.
+  template <class Input> auto beside(Input first) -> decltype(stl::input_of(first, 0)) {
+    return beside(first, std::is_same<carried_by<Input>, value_of<Input>>());
+  }
+
+  const algorithms::view<value_of<Iterator>>& for_writing() const {
+    if (!is_input_)
+      elements_.discard();
+    return elements_;
+  }
+
+  /// Brings the results home, and gives the range's end.
+  Iterator finish() const {
+    stl::synchronize(elements_);
+    return first_ + elements_.size();
+  }
 
 private:
-  hc::array_view<const value_of<Iterator>> elements_;
-};
-
-template <std::size_t Rank> class input<std::bounds_iterator<Rank>> {
-public:
-  using element = value_of<std::bounds_iterator<Rank>>;
-
-  input(const std::bounds_iterator<Rank>& first, int) : first_(first) {}
-  element operator[](int i) const { return first_[i]; }
-
-private:
-  std::bounds_iterator<Rank> first_;
-};
-
-/// A function of the elements of one range. Each call has its own copy of the function, whose
-/// operator need not be const.
-template <class Iterator, class Function> struct mapped {
-  auto operator[](int i) const
-      -> decayed<decltype(std::declval<Function&>()(*std::declval<Iterator>()))> {
-    typename input<Iterator>::element value = elements[i];
-    Function own = function;
-    return own(value);
+  template <class Input>
+  algorithms::view<const value_of<Input>> beside(Input first, std::true_type) {
+    if (static_cast<const void*>(std::addressof(*first)) != std::addressof(*first_) ||
+        sizeof(value_of<Input>) != sizeof(value_of<Iterator>))
+      return stl::input_of(first, elements_.size());
+    is_input_ = true;
+    return elements_.template reshaped<const value_of<Input>>(elements_.storage.extent);
   }
 
-  input<Iterator> elements;
-  Function function;
-};
-
-/// The same, for two ranges.
-template <class Left, class Right, class Function> struct zipped {
-  auto operator[](int i) const
-      -> decayed<decltype(std::declval<Function&>()(*std::declval<Left>(),
-                                                    *std::declval<Right>()))> {
-    typename input<Left>::element first = left[i];
-    typename input<Right>::element second = right[i];
-    Function own = function;
-    return own(first, second);
+  template <std::size_t Rank>
+  offsets<Rank> beside(std::bounds_iterator<Rank> first, std::false_type) {
+    return {first};
   }
 
-  input<Left> left;
-  input<Right> right;
-  Function function;
-};
-
-// The default operations. C++11's function objects take only one type.
-
-struct unchanged {
-  template <class T> T&& operator()(T&& value) const { return std::forward<T>(value); }
-};
-
-struct plus {
-  template <class A, class B> auto operator()(const A& a, const B& b) const -> decltype(a + b) {
-    return a + b;
-  }
-};
-
-struct times {
-  template <class A, class B> auto operator()(const A& a, const B& b) const -> decltype(a * b) {
-    return a * b;
-  }
-};
-
-struct less {
-  template <class A, class B> bool operator()(A&& a, B&& b) const { return a < b; }
+  Iterator first_;
+  algorithms::view<value_of<Iterator>> elements_;
+  bool is_input_ = false;
 };
 
 } // namespace stl
