@@ -3,7 +3,7 @@
 
 benchmark_dialects = {'amp': '-std=c++amp', 'hc': '-hc'}
 # Lists of rows that time calls of the library, each of which is built in both dialects.
-benchmark_call_lists = ['runtime']
+benchmark_call_lists = ['algorithms', 'runtime']
 benchmark_compile_args = [
   '-std=c++20', '-O3', '-I' + meson.current_source_dir(),
   '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
