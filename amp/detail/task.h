@@ -46,13 +46,13 @@ public:
     const std::vector<std::function<void()>> ready = std::move(followers_);
     lock.unlock();
     for (const std::function<void()>& follower : ready)
-      detail::call_after(finished_event(), follower);
+      detail::call_after(event_handle(), follower);
   }
 
   void when_done(const std::function<void()>& follower) {
     const std::lock_guard<std::mutex> lock(mutex_);
     if (is_done_)
-      detail::call_after(finished_event(), follower);
+      detail::call_after(event_handle(), follower);
     else
       followers_.push_back(follower);
   }
@@ -103,7 +103,7 @@ public:
   template <class Body, class Result = decltype(std::declval<Body&>()())>
   explicit task(Body body) : task(started()) {
     const std::shared_ptr<detail::task_state<T>> state = state_;
-    detail::call_after(detail::finished_event(), [state, body]() mutable {
+    detail::call_after(detail::event_handle(), [state, body]() mutable {
       state->finish_with(
           [&] { return detail::unwrapped<Result>::value_of([&] { return body(); }); });
     });

@@ -46,7 +46,8 @@ int hcamp_event_wait_for(hcamp_event* event, int64_t nanoseconds) {
 }
 
 hcamp_status hcamp_event_then(hcamp_event* event, void (*callback)(void*), void* context) {
-  return guarded([&] { call_after(event->when, [callback, context] { callback(context); }); });
+  const auto call = [callback, context] { callback(context); };
+  return guarded([&] { event != nullptr ? call_after(event->when, call) : start_task(call); });
 }
 
 void hcamp_callback_failed(const char* message) {

@@ -105,6 +105,14 @@ hcamp_status hcamp_region_device_address(const hcamp_region* elements, void** ad
   });
 }
 
+hcamp_status hcamp_region_in_place(const hcamp_region* elements, hcamp_access access,
+                                   const void* other, void** address) {
+  return guarded([&] {
+    *address = open_for_copy(buffer_of(elements), region(*elements), access, other);
+    report_failures(elements->buffer);
+  });
+}
+
 hcamp_status hcamp_region_copy(const hcamp_region* from, const hcamp_region* to,
                                hcamp_event** event) {
   return guarded(event != nullptr ? "copy_async" : "copy",

@@ -46,6 +46,10 @@ void hcamp_queue_release(hcamp_queue* queue) {
 
 const hcamp_queue_info* hcamp_queue_get_info(const hcamp_queue* queue) { return &queue->info(); }
 
+hcamp_status hcamp_queue_flush(hcamp_queue* queue) {
+  return guarded_wait("accelerator_view::flush", [&] { queue->resolved()->flush(); });
+}
+
 hcamp_status hcamp_queue_wait(hcamp_queue* queue) {
   return guarded_wait("accelerator_view::wait", [&] {
     const queue_ref awaited = queue->resolved();

@@ -97,6 +97,15 @@ public:
   virtual ticket launch(kernel& code, std::span<std::byte> arguments, std::size_t grid_offset) = 0;
   /// May block while it reads or writes host memory that the device cannot reach.
   virtual ticket copy(const transfer& what) = 0;
+  /// Two short cuts for small copies, which spare the host a wait. A back end may decline either.
+  /// This one has read the host's memory when it returns, and never blocks. It declines with 0.
+  virtual ticket upload_in_passing(const transfer& /*what*/) { return 0; }
+  /// This one does as a wait for `work` and then a copy that is waited for.
+  virtual bool download_behind(ticket /*work*/, const transfer& /*what*/) { return false; }
+  /// From now on launches may reach the device a moment late, so that several go together.
+  virtual void allow_gathering() {}
+  /// Hands the device what has been gathered.
+  virtual void flush() {}
   /// Puts later work behind all that another queue of this device has been given, if it can.
   virtual bool follow(queue& /*other*/) { return false; }
   virtual std::unique_ptr<stopwatch> make_stopwatch() = 0;

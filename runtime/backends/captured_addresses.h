@@ -6,6 +6,7 @@
 
 #include <hcamp/kernel_abi.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -14,6 +15,14 @@ namespace hcamp::detail::backend {
 /// Where the argument block holds a pointer's value, or a view's first element.
 inline std::uint32_t address_offset(const hcamp_capture& capture) {
   return capture.kind == HCAMP_CAPTURE_POINTER ? capture.offset : capture.view_offset;
+}
+
+inline bool has_overlap(hcamp_overlap least, std::span<const hcamp_capture> captures,
+                        std::span<const std::byte> arguments) {
+  return std::ranges::any_of(captures, [&](const hcamp_capture& capture) {
+    return capture.kind != HCAMP_CAPTURE_POINTER &&
+           value_at<hcamp_bound_view>(arguments.data(), capture.view_offset).overlap >= least;
+  });
 }
 
 /// For a GPU that sees pinned memory at another address than the host does.

@@ -67,7 +67,7 @@ buffer::buffer(const hcamp_buffer_info& info)
       home_queue_(home_queue_of(info)), replicas_(whole_.total_bytes(), info.element_bytes, host),
       travels_(source_ == HCAMP_SOURCE_HOST_MEMORY ? info.memory : nullptr) {
   if (source_ == HCAMP_SOURCE_NEW_ARRAY) {
-    replicas_.in(home());
+    place(home(), *home_queue_);
   } else if (source_ != HCAMP_SOURCE_NONE) {
     if (info.memory == nullptr && !whole_.empty())
       throw error(HCAMP_INVALID_ARGUMENT, "an array or array_view cannot use a null pointer as "
@@ -90,15 +90,22 @@ buffer::~buffer() {
   if (trace::is_on())
     travels_.introduce();
   settle_if([](const arrival&) { return true; });
-  uses_.quiesce();
   deferring_errors([this] {
-    uses_.wait_for_conflicts(whole_.hull(), HCAMP_ACCESS_WRITE, nullptr);
-    if (source_ == HCAMP_SOURCE_HOST_MEMORY || source_ == HCAMP_SOURCE_DEVICE_MEMORY)
+    if (!has_own_memory())
       update(home(), whole_);
+    else if (const milestone* last = uses_.sole_user();
+             last && !exposed_in_ && replicas_.leave_to(*last))
+      uses_.clear();
+    uses_.wait_for_conflicts(whole_.hull(), HCAMP_ACCESS_WRITE, nullptr);
   });
+  uses_.quiesce();
   if (exposed_in_ && source_ != HCAMP_SOURCE_DEVICE_MEMORY)
     (*exposed_in_ != nullptr ? **exposed_in_ : devices().simd()).drain();
   verdict::forget(static_cast<hcamp_buffer*>(this));
+}
+
+bool buffer::has_own_memory() const {
+  return source_ == HCAMP_SOURCE_NEW_ARRAY || source_ == HCAMP_SOURCE_NONE;
 }
 
 memory_space buffer::home() const {
@@ -144,15 +151,47 @@ std::vector<shipment> buffer::plan(const region& part, memory_space space) {
   return steps;
 }
 
-void buffer::update(memory_space space, const region& part) {
-  const std::vector<shipment> steps = plan(part, space);
-  if (steps.empty())
-    return;
-  uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_READ, nullptr);
-  for (const shipment& step : steps) {
-    step.move();
+void buffer::place(memory_space space, hcamp_queue& queue) {
+  // A spare block's last use counts as a write, which the program's own data must not wait for.
+  if (!has_own_memory())
+    replicas_.in(space);
+  else if (const milestone earlier = replicas_.place_for(space, queue); earlier.queue)
+    uses_.record(whole_.hull(), earlier, HCAMP_ACCESS_WRITE);
+}
+
+std::byte* buffer::address_in(memory_space space, hcamp_queue& queue) {
+  const std::lock_guard lock(mutex_);
+  place(space, queue);
+  return replicas_.in(space).data;
+}
+
+void buffer::update(memory_space space, const region& part, hcamp_queue* queue) {
+  for (const shipment& step : plan(part, space)) {
+    const bool is_downloaded = download_behind_writer(step, part);
+    uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_READ, nullptr);
+    if (!is_downloaded && (queue == nullptr || !upload_in_passing(step, *queue)))
+      step.move();
     step.note_arrival();
   }
+}
+
+bool buffer::download_behind_writer(const shipment& step, const region& part) {
+  const milestone* const writer = uses_.sole_writer(part.hull());
+  if (writer == nullptr || writer->held || &writer->queue->device() != step.from->space)
+    return false;
+  const transfer_list transfers = step.transfers();
+  return transfers.size() == 1 && writer->queue->download_behind(writer->ticket, transfers.front());
+}
+
+bool buffer::upload_in_passing(const shipment& step, hcamp_queue& queue) {
+  if (&queue.device() != step.to->space)
+    return false;
+  const transfer_list transfers = step.transfers();
+  const std::optional<milestone> done =
+      transfers.size() == 1 ? queue.upload_in_passing(transfers.front()) : std::nullopt;
+  if (done)
+    uses_.record_upload(step.bytes, *done);
+  return done.has_value();
 }
 
 void buffer::mark(const region& part, memory_space space, hcamp_access access) {
@@ -166,12 +205,17 @@ void buffer::revoke_tickets(hcamp_access conflicting_access) {
     publish(read_ticket, epoch_);
 }
 
-std::byte* buffer::prepare(const region& part, memory_space space, const hcamp_queue* queue,
+std::byte* buffer::prepare(const region& part, memory_space space, hcamp_queue& queue,
                            hcamp_access access, bool overwrites) {
   const auto lock = enter(part);
-  uses_.wait_for_conflicts(part.hull(), access, queue);
+  place(space, queue);
+  uses_.wait_for_conflicts(part.hull(), access, &queue);
+  // Sending them again is quicker than waiting for another queue, whose work may be long.
+  if (space == &queue.device())
+    if (const byte_set under_way = uses_.take_foreign_uploads(queue); !under_way.empty())
+      replicas_.distrust(under_way, space);
   if (!overwrites)
-    update(space, part);
+    update(space, part, &queue);
   revoke_tickets(access);
   return replicas_.in(space).data;
 }
@@ -187,8 +231,8 @@ void buffer::record(const region& part, memory_space space, const milestone& don
 std::uint64_t buffer::acquire_on_host(const std::optional<region>& part, hcamp_access access) {
   const region& wanted = part ? *part : whole_;
   const auto lock = enter(wanted);
-  uses_.wait_for_conflicts(wanted.hull(), access, nullptr);
   update(nullptr, wanted);
+  uses_.wait_for_conflicts(wanted.hull(), access, nullptr);
   mark(wanted, nullptr, access);
   if (wanted.total_bytes() == whole_.total_bytes()) {
     publish(read_ticket, 0);
@@ -200,8 +244,8 @@ std::uint64_t buffer::acquire_on_host(const std::optional<region>& part, hcamp_a
 
 std::byte* buffer::synchronize(const region& part, memory_space space, hcamp_access access) {
   const auto lock = enter(part);
-  uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, nullptr);
   update(space, part);
+  uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, nullptr);
   mark(part, space, access);
   if (space != nullptr)
     revoke_tickets(access);
@@ -246,19 +290,15 @@ std::byte* buffer::expose(const region& part, memory_space space) {
   mark(part, space, HCAMP_ACCESS_WRITE);
   revoke_tickets(HCAMP_ACCESS_WRITE);
   exposed_in_ = space;
+  is_exposed_ = true;
   return replicas_.in(space).data;
-}
-
-bool buffer::is_exposed() {
-  const std::lock_guard lock(mutex_);
-  return exposed_in_.has_value();
 }
 
 void buffer::refresh(const region& part) {
   const auto lock = enter(part);
   uses_.wait_for_conflicts(part.hull(), HCAMP_ACCESS_WRITE, nullptr);
   // Only the user's own memory can have changed where the record says that it is stale.
-  if (source_ != HCAMP_SOURCE_HOST_MEMORY && source_ != HCAMP_SOURCE_DEVICE_MEMORY)
+  if (has_own_memory())
     update(home(), part);
   mark(part, home(), HCAMP_ACCESS_WRITE);
   revoke_tickets(HCAMP_ACCESS_WRITE);

@@ -17,7 +17,8 @@ public:
   explicit buffer(const hcamp_buffer_info& info);
   buffer(const buffer&) = delete;
   buffer& operator=(const buffer&) = delete;
-  /// Waits for work in flight, and writes results back to the user's memory.
+  /// Writes results back to the user's memory. Waits for work in flight, unless the program could
+  /// not tell: see spare_blocks.
   ~buffer();
 
   static buffer& of(hcamp_buffer* handle) { return *static_cast<buffer*>(handle); }
@@ -35,10 +36,12 @@ public:
   void keep_apart() { is_kept_apart_ = true; }
   bool is_kept_apart() const { return is_kept_apart_; }
 
+  /// The buffer's address in `space`, for work on `queue`. Allocates on first use.
+  std::byte* address_in(memory_space space, hcamp_queue& queue);
   /// Readies the region for work in `space` and gives the buffer's address there. Waits for
   /// conflicting work, except that on `queue`, which the new work will follow anyway. If
   /// `overwrites` is set, the old contents are not fetched.
-  std::byte* prepare(const region& part, memory_space space, const hcamp_queue* queue,
+  std::byte* prepare(const region& part, memory_space space, hcamp_queue& queue,
                      hcamp_access access, bool overwrites = false);
   /// Records the work that prepare() was called for.
   void record(const region& part, memory_space space, const milestone& done, hcamp_access access);
@@ -52,7 +55,7 @@ public:
   milestone synchronize_async(const region& part, memory_space space, hcamp_access access);
   /// As synchronize, for an address that goes to code whose accesses cannot be tracked.
   std::byte* expose(const region& part, memory_space space);
-  bool is_exposed();
+  bool is_exposed() const { return is_exposed_; }
   void refresh(const region& part);
   void discard(const region& part);
 
@@ -89,7 +92,12 @@ private:
   std::unique_lock<std::mutex> enter(const region& part);
   template <typename Predicate> void settle_if(Predicate is_due);
   std::vector<shipment> plan(const region& part, memory_space space);
-  void update(memory_space space, const region& part);
+  bool has_own_memory() const;
+  void place(memory_space space, hcamp_queue& queue);
+  /// Only work that follows on `queue`, if there is one, may count on the result.
+  void update(memory_space space, const region& part, hcamp_queue* queue = nullptr);
+  bool download_behind_writer(const shipment& step, const region& part);
+  bool upload_in_passing(const shipment& step, hcamp_queue& queue);
   void mark(const region& part, memory_space space, hcamp_access access);
   void revoke_tickets(hcamp_access conflicting_access);
 
@@ -97,6 +105,7 @@ private:
   const region whole_;
   const queue_ref home_queue_;
   std::atomic<bool> is_kept_apart_ = false;
+  std::atomic<bool> is_exposed_ = source_ == HCAMP_SOURCE_DEVICE_MEMORY;
   std::mutex mutex_;
   replica_set replicas_;
   use_list uses_;

@@ -1,12 +1,12 @@
 #include "coherence/copy.h"
 
-#include "coherence/buffer.h"
 #include "devices/device_list.h"
 #include "raw_memory/raw_copy.h"
 #include "support/error.h"
 #include "support/extent_text.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace hcamp::detail {
 namespace {
@@ -25,10 +25,10 @@ struct endpoint {
   }
 
   /// Plain memory is addressed from 0, since its region starts at its address.
-  std::uintptr_t prepare(const hcamp_queue& queue, hcamp_access access) const {
+  std::uintptr_t prepare(hcamp_queue& queue, hcamp_access access) const {
     return data == nullptr ? 0
                            : reinterpret_cast<std::uintptr_t>(data->prepare(
-                                 part, space, &queue, access, access == HCAMP_ACCESS_WRITE));
+                                 part, space, queue, access, access == HCAMP_ACCESS_WRITE));
   }
 
   void record(const milestone& done, hcamp_access access) const {
@@ -120,18 +120,35 @@ milestone copy_region(const hcamp_region& from, const hcamp_region& to) {
 
   // The extents are equal, so the shorter run divides the longer.
   const std::size_t run_bytes = std::min(source.part.run_bytes(), target.part.run_bytes());
+  const region::dimension from_rows = source.part.spacing_of(run_bytes);
+  const region::dimension to_rows = target.part.spacing_of(run_bytes);
+  const std::size_t rows = std::gcd(from_rows.count, to_rows.count);
   transfer_list transfers;
-  for (std::size_t done = 0; done < source.part.total_bytes(); done += run_bytes)
-    append_run(transfers, {.from = address(from_base, source.part.locate(done)),
-                           .to = address(to_base, target.part.locate(done)),
-                           .row_bytes = run_bytes,
-                           .from_device = source.space != nullptr,
-                           .to_device = target.space != nullptr});
+  for (std::size_t done = 0; done < source.part.total_bytes(); done += rows * run_bytes)
+    append_rows(transfers, {.from = address(from_base, source.part.locate(done)),
+                            .to = address(to_base, target.part.locate(done)),
+                            .row_bytes = run_bytes,
+                            .rows = rows,
+                            .from_pitch = from_rows.pitch,
+                            .to_pitch = to_rows.pitch,
+                            .from_device = source.space != nullptr,
+                            .to_device = target.space != nullptr});
   const std::span<const backend::transfer> all(transfers.data(), transfers.size());
   milestone done = source.is_programs_own() ? copy_from_program(*queue, all) : queue->copy(all);
   source.record(done, HCAMP_ACCESS_READ);
   target.record(done, HCAMP_ACCESS_WRITE);
   return done;
+}
+
+void* open_for_copy(buffer& data, const region& part, hcamp_access access, const void* other) {
+  // Only a queue keeps a copy in order with the users of a raw address, and shows it in a trace.
+  if (data.home() != nullptr || data.source() == HCAMP_SOURCE_NONE || data.is_exposed() ||
+      trace::is_on() || part.run_count() != 1 || data.nearest(part, nullptr) != nullptr)
+    return nullptr;
+  data.acquire_on_host(part, access);
+  const std::uintptr_t distance =
+      reinterpret_cast<std::uintptr_t>(other) - reinterpret_cast<std::uintptr_t>(data.host);
+  return distance < data.whole().total_bytes() ? nullptr : data.host + part.hull().lower();
 }
 
 } // namespace hcamp::detail

@@ -14,8 +14,8 @@ hcamp_device& allocator_of(memory_space space) {
 }
 
 void release(const replica& copy) noexcept {
-  if (copy.allocation != nullptr)
-    allocator_of(copy.space).deallocate(copy.allocation);
+  if (copy.allocation.memory != nullptr)
+    allocator_of(copy.space).deallocate(copy.allocation.memory);
 }
 
 /// A type's alignment divides its size. Gives 1 if any allocation has as much.
@@ -26,15 +26,20 @@ std::size_t alignment_to_arrange(std::size_t element_bytes) {
 
 } // namespace
 
-void shipment::move() const {
-  transfer_list transfers;
+transfer_list shipment::transfers() const {
+  transfer_list all;
   for (const byte_range run : bytes)
-    append_run(transfers, {.from = from->data + run.lower(),
-                           .to = to->data + run.lower(),
-                           .row_bytes = boost::icl::length(run),
-                           .from_device = from->space != nullptr,
-                           .to_device = to->space != nullptr});
-  (to->space != nullptr ? to->space : from->space)->copy({transfers.data(), transfers.size()});
+    append_rows(all, {.from = from->data + run.lower(),
+                      .to = to->data + run.lower(),
+                      .row_bytes = boost::icl::length(run),
+                      .from_device = from->space != nullptr,
+                      .to_device = to->space != nullptr});
+  return all;
+}
+
+void shipment::move() const {
+  const transfer_list all = transfers();
+  (to->space != nullptr ? to->space : from->space)->copy({all.data(), all.size()});
 }
 
 replica_set::replica_set(std::size_t bytes, std::size_t element_bytes, char*& host_address)
@@ -50,18 +55,45 @@ void replica_set::adopt(memory_space space, std::byte* memory) {
   host_address_ = reinterpret_cast<char*>(all_.front().data);
 }
 
+replica& replica_set::record_of(memory_space space) {
+  const auto found = std::ranges::find(all_, space, &replica::space);
+  return found != all_.end()
+             ? *found
+             : all_.emplace_back(replica{.space = space, .valid = byte_map(bytes_)});
+}
+
+void replica_set::assign(replica& copy, device_block allocation) {
+  copy.allocation = allocation;
+  copy.data = static_cast<std::byte*>(
+      boost::alignment::align_up(static_cast<void*>(allocation.memory), alignment_));
+  if (copy.space == nullptr)
+    host_address_ = reinterpret_cast<char*>(copy.data);
+}
+
 replica& replica_set::in(memory_space space) {
-  auto found = std::ranges::find(all_, space, &replica::space);
-  if (found == all_.end())
-    found = all_.insert(all_.end(), replica{space, nullptr, nullptr, byte_map(bytes_)});
-  if (found->data == nullptr) {
-    found->allocation = allocator_of(space).allocate(bytes_ + alignment_ - 1);
-    found->data = static_cast<std::byte*>(
-        boost::alignment::align_up(static_cast<void*>(found->allocation), alignment_));
-    if (space == nullptr)
-      host_address_ = reinterpret_cast<char*>(found->data);
-  }
-  return *found;
+  replica& copy = record_of(space);
+  if (copy.data == nullptr)
+    assign(copy, {allocator_of(space).allocate(allocation_bytes()), allocation_bytes()});
+  return copy;
+}
+
+milestone replica_set::place_for(memory_space space, hcamp_queue& queue) {
+  if (replica& copy = record_of(space); copy.data == nullptr && space == &queue.device())
+    if (const auto spare = queue.spares().take(allocation_bytes())) {
+      assign(copy, spare->block);
+      return {&queue, spare->last_use};
+    }
+  in(space);
+  return {};
+}
+
+bool replica_set::leave_to(const milestone& last_use) {
+  const auto copy = std::ranges::find(all_, &last_use.queue->device(), &replica::space);
+  if (copy == all_.end() || copy->data == nullptr || last_use.held ||
+      !last_use.queue->spares().keep({copy->allocation, last_use.ticket}))
+    return false;
+  copy->allocation = {};
+  return true;
 }
 
 memory_space replica_set::nearest(const region& part, memory_space destination) const {
@@ -111,6 +143,11 @@ void replica_set::note_write(const region& part, memory_space space) {
 void replica_set::discard(const region& part) {
   for (replica& copy : all_)
     copy.valid.remove(part);
+}
+
+void replica_set::distrust(const byte_set& bytes, memory_space space) {
+  for (const byte_range run : all_.front().valid.inside(bytes))
+    record_of(space).valid.remove(region(run));
 }
 
 void replica_set::evacuate(hcamp_device& device) {

@@ -15,7 +15,7 @@ using memory_space = hcamp_device*;
 struct replica {
   memory_space space = nullptr;
   std::byte* data = nullptr;
-  std::byte* allocation = nullptr; ///< Holds `data`, unless that is the program's own.
+  device_block allocation = {}; ///< Holds `data`, unless that is the program's own.
   byte_map valid;
 };
 
@@ -25,6 +25,7 @@ struct shipment {
   replica* to;
   byte_set bytes;
 
+  transfer_list transfers() const;
   /// Copies the bytes and waits. Touches no record, so it needs no lock.
   void move() const;
   void note_arrival() const { to->valid.add(bytes); }
@@ -43,6 +44,11 @@ public:
   void adopt(memory_space space, std::byte* memory);
   /// Allocates on first use.
   replica& in(memory_space space);
+  /// As in(), with one of the queue's spare blocks if one fits. Gives the work that still uses it.
+  milestone place_for(memory_space space, hcamp_queue& queue);
+  /// Leaves the memory on the queue's device to its spare blocks, if they take it. Only the
+  /// destructor may follow.
+  bool leave_to(const milestone& last_use);
   const std::list<replica>& all() const { return all_; }
 
   /// Where a copy of the region to `destination` should read, so that the least data travels.
@@ -52,10 +58,16 @@ public:
   std::vector<shipment> plan(const region& part, memory_space space);
   void note_write(const region& part, memory_space space);
   void discard(const region& part);
+  /// Takes these bytes to be stale in `space`, as far as the host can replace them.
+  void distrust(const byte_set& bytes, memory_space space);
   /// Brings what only the device holds to the host, and frees the device's replica.
   void evacuate(hcamp_device& device);
 
 private:
+  std::size_t allocation_bytes() const { return bytes_ + alignment_ - 1; }
+  replica& record_of(memory_space space);
+  void assign(replica& copy, device_block allocation);
+
   const std::size_t bytes_;
   const std::size_t alignment_;
   char*& host_address_;

@@ -8,16 +8,20 @@
 #include "support/error.h"
 #include "support/threads.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstdio>
-#include <future>
+#include <deque>
 #include <unordered_map>
+#include <utility>
 
 namespace hcamp::detail {
 namespace {
 
 /// How long a callback holds up the next one of its queue.
 constexpr std::chrono::milliseconds callback_turn{50};
+/// How long a thread waits for another callback before it ends.
+constexpr std::chrono::milliseconds callback_threads_patience{100};
 /// How long the program waits for a callback before it says so.
 constexpr std::chrono::seconds silent_wait{10};
 
@@ -31,13 +35,11 @@ public:
   in_child enter_child() noexcept override { return in_child::starts_anew; }
 
   void add(milestone work, std::function<void()> callback) {
-    const hcamp_queue* const key = work.queue.get();
-    const std::lock_guard lock(mutex_);
-    if (!lanes_.contains(key))
-      start_thread([this, key] { serve(key); });
-    lanes_[key].push_back({std::move(work), std::move(callback)});
-    ++unfinished_;
+    const void* const key = work.queue.get();
+    add(key, 1, {std::move(work), std::move(callback)});
   }
+
+  void add_task(std::function<void()> task) { add(this, core_count(), {{}, std::move(task)}); }
 
   void finish_callbacks() noexcept override {
     if (is_in_callback)
@@ -62,47 +64,91 @@ private:
     std::function<void()> callback;
   };
 
-  void serve(const hcamp_queue* key) {
-    while (const std::function<void()> callback = next_ready(key)) {
-      try {
-        std::packaged_task<void()> task([this, callback] { run(callback); });
-        const std::future<void> returned = task.get_future();
-        start_thread(std::move(task));
-        returned.wait_for(callback_turn);
-      } catch (const std::exception&) {
-        run(callback); // No thread could be had.
-      }
-    }
-  }
+  using clock = std::chrono::steady_clock;
 
-  /// Waits for the work of the lane's first entry. Closes the lane if it is empty.
-  std::function<void()> next_ready(const hcamp_queue* key) {
-    const fork_guard inside;
-    std::unique_lock lock(mutex_);
-    std::deque<entry>& lane = lanes_[key];
-    if (lane.empty()) {
-      lanes_.erase(key);
-      return nullptr;
-    }
-    entry next = std::move(lane.front());
-    lane.pop_front();
-    lock.unlock();
-    next.work.outcome();
-    return std::move(next.callback);
-  }
+  /// While it has entries, one of its threads is idle, and can take over when a turn runs out.
+  struct lane {
+    explicit lane(std::size_t width) : turn_ends(width) {}
 
-  void run(const std::function<void()>& callback) {
-    is_in_callback = true;
-    callback();
-    const fork_guard inside;
+    std::deque<entry> entries;
+    std::vector<clock::time_point> turn_ends; ///< One for each callback that may run at a time.
+    std::condition_variable has_changed;
+    unsigned threads = 0;
+    unsigned idle_threads = 0;
+  };
+
+  void add(const void* key, std::size_t width, entry next) {
     const std::lock_guard lock(mutex_);
-    if (--unfinished_ == 0)
-      finished_.notify_all();
+    lane& own = lanes_.try_emplace(key, width).first->second;
+    rouse_thread(key, own);
+    own.entries.push_back(std::move(next));
+    ++unfinished_;
+  }
+
+  /// Throws only if the lane has no thread at all.
+  void rouse_thread(const void* key, lane& own) {
+    if (own.idle_threads != 0)
+      return own.has_changed.notify_one();
+    try {
+      start_thread([this, key, &own] { serve(key, own); });
+      ++own.threads;
+      ++own.idle_threads;
+    } catch (const std::exception&) {
+      if (own.threads == 0)
+        throw;
+    }
+  }
+
+  void serve(const void* key, lane& own) {
+    is_in_callback = true;
+    std::unique_lock lock(mutex_);
+    while (clock::time_point* const turn_end = await_turn(own, lock)) {
+      --own.idle_threads;
+      entry next = std::move(own.entries.front());
+      own.entries.pop_front();
+      *turn_end = clock::time_point::max();
+      lock.unlock();
+      finish(std::move(next.work));
+      lock.lock();
+      const clock::time_point own_end = *turn_end = clock::now() + callback_turn;
+      if (!own.entries.empty())
+        rouse_thread(key, own);
+      lock.unlock();
+      next.callback();
+      lock.lock();
+      if (*turn_end == own_end)
+        *turn_end = {};
+      ++own.idle_threads;
+      if (--unfinished_ == 0)
+        finished_.notify_all();
+    }
+    --own.idle_threads;
+    if (--own.threads == 0)
+      lanes_.erase(key);
+  }
+
+  /// Gives null if no entry has come for a while.
+  static clock::time_point* await_turn(lane& own, std::unique_lock<std::mutex>& lock) {
+    while (own.has_changed.wait_for(lock, callback_threads_patience,
+                                    [&] { return !own.entries.empty(); })) {
+      clock::time_point& earliest = *std::ranges::min_element(own.turn_ends);
+      const clock::time_point now = clock::now();
+      if (earliest <= now)
+        return &earliest;
+      own.has_changed.wait_until(lock, std::min(earliest, now + callback_turn));
+    }
+    return nullptr;
+  }
+
+  /// The work may be all that keeps its queue alive.
+  static void finish(milestone&& work) {
+    const fork_guard inside;
+    std::exchange(work, {}).outcome();
   }
 
   std::mutex mutex_;
   std::condition_variable finished_;
-  std::unordered_map<const hcamp_queue*, std::deque<entry>> lanes_; ///< A thread serves each.
+  std::unordered_map<const void*, lane> lanes_; ///< By queue. Tasks have one of their own.
   std::size_t unfinished_ = 0;
   bool has_given_up_ = false;
 };
@@ -111,6 +157,10 @@ private:
 
 void call_after(milestone work, std::function<void()> callback) {
   shared<callback_service>().add(std::move(work), std::move(callback));
+}
+
+void start_task(std::function<void()> task) {
+  shared<callback_service>().add_task(std::move(task));
 }
 
 void finish_callbacks() noexcept { life_cycle::each(&life_cycle::finish_callbacks); }

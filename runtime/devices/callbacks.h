@@ -13,6 +13,9 @@ namespace hcamp::detail {
 /// only briefly, since a callback may itself be waiting for a later one.
 void call_after(milestone work, std::function<void()> callback);
 
+/// As a callback that waits for no work, but as many run at a time as there are cores.
+void start_task(std::function<void()> task);
+
 /// Waits until every callback has returned. Does nothing if called by one.
 void finish_callbacks() noexcept;
 

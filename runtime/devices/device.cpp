@@ -26,8 +26,10 @@ hcamp_device::hcamp_device(std::unique_ptr<backend::device> implementation, std:
 
 std::byte* hcamp_device::allocate(std::size_t bytes) {
   require_working();
-  if (std::byte* const memory = backend_->allocate(bytes))
-    return memory;
+  do {
+    if (std::byte* const memory = backend_->allocate(bytes))
+      return memory;
+  } while (reclaim_spares());
   throw error(HCAMP_OUT_OF_MEMORY, "cannot allocate ", bytes, " bytes on accelerator \"",
               info_.path, "\": it is out of memory. Free other arrays, or work in smaller pieces.");
 }
@@ -37,6 +39,11 @@ void hcamp_device::deallocate(std::byte* memory) noexcept {
     backend_->deallocate(memory);
 }
 
+bool hcamp_device::reclaim_spares() {
+  return std::ranges::count_if(
+             queues(), [](const queue_ref& queue) { return queue->spares().await_all(); }) != 0;
+}
+
 void hcamp_device::copy(std::span<const backend::transfer> transfers) {
   std::call_once(has_transfer_queue_,
                  [this] { transfer_queue_ = make_queue(hcamp_queue::role::for_runtime); });
@@ -44,7 +51,6 @@ void hcamp_device::copy(std::span<const backend::transfer> transfers) {
 }
 
 hcamp_queue_info hcamp_device::default_queue_info() {
-  constexpr std::uint32_t queuing_mode_automatic = 1;
   constexpr std::uint32_t priority_normal = 1;
   return {.size = sizeof(hcamp_queue_info),
           .queuing_mode = queuing_mode_automatic,

@@ -14,6 +14,8 @@
 
 struct hcamp_device {
 public:
+  static constexpr std::uint32_t queuing_mode_automatic = 1;
+
   hcamp_device(std::unique_ptr<hcamp::detail::backend::device> implementation,
                std::size_t position);
 
@@ -28,6 +30,8 @@ public:
   /// Throws if there is not enough memory.
   std::byte* allocate(std::size_t bytes);
   void deallocate(std::byte* memory) noexcept;
+  /// Waits for the work that keeps the queues' spare blocks in use. Gives whether there were any.
+  bool reclaim_spares();
   /// Copies at once, beside whatever the device's queues are doing.
   void copy(std::span<const hcamp::detail::backend::transfer> transfers);
 

@@ -3,6 +3,7 @@
 #include "backends/cpu/devices.h"
 #include "devices/gpu_discovery.h"
 #include "devices/program_kernels.h"
+#include "process/deferred_errors.h"
 #include "process/exit.h"
 #include "process/interruption.h"
 #include "support/error.h"
@@ -130,6 +131,9 @@ bool device_list::finishes_by(deadline limit) {
 
 void device_list::finish_work() noexcept {
   const trace::purpose cause("the program's exit");
+  // The end of their arrays has not waited, so nobody may have heard of a failure.
+  for (hcamp_device* gpu : gpus_)
+    deferring_errors([gpu] { gpu->reclaim_spares(); });
   drain();
 }
 

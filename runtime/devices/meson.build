@@ -9,6 +9,7 @@ runtime_sources += files(
   'program_kernels.cpp',
   'queue.cpp',
   'range_flags.cpp',
+  'spare_blocks.cpp',
   'ticks.cpp',
   'timeline.cpp',
   'verdict.cpp',

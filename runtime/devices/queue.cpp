@@ -13,20 +13,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <optional>
 
 using namespace hcamp::detail;
-
-namespace {
-
-backend::ticket copy_each(backend::queue& target, std::span<const backend::transfer> transfers) {
-  backend::ticket last = 0;
-  for (const backend::transfer& part : transfers)
-    last = target.copy(part);
-  return last;
-}
-
-} // namespace
 
 queue_ref hcamp_queue::create(const hcamp_queue_info& info, role use, hcamp_dialect dialect) {
   return new hcamp_queue(info, use, dialect);
@@ -55,6 +45,8 @@ hcamp_queue::~hcamp_queue() {
                                     [&] { return existing->has_finished(last); });
       wait_for_ticket(last);
     });
+  // Those of a lost device are still here.
+  spares_.release(std::numeric_limits<backend::ticket>::max());
   if (role_ == role::for_program)
     deferring_errors([this] { backlog_.report_failure(); });
   {
@@ -75,7 +67,10 @@ backend::queue& hcamp_queue::started() {
     std::optional<signal_shield> for_drivers_threads;
     if (device().is_gpu())
       for_drivers_threads.emplace();
-    backend_.store(device().backend().make_queue().release(), std::memory_order_release);
+    std::unique_ptr<backend::queue> made = device().backend().make_queue();
+    if (info_.queuing_mode == hcamp_device::queuing_mode_automatic)
+      made->allow_gathering();
+    backend_.store(made.release(), std::memory_order_release);
   }
   return *backend_.load(std::memory_order_relaxed);
 }
@@ -144,10 +139,13 @@ template <typename Submit> milestone hcamp_queue::serialized(unsigned waits, Sub
 }
 
 milestone hcamp_queue::launch(backend::kernel& code, std::span<std::byte> arguments,
-                              std::size_t grid_offset, const char* location, bool is_open_ended) {
+                              std::size_t grid_offset, const char* location,
+                              launch_effects effects) {
   const auto start = [=, this, &code](backend::queue& target, std::span<std::byte> block) {
     const backend::ticket work = target.launch(code, block, grid_offset);
-    if (is_open_ended)
+    if (effects >= launch_effects::untracked)
+      spares_.note_untracked(work);
+    if (effects == launch_effects::open_ended)
       open_ended_launch_.store(work, std::memory_order_release);
     return work;
   };
@@ -161,6 +159,15 @@ milestone hcamp_queue::launch(backend::kernel& code, std::span<std::byte> argume
   });
 }
 
+backend::ticket hcamp_queue::copy_each(backend::queue& target,
+                                       std::span<const backend::transfer> transfers) {
+  backend::ticket last = 0;
+  for (const backend::transfer& part : transfers)
+    last = target.copy(part);
+  spares_.note_untracked(last);
+  return last;
+}
+
 milestone hcamp_queue::copy(std::span<const backend::transfer> transfers) {
   return serialized(devices().environment().waits_around_copies, [&] {
     const traced label = trace::describe_copy(transfers, device().info().path);
@@ -168,10 +175,24 @@ milestone hcamp_queue::copy(std::span<const backend::transfer> transfers) {
       return submit_now(label,
                         [&](backend::queue& target) { return copy_each(target, transfers); });
     return hold(held_work::kind::submission, label,
-                [kept = std::vector(transfers.begin(), transfers.end())](backend::queue& target) {
-                  return copy_each(target, kept);
-                });
+                [this, kept = std::vector(transfers.begin(), transfers.end())](
+                    backend::queue& target) { return copy_each(target, kept); });
   });
+}
+
+std::optional<milestone> hcamp_queue::upload_in_passing(const backend::transfer& what) {
+  const backend::ticket work =
+      backlog_.is_open() && !trace::is_on() ? started().upload_in_passing(what) : 0;
+  return work != 0 ? std::optional(milestone{this, work}) : std::nullopt;
+}
+
+bool hcamp_queue::download_behind(backend::ticket work, const backend::transfer& what) {
+  return !trace::is_on() && started().download_behind(work, what);
+}
+
+void hcamp_queue::flush() {
+  if (backend::queue* const existing = backend_.load(); existing && !device().is_retired())
+    existing->flush();
 }
 
 milestone hcamp_queue::run_on_host(std::function<void()> task) {
@@ -187,13 +208,20 @@ milestone hcamp_queue::run_on_host(std::function<void()> task) {
 milestone hcamp_queue::follow(std::span<const milestone> others) {
   std::vector<milestone> awaited;
   for (const milestone& other : others) {
-    if (other.queue == this || other.has_succeeded())
+    if (!other.queue || other.queue == this)
       continue;
-    // A back end that orders its own queues spares the host a thread.
-    const bool is_native = backlog_.is_open() && !other.held &&
-                           &other.queue->device() == &device() &&
-                           started().follow(other.queue->started());
-    if (!is_native)
+    // A back end that orders its own queues spares the host a thread. It follows all of the other
+    // queue's work, so asking whether the awaited part has finished pays only if there is more.
+    const bool may_be_native = backlog_.is_open() && !other.held && other.ticket != 0 &&
+                               &other.queue->device() == &device();
+    const auto follows_natively = [&] {
+      return may_be_native && started().follow(other.queue->started());
+    };
+    const bool is_all = may_be_native && other.ticket == other.queue->mark().ticket;
+    if (is_all ? follows_natively() || other.has_succeeded()
+               : other.has_succeeded() || follows_natively())
+      spares_.note_untracked(mark().ticket);
+    else
       awaited.push_back(other);
   }
   if (!awaited.empty())
@@ -220,7 +248,9 @@ milestone
 hcamp_queue::submit_directly(const std::function<backend::ticket(backend::queue&)>& submit,
                              const char* kernel_name) {
   flushed();
-  return submit_now(trace::describe_kernel(kernel_name, device().info().path), submit);
+  milestone done = submit_now(trace::describe_kernel(kernel_name, device().info().path), submit);
+  spares_.note_untracked(done.ticket);
+  return done;
 }
 
 milestone hcamp_queue::mark() {
@@ -246,6 +276,7 @@ bool hcamp_queue::may_wait_for_host() {
 void hcamp_queue::wait_for_ticket(backend::ticket work) {
   if (work != 0 && !device().is_retired())
     started().wait(work);
+  spares_.release(work);
   logs_.collect(work);
   report_range_flags(device());
   if (trace::is_on() && !device().is_retired())

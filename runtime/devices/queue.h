@@ -5,12 +5,24 @@
 #include "devices/backlog.h"
 #include "devices/kernel_logs.h"
 #include "devices/milestone.h"
+#include "devices/spare_blocks.h"
 #include "devices/timeline.h"
 #include "devices/verdict.h"
 
 #include <functional>
 #include <list>
 #include <mutex>
+
+namespace hcamp::detail {
+
+/// Each includes those before it.
+enum class launch_effects {
+  tracked,   ///< It uses only data that the program must ask the runtime for.
+  untracked, ///< It also prints, or uses memory whose address the program has.
+  open_ended ///< It may wait for the host.
+};
+
+} // namespace hcamp::detail
 
 struct hcamp_queue : hcamp::detail::counted<hcamp_queue> {
 public:
@@ -32,16 +44,23 @@ public:
   const hcamp_queue_info& info() const { return info_; }
   hcamp_device& device() const { return *info_.device; }
   hcamp::detail::kernel_logs& logs() { return logs_; }
+  hcamp::detail::spare_blocks& spares() { return spares_; }
   bool is_listed() const { return role_ == role::for_program && info_.is_auto_selection == 0; }
   /// This queue or, for an auto-selection queue, the one that it stands for.
   hcamp::detail::queue_ref resolved();
   /// As resolved or, once the device has retired, the queue that stands in for it.
   hcamp::detail::queue_ref working_queue();
 
-  /// `is_open_ended` says whether the kernel may wait for the host.
   milestone launch(hcamp::detail::backend::kernel& code, std::span<std::byte> arguments,
-                   std::size_t grid_offset, const char* location, bool is_open_ended);
+                   std::size_t grid_offset, const char* location,
+                   hcamp::detail::launch_effects effects);
   milestone copy(std::span<const hcamp::detail::backend::transfer> transfers);
+  /// The short cuts of backend::queue, which a trace does without.
+  std::optional<milestone> upload_in_passing(const hcamp::detail::backend::transfer& what);
+  bool download_behind(hcamp::detail::backend::ticket work,
+                       const hcamp::detail::backend::transfer& what);
+  /// Hands the device the launches that the back end has gathered.
+  void flush();
   /// Runs the task on another thread, after earlier work and before later work.
   milestone run_on_host(std::function<void()> task);
   /// Puts later work behind work on other queues, without waiting. Fails if any of that does.
@@ -75,6 +94,9 @@ private:
 
   hcamp_queue(const hcamp_queue_info& info, role use, hcamp_dialect dialect);
 
+  hcamp::detail::backend::ticket
+  copy_each(hcamp::detail::backend::queue& target,
+            std::span<const hcamp::detail::backend::transfer> transfers);
   void wait_for_ticket(hcamp::detail::backend::ticket work);
   /// Waits for what the back end has been given, whether or not that succeeds.
   void quiesce() noexcept;
@@ -100,6 +122,7 @@ private:
   std::mutex timing_mutex_;
   hcamp::detail::trace::timeline timeline_{role_ == role::for_program ? "view" : "transfers"};
   hcamp::detail::kernel_logs logs_{*this};
+  hcamp::detail::spare_blocks spares_{*this};
   hcamp::detail::backlog backlog_{*this};
   std::list<hcamp_queue*>::iterator place_in_device_;
 };

@@ -1,6 +1,7 @@
 #include "launch/accumulator_windows.h"
 
 #include "backends/accumulation.h"
+#include "launch/overlaps.h"
 #include "raw_memory/pointer_table.h"
 #include "raw_memory/raw_copy.h"
 #include "support/unaligned.h"
@@ -11,18 +12,8 @@
 namespace hcamp::detail {
 namespace {
 
-/// What a kernel may use through one view, pointer or variable.
-struct reachable_memory {
-  /// Of a pointer to ordinary memory, only the first byte is known.
-  bool may_overlap(const reachable_memory& other) const {
-    return (begin < other.end && other.begin < end) || (!has_known_ends && !other.has_known_ends);
-  }
-
+struct reachable_memory : reach {
   std::uint32_t offset;
-  std::uintptr_t address;
-  std::uintptr_t begin;
-  std::uintptr_t end;
-  bool has_known_ends = true;
   const captured_view* view = nullptr;
 };
 
@@ -32,12 +23,8 @@ reachable_list find_reachable_memory(const hcamp_kernel& kernel, const view_list
                                      const std::byte* block) {
   const auto number = [](const void* address) { return reinterpret_cast<std::uintptr_t>(address); };
   reachable_list found;
-  for (const captured_view& captured : views) {
-    const auto bound = value_at<hcamp_bound_view>(block, captured.capture->view_offset);
-    const std::uintptr_t first = number(bound.data);
-    found.push_back({captured.capture->view_offset, first, first - bound.bytes_before,
-                     first + bound.bytes_after, true, &captured});
-  }
+  for (const captured_view& captured : views)
+    found.push_back({captured.reached, captured.capture->view_offset, &captured});
   for (const hcamp_capture& capture : std::span(kernel.captures, kernel.capture_count)) {
     if (capture.kind != HCAMP_CAPTURE_POINTER)
       continue;
@@ -45,12 +32,12 @@ reachable_list find_reachable_memory(const hcamp_kernel& kernel, const view_list
     const std::optional<raw_block> around = pointer_table::instance().find(pointer);
     const bool is_allocated = around && around->is_allocated();
     const std::uintptr_t begin = number(is_allocated ? around->start : pointer);
-    found.push_back({capture.offset, number(pointer), begin,
-                     begin + (is_allocated ? around->info.bytes : 1), is_allocated});
+    const std::uintptr_t end = begin + (is_allocated ? around->info.bytes : 1);
+    found.push_back({{number(pointer), begin, end, is_allocated}, capture.offset});
   }
   for (const hcamp_variable& variable : std::span(kernel.variables, kernel.variable_count)) {
     const std::uintptr_t first = number(value_at<std::byte*>(block, variable.offset));
-    found.push_back({variable.offset, first, first, first + variable.bytes});
+    found.push_back({{first, first, first + variable.bytes}, variable.offset});
   }
   return found;
 }
@@ -68,7 +55,7 @@ hcamp_accumulator_window window_for(const hcamp_accumulator& wanted,
   const reachable_memory& own =
       *std::ranges::find(memories, wanted.offset, &reachable_memory::offset);
   const bool overlaps = std::ranges::any_of(memories, [&](const reachable_memory& other) {
-    return &other != &own && own.may_overlap(other);
+    return &other != &own && may_overlap(own, other);
   });
   const bool is_alone = own.view != nullptr && !overlaps && is_launchs_alone(*own.view);
   const unsigned needed = overlaps   ? HCAMP_ACCUMULATOR_MAY_OVERLAP
@@ -81,8 +68,8 @@ hcamp_accumulator_window window_for(const hcamp_accumulator& wanted,
   std::uintptr_t begin = own.begin;
   std::uintptr_t end = own.end;
   if (wanted.end != 0) {
-    begin = own.address + wanted.begin;
-    end = own.has_known_ends ? std::min(end, own.address + wanted.end) : own.address + wanted.end;
+    begin = own.first + wanted.begin;
+    end = own.has_known_ends ? std::min(end, own.first + wanted.end) : own.first + wanted.end;
   } else if (!own.has_known_ends) {
     window.flags |= backend::window_is_open_ended;
   }

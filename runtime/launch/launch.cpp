@@ -8,6 +8,7 @@
 #include "launch/arguments.h"
 #include "launch/domain.h"
 #include "launch/kernel_loading.h"
+#include "launch/overlaps.h"
 #include "launch/placement.h"
 #include "launch/range_binding.h"
 #include "launch/variables.h"
@@ -52,12 +53,25 @@ view_list find_views(const hcamp_launch_info& info) {
   return views;
 }
 
+bool follows_pointers(const hcamp_kernel& kernel) {
+  return std::ranges::any_of(captures_of(kernel), [](const hcamp_capture& capture) {
+    return capture.kind == HCAMP_CAPTURE_POINTER;
+  });
+}
+
 /// C++ AMP's launch gives no future, so it must seem synchronous, and no view guards raw memory.
 bool needs_hidden_wait(const hcamp_launch_info& info) {
-  return info.dialect == HCAMP_DIALECT_AMP &&
-         std::ranges::any_of(captures_of(*info.kernel), [](const hcamp_capture& capture) {
-           return capture.kind == HCAMP_CAPTURE_POINTER;
-         });
+  return info.dialect == HCAMP_DIALECT_AMP && follows_pointers(*info.kernel);
+}
+
+launch_effects effects_of(const hcamp_kernel& kernel, const view_list& views) {
+  if (backend::may_wait_for_host(kernel))
+    return launch_effects::open_ended;
+  const auto is_exposed = [](const captured_view& captured) { return captured.data->is_exposed(); };
+  return follows_pointers(kernel) || kernel.variable_count != 0 || has_log(kernel) ||
+                 std::ranges::any_of(views, is_exposed)
+             ? launch_effects::untracked
+             : launch_effects::tracked;
 }
 
 void check_pointers(const hcamp_launch_info& info, hcamp_device& device) {
@@ -116,7 +130,7 @@ void bind(const hcamp_kernel& kernel, const captured_view& captured, hcamp_queue
           std::byte* stand_in, argument_block& block) {
   const trace::purpose cause("kernel's use of a stale view", &kernel, captured.capture);
   std::byte* const base =
-      captured.data->prepare(captured.part, captured.space, &queue, captured.access());
+      captured.data->prepare(captured.part, captured.space, queue, captured.access());
   store_at(block.data(), captured.capture->view_offset, bound_view(captured, base, stand_in));
 }
 
@@ -147,9 +161,9 @@ milestone submit(const hcamp_kernel& kernel, bool is_fallback, backend::kernel& 
   }
   const std::string traced =
       is_fallback && trace::is_on() ? concat(kernel.location, " with every index tested") : "";
-  milestone done = queue.launch(code, {block.data(), block.size()}, kernel.grid_offset,
-                                traced.empty() ? kernel.location : traced.c_str(),
-                                backend::may_wait_for_host(kernel));
+  milestone done =
+      queue.launch(code, {block.data(), block.size()}, kernel.grid_offset,
+                   traced.empty() ? kernel.location : traced.c_str(), effects_of(kernel, views));
   done.judgement = std::move(judgement);
   if (log)
     queue.logs().track(std::move(log), done, kernel);
@@ -167,15 +181,6 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
     return std::nullopt;
 
   view_list views = find_views(info);
-  argument_block block = make_arguments(info, *grid, views);
-  const hcamp_kernel& version =
-      needs_fallback(kernel, *grid, block, views) ? *kernel.fallback : kernel;
-  block.resize(version.argument_bytes);
-  if ((version.flags & HCAMP_KERNEL_IN_WAVEFRONTS) != 0) {
-    grid = in_wavefronts(*grid, kernel);
-    store_at(block.data(), kernel.grid_offset, *grid);
-  }
-
   const queue_ref requested = choose_queue(info, views);
   const queue_ref queue = requested->working_queue();
   hcamp_device& device = queue->device();
@@ -184,22 +189,39 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
                 " on accelerator \"", device.info().path,
                 "\", which only holds memory. Launch it, and make its arrays, on another "
                 "accelerator, such as \"simd\" for the CPU.");
+
+  // Nobody could wait for a launch that went to a stand-in queue.
+  const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;
+  const bool must_finish = borrows || needs_hidden_wait(info) || queue != requested;
+  bool works_in_sources = false;
+  const auto place_views = [&] {
+    for (captured_view& captured : views)
+      captured.space = device.memory();
+    works_in_sources =
+        device.memory() == nullptr && !is_checked(kernel) && choose_host_spaces(views, device, [&] {
+          return must_finish || std::ranges::any_of(variables_of(kernel), is_shared_with_host) ||
+                 (!backend::may_wait_for_host(kernel) && !queue->may_wait_for_host());
+        });
+    find_overlaps(kernel, views, *queue);
+  };
+  place_views();
+
+  argument_block block = make_arguments(info, *grid, views);
+  const bool is_fallback = needs_fallback(kernel, *grid, block, views, std::ref(place_views));
+  const hcamp_kernel& version = is_fallback ? *kernel.fallback : kernel;
+  if (is_fallback)
+    find_overlaps(version, views, *queue);
+  block.resize(version.argument_bytes);
+  if ((version.flags & HCAMP_KERNEL_IN_WAVEFRONTS) != 0) {
+    grid = in_wavefronts(*grid, kernel);
+    store_at(block.data(), kernel.grid_offset, *grid);
+  }
+
   backend::kernel& code = loaded_kernel(version, device);
   check_pointers(info, device);
   // A driver loads code only once the GPU is idle, and this kernel may be waiting for the host.
   if (device.is_gpu() && polls_pinned_memory(info))
     load_all_kernels(device);
-
-  // Nobody could wait for a launch that went to a stand-in queue.
-  const bool borrows = (kernel.flags & HCAMP_KERNEL_BORROWS) != 0 && device.memory() == nullptr;
-  const bool must_finish = borrows || needs_hidden_wait(info) || queue != requested;
-  for (captured_view& captured : views)
-    captured.space = device.memory();
-  const bool works_in_sources =
-      device.memory() == nullptr && !is_checked(kernel) && choose_host_spaces(views, device, [&] {
-        return must_finish || std::ranges::any_of(variables_of(kernel), is_shared_with_host) ||
-               (!backend::may_wait_for_host(kernel) && !queue->may_wait_for_host());
-      });
 
   std::optional<checker::checked_launch> checks;
   if (is_checked(kernel)) {
@@ -213,7 +235,7 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   variable_binding variables(variables_of(kernel), *queue, block.data());
   if (!device.is_gpu())
     add_accumulator_windows(version, views, block);
-  milestone done = submit(kernel, &version != &kernel, code, *grid, views, block, *queue);
+  milestone done = submit(kernel, is_fallback, code, *grid, views, block, *queue);
   for (const captured_view& captured : views)
     captured.data->record(captured.part, captured.space, done, captured.access());
   variables.finish(done);

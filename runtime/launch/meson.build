@@ -3,6 +3,7 @@ runtime_sources += files(
   'domain.cpp',
   'kernel_loading.cpp',
   'launch.cpp',
+  'overlaps.cpp',
   'range_binding.cpp',
   'variables.cpp',
 )

@@ -1,6 +1,7 @@
 #include "launch/range_binding.h"
 
 #include "devices/range_flags.h"
+#include "launch/overlaps.h"
 #include "ranges/launch_proof.h"
 #include "support/unaligned.h"
 
@@ -9,32 +10,26 @@ namespace {
 
 bool has_range_checks(const hcamp_kernel& kernel) { return kernel.format > 1; }
 
-bool are_apart(const hcamp_kernel& kernel, const captured_view& first,
-               const captured_view& second) {
-  // Views of one piece of host memory get copies of their own, but arrays over a pointer do not.
-  if (first.data != second.data)
-    return first.data->source() != HCAMP_SOURCE_DEVICE_MEMORY ||
-           second.data->source() != HCAMP_SOURCE_DEVICE_MEMORY;
-  // An index that is tested and not proved may leave its section.
-  return kernel.range_flag_offset == 0 &&
-         boost::icl::disjoint(first.part.hull(), second.part.hull());
+bool has_forbidden_overlap(const view_list& views) {
+  return std::ranges::any_of(views, [](const captured_view& captured) {
+    return captured.overlap != HCAMP_OVERLAP_NONE &&
+           (captured.capture->flags & HCAMP_CAPTURE_APART) != 0;
+  });
 }
 
-bool has_forbidden_overlap(const hcamp_kernel& kernel, const view_list& views) {
-  return std::ranges::any_of(views, [&](const captured_view& own) {
-    return (own.capture->flags & HCAMP_CAPTURE_APART) != 0 &&
-           !std::ranges::all_of(views, [&](const captured_view& other) {
-             return &other == &own || are_apart(kernel, own, other);
-           });
-  });
+bool is_section(const captured_view& captured) {
+  return captured.part.total_bytes() != captured.data->whole().total_bytes();
 }
 
 } // namespace
 
 bool needs_fallback(const hcamp_kernel& kernel, const hcamp_grid& grid, const argument_block& block,
-                    view_list& views) {
+                    view_list& views, const std::function<void()>& place_views) {
   if (!has_range_checks(kernel) || kernel.proof == nullptr)
     return false;
+  // The proof would then tell only which sections must grow.
+  if (has_forbidden_overlap(views) && std::ranges::none_of(views, is_section))
+    return true;
   boost::container::small_vector<view_reach, 8> reaches;
   for (const captured_view& captured : views) {
     const auto first = static_cast<std::int64_t>(captured.view->offset);
@@ -46,7 +41,9 @@ bool needs_fallback(const hcamp_kernel& kernel, const hcamp_grid& grid, const ar
   for (std::size_t number = 0; number < views.size(); ++number)
     if (reaches[number].is_exceeded)
       views[number].part = views[number].data->whole();
-  return !holds || has_forbidden_overlap(kernel, views);
+  if (std::ranges::any_of(reaches, &view_reach::is_exceeded))
+    place_views();
+  return !holds || has_forbidden_overlap(views);
 }
 
 std::byte* bind_range_flag(const hcamp_kernel& version, hcamp_device& device,
@@ -59,12 +56,11 @@ std::byte* bind_range_flag(const hcamp_kernel& version, hcamp_device& device,
 }
 
 hcamp_bound_view bound_view(const captured_view& captured, std::byte* base, std::byte* stand_in) {
-  // Away from its home, only the launch's own part of a buffer is up to date.
-  const byte_range usable =
-      (captured.space == captured.data->home() ? captured.data->whole() : captured.part).hull();
+  const byte_range usable = usable_bytes(captured);
   const std::uint64_t first = captured.view->offset;
   const bool is_within = usable.lower() <= first && first <= usable.upper();
-  const hcamp_bound_view bound{base + first, 0, is_within ? first - usable.lower() : 0,
+  const hcamp_bound_view bound{base + first, captured.overlap,
+                               is_within ? first - usable.lower() : 0,
                                is_within ? usable.upper() - first : 0};
   if (stand_in != nullptr &&
       std::max(bound.bytes_before, bound.bytes_after) < captured.capture->element_bytes)

@@ -101,9 +101,11 @@ void* allocate_raw(hcamp_device& requested, std::size_t bytes, bool in_host_memo
   std::size_t padded = 0;
   const bool is_too_large = __builtin_add_overflow(
       bytes, alignment - HCAMP_BLOCK_ALIGNMENT + (takes_pages ? page_bytes : 0), &padded);
-  std::byte* const memory =
-      is_too_large ? nullptr
-                   : allocate_block(device.backend(), padded, in_host_memory, is_fine_grained);
+  std::byte* memory = nullptr;
+  if (!is_too_large)
+    do
+      memory = allocate_block(device.backend(), padded, in_host_memory, is_fine_grained);
+    while (memory == nullptr && device.reclaim_spares());
   if (memory == nullptr)
     throw error(HCAMP_OUT_OF_MEMORY, "cannot allocate ", bytes, " bytes of raw memory for \"",
                 device.info().path, "\".");

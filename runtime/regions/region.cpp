@@ -43,6 +43,12 @@ std::size_t region::locate(std::size_t nth) const {
   return run(nth / run_bytes_).lower() + nth % run_bytes_;
 }
 
+region::dimension region::spacing_of(std::size_t piece_bytes) const {
+  return piece_bytes == run_bytes_ && !outer_.empty()
+             ? outer_.front()
+             : dimension{run_bytes_ / piece_bytes, piece_bytes};
+}
+
 region region::shifted(std::size_t bytes) const {
   region moved = *this;
   moved.offset_ += bytes;
@@ -73,20 +79,22 @@ byte_set common_bytes(const byte_set& few, const byte_set& many) {
   return common;
 }
 
-void append_run(transfer_list& list, const backend::transfer& run) {
-  if (!list.empty() && list.back().row_bytes == run.row_bytes) {
+void append_rows(transfer_list& list, const backend::transfer& added) {
+  if (!list.empty() && list.back().row_bytes == added.row_bytes) {
     backend::transfer& last = list.back();
     if (last.rows == 1) {
-      last.from_pitch = static_cast<std::size_t>(run.from - last.from);
-      last.to_pitch = static_cast<std::size_t>(run.to - last.to);
+      last.from_pitch = static_cast<std::size_t>(added.from - last.from);
+      last.to_pitch = static_cast<std::size_t>(added.to - last.to);
     }
-    if (run.from == last.from + last.rows * last.from_pitch &&
-        run.to == last.to + last.rows * last.to_pitch) {
-      ++last.rows;
+    if (added.from == last.from + last.rows * last.from_pitch &&
+        added.to == last.to + last.rows * last.to_pitch &&
+        (added.rows == 1 ||
+         (added.from_pitch == last.from_pitch && added.to_pitch == last.to_pitch))) {
+      last.rows += added.rows;
       return;
     }
   }
-  list.push_back(run);
+  list.push_back(added);
 }
 
 } // namespace hcamp::detail

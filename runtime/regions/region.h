@@ -19,6 +19,11 @@ using transfer_list = boost::container::small_vector<backend::transfer, 1>;
 /// Runs of adjacent bytes, evenly spaced in each of any number of dimensions.
 class region {
 public:
+  struct dimension {
+    std::size_t count;
+    std::size_t pitch;
+  };
+
   explicit region(byte_range bytes)
       : offset_(bytes.lower()), run_bytes_(boost::icl::length(bytes)) {}
   explicit region(const hcamp_region& elements);
@@ -32,17 +37,14 @@ public:
   byte_range hull() const;
   /// The position in the buffer of the region's nth byte.
   std::size_t locate(std::size_t nth) const;
+  /// Cut into pieces of this size, which divides a run's, it has such groups of even spacing.
+  dimension spacing_of(std::size_t piece_bytes) const;
 
   region shifted(std::size_t bytes) const;
   bool overlaps(const region& other) const;
   void add_to(byte_set& bytes) const;
 
 private:
-  struct dimension {
-    std::size_t count;
-    std::size_t pitch;
-  };
-
   std::size_t offset_;
   std::size_t run_bytes_;
   boost::container::small_vector<dimension, 2> outer_; ///< Fastest first.
@@ -51,7 +53,7 @@ private:
 /// As `few & many`, whose time grows with all the runs that `many` has between the ends of `few`.
 byte_set common_bytes(const byte_set& few, const byte_set& many);
 
-/// Adds one run to the list, as a further row of the last transfer if it fits that.
-void append_run(transfer_list& list, const backend::transfer& run);
+/// Adds rows to the list, as further ones of the last transfer if they fit that.
+void append_rows(transfer_list& list, const backend::transfer& added);
 
 } // namespace hcamp::detail

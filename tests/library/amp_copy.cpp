@@ -94,6 +94,32 @@ BOOST_AUTO_TEST_CASE(any_iterator_will_do) {
   CHECK_ELEMENTS(values, {0, 1, 2});
 }
 
+BOOST_DATA_TEST_CASE(a_deque_fills_and_is_filled, kernel_accelerators(), target) {
+  constexpr int rows = 30, columns = 40;
+  const ints source = counting(rows * columns);
+  const std::deque<int> from(source.begin(), source.end());
+  array<int, 2> values(rows, columns, from.begin(), target.default_view);
+  parallel_for_each(values.extent, [&](index<2> i) restrict(amp) { values[i] += 1; });
+  copy(from.begin(), from.begin() + 1, values);
+  copy(from.begin(), values.section(0, 1, 2, 1));
+  std::deque<int> to(from.size());
+  copy(values, to.begin());
+
+  ints expected = counting(rows * columns, 1);
+  expected[0] = expected[1] = 0;
+  expected[columns + 1] = 1;
+  CHECK_ELEMENTS(ints(to.begin(), to.end()), expected);
+}
+
+BOOST_AUTO_TEST_CASE(an_iterator_may_run_over_the_views_own_source) {
+  ints source = counting(5);
+  const array_view<int> view(5, source);
+  copy(source.rbegin(), source.rend(), view);
+  CHECK_ELEMENTS(source, {4, 3, 2, 1, 0});
+  copy(view, source.rbegin());
+  CHECK_ELEMENTS(source, counting(5));
+}
+
 BOOST_AUTO_TEST_CASE(an_iterator_need_not_return_itself_from_a_step) {
   struct cursor {
     int value;

@@ -1,4 +1,4 @@
-suites += {'nvidia': ['coarsening', 'own_variables', 'patches', 'warps']}
+suites += {'nvidia': ['bursts', 'coarsening', 'own_variables', 'patches', 'warps']}
 
 foreach name : ['atomic_orders', 'fake_driver', 'fake_memory', 'generated_code', 'shuffles']
   test(

@@ -45,7 +45,7 @@ public:
         places_.push_back({queue, space});
   }
 
-  void run() {
+  void run(bool may_repeat_uploads) {
     constexpr int steps = 150;
     for (int done = 0; done < steps; ++done) {
       if (windows_.size() < 2 || below(25) == 0)
@@ -54,12 +54,12 @@ public:
         std::visit([&](auto& chosen) { act_on(chosen); }, *any_window());
       if (windows_.size() > 10 || below(12) == 0)
         destroy(any_window());
-      if (moved() > traffic_.bytes())
+      if (moved() > traffic_.bytes() && !may_repeat_uploads)
         throw mismatch("a needless copy at step " + std::to_string(done));
     }
     while (!windows_.empty())
       destroy(any_window());
-    if (moved() != traffic_.bytes())
+    if (may_repeat_uploads ? moved() < traffic_.bytes() : moved() != traffic_.bytes())
       throw mismatch(moved() > traffic_.bytes() ? "a needless copy at the end" : "a missing copy");
   }
 
@@ -276,10 +276,10 @@ private:
 };
 
 /// Empty if the runtime and the model agree.
-static std::string first_mismatch(unsigned seeds) {
+static std::string first_mismatch(unsigned seeds, bool may_repeat_uploads = false) {
   for (unsigned seed = 1; seed <= seeds; ++seed) {
     try {
-      history(seed).run();
+      history(seed).run(may_repeat_uploads);
     } catch (const mismatch& found) {
       return std::string(found.what()) + " with seed " + std::to_string(seed);
     }
@@ -287,10 +287,21 @@ static std::string first_mismatch(unsigned seeds) {
   return "";
 }
 
-BOOST_AUTO_TEST_CASE(the_runtime_agrees_with_the_model) {
+static unsigned wanted_seeds() {
   const char* const wanted = std::getenv("HCAMP_TEST_SEEDS");
-  BOOST_TEST(first_mismatch(wanted != nullptr ? std::stoul(wanted) : 300) == "");
+  return wanted != nullptr ? std::stoul(wanted) : 300;
+}
+
+BOOST_AUTO_TEST_CASE(the_runtime_agrees_with_the_model) {
+  BOOST_TEST(first_mismatch(wanted_seeds()) == "");
+  runtime_test::finish_all();
   BOOST_TEST(test_devices::live_device_allocations() == 0);
+}
+
+/// A queue that needs what another is still uploading sends it again.
+BOOST_AUTO_TEST_CASE(short_cuts_change_no_value) {
+  const test_devices::short_cuts taken;
+  BOOST_TEST(first_mismatch(wanted_seeds() / 3, true) == "");
 }
 
 BOOST_AUTO_TEST_CASE(planted_faults_are_noticed) {

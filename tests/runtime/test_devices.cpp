@@ -23,6 +23,7 @@ std::atomic<int> calls_until_failure = 0;
 std::atomic<bool> has_failed = false;
 std::atomic<bool> is_doomed_device_lost = false;
 std::atomic<bool> is_paused = false;
+std::atomic<bool> takes_short_cuts = false;
 std::atomic<defect> planted = defect::none;
 std::atomic<unsigned> crossings = 0;
 std::atomic<bool> has_shut_down = false;
@@ -82,6 +83,24 @@ public:
       for (int done = 0; done < times; ++done)
         runner_->wait(runner_->copy(what));
     });
+  }
+
+  backend::ticket upload_in_passing(const backend::transfer& what) override {
+    if (!takes_short_cuts || what.rows != 1)
+      return 0;
+    const auto staged =
+        std::make_shared<std::vector<std::byte>>(what.from, what.from + what.row_bytes);
+    backend::transfer rest = what;
+    rest.from = staged->data();
+    copy(rest);
+    return add([staged] {});
+  }
+
+  bool download_behind(backend::ticket work, const backend::transfer& what) override {
+    if (!takes_short_cuts || finished_ >= work)
+      return false;
+    wait(copy(what));
+    return true;
   }
 
   std::unique_ptr<backend::stopwatch> make_stopwatch() override {
@@ -218,6 +237,10 @@ pause::~pause() {
   is_paused = false;
   is_paused.notify_all();
 }
+
+short_cuts::short_cuts() { takes_short_cuts = true; }
+
+short_cuts::~short_cuts() { takes_short_cuts = false; }
 
 void plant(defect kind) { planted = kind; }
 

@@ -36,6 +36,14 @@ struct pause {
   ~pause();
 };
 
+/// While one of these exists, the devices take the short cuts for small copies.
+struct short_cuts {
+  short_cuts();
+  short_cuts(const short_cuts&) = delete;
+  short_cuts& operator=(const short_cuts&) = delete;
+  ~short_cuts();
+};
+
 /// Faults that the coherence test must notice. Each strikes every seventh upload or download.
 enum class defect { none, loses_copies, repeats_copies };
 void plant(defect kind);

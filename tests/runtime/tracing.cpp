@@ -145,6 +145,32 @@ BOOST_AUTO_TEST_CASE(a_summary_names_each_kind_of_waste) {
   BOOST_TEST(contains(summary, "never read (1 upload, 1000 bytes)"));
 }
 
+/// The kernel keeps its sum in a register unless its views overlap.
+static void sum_over_addresses(bool overlaps) {
+  const hc::accelerator_view queue = new_view(L"ref");
+  hc::array<int> memory(size, ints(size, 1).begin(), queue);
+  int* const address = memory.accelerator_pointer();
+  const hc::array<int> terms(hc::extent<1>(10), queue, address);
+  hc::array<int> apart(hc::extent<1>(10), queue, address + 10);
+  const hc::array_view<const int> in = terms;
+  const hc::array_view<int> out = overlaps ? memory : apart;
+  hc::parallel_for_each(queue, hc::extent<1>(1), [=](hc::index<1> i) [[hc]] {
+    for (int k = 0; k < in.get_extent()[0]; ++k)
+      out[i + 5] += in[k];
+  });
+  std::printf("sum %d\n", out[5]);
+}
+
+BOOST_AUTO_TEST_CASE(arrays_over_pointers_overlap_by_their_addresses) {
+  const std::string fallback = "with every index tested";
+  const std::string apart = summary_of([] { sum_over_addresses(false); });
+  BOOST_TEST(contains(apart, "sum 11"));
+  BOOST_TEST(!contains(apart, fallback));
+  const std::string overlapping = summary_of([] { sum_over_addresses(true); });
+  BOOST_TEST(contains(overlapping, "sum 16"));
+  BOOST_TEST(contains(overlapping, fallback));
+}
+
 BOOST_AUTO_TEST_CASE(a_thrifty_program_gets_no_hint) {
   const std::string summary = summary_of([] {
     const hc::accelerator_view queue = new_view(L"ref");

@@ -43,6 +43,61 @@ BOOST_AUTO_TEST_CASE(memory_is_not_reused_under_its_reader) {
   BOOST_TEST(queue.get_is_empty());
 }
 
+BOOST_AUTO_TEST_CASE(an_ended_array_serves_the_next_on_its_queue_without_a_wait) {
+  const hc::accelerator_view queue = new_view(L"test:a");
+  const hc::array<int> numbers(size, counting(size).begin(), queue);
+  hc::array<int> result(size, queue);
+  const long allocations = test_devices::live_device_allocations();
+  {
+    const test_devices::pause paused;
+    for (int round = 0; round < 100; ++round) {
+      hc::array<int> scratch(size, queue);
+      assign(queue, scratch, round == 0 ? numbers : result);
+      add(queue, scratch, 1);
+      assign(queue, result, scratch);
+    }
+    BOOST_TEST(test_devices::live_device_allocations() == allocations + 1);
+  }
+  // Another queue must wait before it writes to memory that the first still reads.
+  hc::array<int> successor(size, queue);
+  assign(new_view(L"test:a"), successor, numbers).wait();
+  CHECK_ELEMENTS(result, counting(size, 100));
+}
+
+BOOST_AUTO_TEST_CASE(the_end_of_an_array_waits_for_what_the_program_can_see) {
+  const hc::accelerator_view queue = new_view(L"test:a");
+  hc::pinned_vector<int> value{0};
+  add_raw(queue, value.data(), 1);
+  add(queue, hc::array<int>(size, queue), 1);
+  BOOST_TEST(value[0] == 1);
+}
+
+BOOST_AUTO_TEST_CASE(spare_memory_is_given_back_before_an_allocation_fails) {
+  const hc::accelerator_view queue = new_view(L"test:a");
+  add(queue, hc::array<int>(size, queue), 1);
+  test_devices::fail_call(1);
+  const hc::array<int> larger(2 * size, queue);
+  BOOST_TEST(test_devices::has_failed_a_call());
+  BOOST_TEST(queue.get_is_empty());
+}
+
+BOOST_AUTO_TEST_CASE(an_upload_in_passing_holds_up_no_other_queue) {
+  const test_devices::short_cuts taken;
+  const hc::accelerator_view first = new_view(L"test:a");
+  const hc::accelerator_view second = new_view(L"test:a");
+  const ints numbers = counting(size);
+  const hc::array_view<const int> input(size, numbers);
+  const hc::array_view<int> early(size), late(size);
+  {
+    const test_devices::pause paused;
+    assign(first, early, input);
+    BOOST_TEST(input[1] == 1);
+    assign(second, late, input);
+  }
+  CHECK_ELEMENTS(elements_of(late), numbers);
+  CHECK_ELEMENTS(elements_of(early), numbers);
+}
+
 BOOST_AUTO_TEST_CASE(markers_and_asynchronous_calls_do_not_block) {
   const hc::accelerator_view first = new_view(L"test:a");
   const hc::accelerator_view second = new_view(L"simd");
@@ -116,6 +171,20 @@ BOOST_AUTO_TEST_CASE(a_callback_may_launch_wait_and_outlive_its_future) {
   }
   finish_all();
   BOOST_TEST(seen == 13);
+}
+
+BOOST_AUTO_TEST_CASE(a_queues_callbacks_start_in_order) {
+  const hc::accelerator_view queue = new_view(L"test:a");
+  std::mutex mutex;
+  ints order;
+  const hc::array_view<int> values(size);
+  for (int nth = 0; nth < size; ++nth)
+    add(queue, values, 1).then([&, nth] {
+      const std::lock_guard lock(mutex);
+      order.push_back(nth);
+    });
+  finish_all();
+  CHECK_ELEMENTS(order, counting(size));
 }
 
 BOOST_AUTO_TEST_CASE(an_exception_from_a_callback_surfaces_once) {

@@ -32,8 +32,8 @@ public:
   /// Returns when all work submitted so far has finished, and throws if any of it has failed.
   void wait() const { throw_if_failed(hcamp_queue_wait(queue_.get())); }
 
-  /// Work goes to the device as it is submitted, so none is ever left to flush.
-  void flush() const {}
+  /// Hands the device any launches that were gathered, as the runtime soon would by itself.
+  void flush() const { throw_if_failed(hcamp_queue_flush(queue_.get())); }
 
   /// Gives a future that is ready when all work submitted so far has finished.
   Future create_marker() const {

@@ -28,6 +28,22 @@ struct is_contiguous
                      (std::is_same<Iterator, typename std::vector<T>::iterator>::value ||
                       std::is_same<Iterator, typename std::vector<T>::const_iterator>::value))> {};
 
+/// Whether it has random access to elements of type T that lie elsewhere, as a std::deque's has.
+template <class Iterator, class T, class = void> struct is_scattered : std::false_type {};
+template <class Iterator, class T>
+struct is_scattered<Iterator, T,
+                    typename std::enable_if<std::is_base_of<
+                        std::random_access_iterator_tag,
+                        typename std::iterator_traits<Iterator>::iterator_category>::value>::type>
+    : std::integral_constant<
+          bool, !is_contiguous<Iterator, T>::value &&
+                    (std::is_same<decltype(*std::declval<Iterator&>()), T&>::value ||
+                     std::is_same<decltype(*std::declval<Iterator&>()), const T&>::value)> {};
+
+template <class Iterator, class T>
+using if_other_iterator =
+    only_if<!is_contiguous<Iterator, T>::value && !is_scattered<Iterator, T>::value>;
+
 /// Room for elements on their way to or from other iterators. Constructs and destroys none.
 template <class T> class element_scratch {
 public:
@@ -95,6 +111,36 @@ void copy_from_memory(const T* from, std::uint64_t count, const view_storage<N>&
     detail::fill_prefix(from, count, to);
 }
 
+/// Null unless a copy to or from `other` may as well work on the elements where they are.
+template <class T, int N>
+T* elements_in_place(const view_storage<N>& storage, hcamp_access access, const T& other) {
+  const hcamp_region elements = detail::region_of<T>(storage);
+  void* first = nullptr;
+  throw_if_failed(hcamp_region_in_place(&elements, access, std::addressof(other), &first));
+  return static_cast<T*>(first);
+}
+
+template <class T, class Iterator, int N, only_if<is_scattered<Iterator, T>::value> = 0>
+void copy_from_range(Iterator first, Iterator last, const view_storage<N>& to, hcamp_event**) {
+  detail::check_range_fits(last - first, to.extent);
+  const auto count = static_cast<std::size_t>(last - first);
+  const bool fills = count > 0 && count == detail::element_count(to.extent);
+  if (T* const place =
+          fills ? detail::elements_in_place<T>(to, HCAMP_ACCESS_WRITE, *first) : nullptr) {
+    std::uninitialized_copy(first, last, place);
+    return;
+  }
+  const element_scratch<T> scratch(count);
+  std::uninitialized_copy(first, last, scratch.data());
+  detail::copy_from_memory(scratch.data(), count, to, nullptr);
+}
+
+template <class T, class Iterator, int N, only_if<is_scattered<Iterator, T>::value> = 0>
+void copy_from_iterator(Iterator first, const view_storage<N>& to, hcamp_event** event) {
+  const auto count = static_cast<std::ptrdiff_t>(detail::element_count(to.extent));
+  detail::copy_from_range<T>(first, first + count, to, event);
+}
+
 template <class T, class Iterator, int N, only_if<is_contiguous<Iterator, T>::value> = 0>
 void copy_from_range(Iterator first, Iterator last, const view_storage<N>& to,
                      hcamp_event** event) {
@@ -104,7 +150,7 @@ void copy_from_range(Iterator first, Iterator last, const view_storage<N>& to,
                                 to, event);
 }
 
-template <class T, class Iterator, int N, only_if<!is_contiguous<Iterator, T>::value> = 0>
+template <class T, class Iterator, int N, if_other_iterator<Iterator, T> = 0>
 void copy_from_range(Iterator first, Iterator last, const view_storage<N>& to, hcamp_event**) {
   const std::size_t room = detail::element_count(to.extent);
   const element_scratch<T> scratch(room);
@@ -122,7 +168,7 @@ void copy_from_iterator(Iterator first, const view_storage<N>& to, hcamp_event**
     detail::copy_from_memory<T>(std::addressof(*first), count, to, event);
 }
 
-template <class T, class Iterator, int N, only_if<!is_contiguous<Iterator, T>::value> = 0>
+template <class T, class Iterator, int N, if_other_iterator<Iterator, T> = 0>
 void copy_from_iterator(Iterator first, const view_storage<N>& to, hcamp_event**) {
   const std::size_t count = detail::element_count(to.extent);
   const element_scratch<T> scratch(count);
@@ -143,13 +189,28 @@ void copy_to_iterator(const view_storage<N>& from, Iterator first, hcamp_event**
                   detail::host_region(std::addressof(*first), from.extent), event);
 }
 
-template <class T, class Iterator, int N, only_if<!is_contiguous<Iterator, T>::value> = 0>
-void copy_to_iterator(const view_storage<N>& from, Iterator first, hcamp_event**) {
+template <class T, class Iterator, int N>
+void copy_through_scratch(const view_storage<N>& from, Iterator first) {
   const std::size_t count = detail::element_count(from.extent);
   const element_scratch<T> scratch(count);
   copy_elements(detail::region_of<T>(from), detail::host_region(scratch.data(), from.extent),
                 nullptr);
   std::copy(scratch.data(), scratch.data() + count, first);
+}
+
+template <class T, class Iterator, int N, if_other_iterator<Iterator, T> = 0>
+void copy_to_iterator(const view_storage<N>& from, Iterator first, hcamp_event**) {
+  detail::copy_through_scratch<T>(from, first);
+}
+
+template <class T, class Iterator, int N, only_if<is_scattered<Iterator, T>::value> = 0>
+void copy_to_iterator(const view_storage<N>& from, Iterator first, hcamp_event**) {
+  const std::size_t count = detail::element_count(from.extent);
+  if (const T* const place =
+          count > 0 ? detail::elements_in_place<T>(from, HCAMP_ACCESS_READ, *first) : nullptr)
+    std::copy(place, place + count, first);
+  else
+    detail::copy_through_scratch<T>(from, first);
 }
 
 // Below, a Source or Target is an array or array_view.

@@ -50,6 +50,14 @@ void context::forget(const std::string& location) {
   last_launched_.compare_exchange_strong(expected, nullptr);
 }
 
+void context::lose_queue(result code) {
+  if (is_fault(code))
+    fail(code, "launch a kernel");
+  throw error(HCAMP_DEVICE_LOST, "an accelerator_view of \"", path_,
+              "\" is dead, because a launch that it had gathered could not start: ", describe(code),
+              ". Create another view, with queuing_mode_immediate to find the launch.");
+}
+
 void context::fail(result code, std::string_view action) {
   if (!is_fault(code))
     throw error(code == out_of_memory ? HCAMP_OUT_OF_MEMORY : HCAMP_FAILED, "cannot ", action,

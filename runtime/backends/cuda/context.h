@@ -34,11 +34,18 @@ public:
       fail(code, action);
   }
 
+  /// Throws for a launch that failed after its call had returned, when others counted on it.
+  [[noreturn]] void lose_queue(result code);
+
   /// Remembers which kernel to blame for a fault. The text lives until forget().
   void note_launch(const std::string& location) {
     last_launched_.store(&location, std::memory_order_relaxed);
   }
   void forget(const std::string& location);
+
+  /// Once a module has gone, the handles of its functions may come to mean others.
+  void note_unloading() { ++unloadings_; }
+  unsigned unloadings() const { return unloadings_; }
 
   int device() const { return device_; }
   context_handle started();
@@ -52,6 +59,7 @@ private:
   std::once_flag has_started_;
   context_handle handle_ = nullptr;
   std::atomic<const std::string*> last_launched_ = nullptr;
+  std::atomic<unsigned> unloadings_ = 0;
   std::mutex fault_mutex_;
   std::string fault_; ///< Every call after a fault fails, and repeats this.
 };

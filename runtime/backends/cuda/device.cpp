@@ -58,7 +58,7 @@ public:
                .uses_host_addresses =
                    query(device_attribute::uses_host_addresses, handle, properties_.path) != 0},
         context_(handle, properties_.path, on_start), pool_(context_, properties_.memory_bytes),
-        staging_(context_) {}
+        staging_(context_), small_staging_(context_) {}
 
   const backend::properties& describe() const noexcept override { return properties_; }
 
@@ -137,7 +137,7 @@ public:
                                     tuning::policy::from_environment());
   }
   std::unique_ptr<backend::queue> make_queue() override {
-    return cuda::make_queue(context_, staging_);
+    return cuda::make_queue(context_, staging_, small_staging_);
   }
 
 private:
@@ -154,6 +154,7 @@ private:
   context context_;
   memory_pool pool_;
   staging_ring staging_;
+  small_staging small_staging_;
   std::mutex mutex_;
   std::set<std::byte*> pinned_;
   std::set<int> mapped_ordinals_;

@@ -52,6 +52,13 @@ driver_api load_driver() {
   bind(api.query_event, "cuEventQuery");
   bind(api.wait_for_event, "cuEventSynchronize");
   bind(api.elapsed_milliseconds, "cuEventElapsedTime");
+  bind(api.create_graph, "cuGraphCreate");
+  bind(api.destroy_graph, "cuGraphDestroy");
+  bind(api.add_kernel_node, "cuGraphAddKernelNode");
+  bind(api.instantiate_graph, "cuGraphInstantiate_v2");
+  bind(api.destroy_runnable_graph, "cuGraphExecDestroy");
+  bind(api.set_kernel_node, "cuGraphExecKernelNodeSetParams");
+  bind(api.launch_graph, "cuGraphLaunch");
   bind(api.load_module, "cuModuleLoadDataEx");
   bind(api.unload_module, "cuModuleUnload");
   bind(api.find_function, "cuModuleGetFunction");

@@ -3,6 +3,7 @@
 /// CUDA toolkit.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -21,6 +22,9 @@ using stream_handle = struct opaque_stream*;
 using event_handle = struct opaque_event*;
 using module_handle = struct opaque_module*;
 using function_handle = struct opaque_function*;
+using graph_handle = struct opaque_graph*;
+using node_handle = struct opaque_node*;
+using runnable_graph_handle = struct opaque_runnable_graph*;
 
 enum class device_attribute : int {
   shared_bytes = 8,
@@ -59,6 +63,16 @@ struct pitched_copy {
   std::size_t rows = 0;
 };
 
+/// The first form of CUDA_KERNEL_NODE_PARAMS.
+struct kernel_node {
+  function_handle entry;
+  std::array<unsigned, 3> blocks;
+  std::array<unsigned, 3> threads;
+  unsigned shared_bytes;
+  void** parameters;
+  void** extra = nullptr;
+};
+
 /// Device addresses are pointers here: with unified addressing they are passed the same way.
 struct driver_api {
   result (*init)(unsigned);
@@ -94,6 +108,15 @@ struct driver_api {
   result (*query_event)(event_handle);
   result (*wait_for_event)(event_handle);
   result (*elapsed_milliseconds)(float*, event_handle, event_handle);
+  result (*create_graph)(graph_handle*, unsigned);
+  result (*destroy_graph)(graph_handle);
+  result (*add_kernel_node)(node_handle*, graph_handle, const node_handle*, std::size_t,
+                            const kernel_node*);
+  result (*instantiate_graph)(runnable_graph_handle*, graph_handle, node_handle*, char*,
+                              std::size_t);
+  result (*destroy_runnable_graph)(runnable_graph_handle);
+  result (*set_kernel_node)(runnable_graph_handle, node_handle, const kernel_node*);
+  result (*launch_graph)(runnable_graph_handle, stream_handle);
   result (*load_module)(module_handle*, const void*, unsigned, jit_option*, void**);
   result (*unload_module)(module_handle);
   result (*find_function)(function_handle*, module_handle, const char*);

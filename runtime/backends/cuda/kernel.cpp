@@ -48,16 +48,16 @@ struct timed_launch final : tuning::lap {
 
 class kernel::submission final : public tuning::launcher {
 public:
-  submission(kernel& owner, stream_handle stream, std::span<std::byte> arguments, std::byte* spill,
+  submission(kernel& owner, stream& target, std::span<std::byte> arguments, std::byte* spill,
              const hcamp_grid& grid, hcamp_exposure exposure)
-      : owner_(owner), gpu_(owner.gpu_), stream_(stream), arguments_(arguments), spill_(spill),
+      : owner_(owner), gpu_(owner.gpu_), stream_(target), arguments_(arguments), spill_(spill),
         grid_(grid), exposure_(exposure) {}
 
   std::unique_ptr<tuning::lap> run_timed(tuning::version& code) override {
     auto time = std::make_unique<timed_launch>(gpu_);
-    time->begin.record(stream_);
+    time->begin.record(stream_.flushed());
     run(code);
-    time->end.record(stream_);
+    time->end.record(stream_.flushed());
     return time;
   }
 
@@ -68,20 +68,23 @@ public:
     function_handle entry = chosen.entry(exposure_);
     const auto [block, blocks] = chosen.shape(grid_);
     gpu_.note_launch(owner_.location_);
-    void* parameter = spill_ != nullptr ? static_cast<void*>(&spill_) : arguments_.data();
+    const std::span<std::byte> parameter =
+        spill_ != nullptr ? std::as_writable_bytes(std::span(&spill_, 1)) : arguments_;
     for (unsigned z = 0; z < blocks[2]; z += most_blocks[2]) {
       for (unsigned y = 0; y < blocks[1]; y += most_blocks[1]) {
         grid_.first_block[1] = static_cast<std::int32_t>(y);
         grid_.first_block[2] = static_cast<std::int32_t>(z);
         store_at(arguments_.data(), owner_.descriptor_.grid_offset, grid_);
         if (spill_ != nullptr)
-          gpu_.check(driver().copy(spill_, arguments_.data(), arguments_.size(), stream_),
+          gpu_.check(driver().copy(spill_, arguments_.data(), arguments_.size(), stream_.flushed()),
                      "send a kernel's arguments");
         const result outcome =
-            driver().launch(entry, blocks[0], std::min(blocks[1] - y, most_blocks[1]),
-                            std::min(blocks[2] - z, most_blocks[2]), block[0], block[1], block[2],
+            stream_.launch({entry,
+                            {blocks[0], std::min(blocks[1] - y, most_blocks[1]),
+                             std::min(blocks[2] - z, most_blocks[2])},
+                            block,
                             leading_tile_bytes(owner_.descriptor_) + grid_.dynamic_tile_bytes,
-                            stream_, &parameter, nullptr);
+                            parameter});
         if (outcome != success)
           gpu_.check(outcome, concat("launch the kernel at ", owner_.location_));
       }
@@ -91,7 +94,7 @@ public:
 private:
   kernel& owner_;
   context& gpu_;
-  stream_handle stream_;
+  stream& stream_;
   std::span<std::byte> arguments_;
   std::byte* spill_;
   hcamp_grid grid_;
@@ -124,7 +127,7 @@ void kernel::load_all_versions() {
         code.entry(static_cast<hcamp_exposure>(exposure));
 }
 
-void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::size_t grid_offset,
+void kernel::launch(stream& target, std::span<std::byte> arguments, std::size_t grid_offset,
                     std::byte* spill) {
   const auto grid = value_at<hcamp_grid>(arguments.data(), grid_offset);
   require_room(grid);
@@ -137,7 +140,10 @@ void kernel::launch(stream_handle stream, std::span<std::byte> arguments, std::s
     backend::translate_addresses(captures, arguments, find_alias);
   if (backend::may_wait_for_host(descriptor_))
     facts_.has_run_open_ended_kernel = true;
-  submission queue(*this, stream, arguments, spill, grid, exposure);
+  // Making a graph may wait for the GPU too.
+  if (facts_.has_run_open_ended_kernel)
+    target.set_gathering(false);
+  submission queue(*this, target, arguments, spill, grid, exposure);
   tuner_.launch({arguments, grid, exposure}, !facts_.has_run_open_ended_kernel, queue);
 }
 

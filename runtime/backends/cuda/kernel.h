@@ -5,6 +5,7 @@
 #include "backends/backend.h"
 #include "backends/cuda/context.h"
 #include "backends/cuda/memory_pool.h"
+#include "backends/cuda/stream.h"
 #include "backends/tuning/tuner.h"
 
 namespace hcamp::detail::cuda {
@@ -32,7 +33,7 @@ public:
   /// Those that a launch may take without a trial.
   void load_all_versions() override;
   /// `spill` is device memory for an argument block too large to be a parameter.
-  void launch(stream_handle stream, std::span<std::byte> arguments, std::size_t grid_offset,
+  void launch(stream& target, std::span<std::byte> arguments, std::size_t grid_offset,
               std::byte* spill);
 
 private:

@@ -1,5 +1,6 @@
 #include "backends/cuda/mapping.h"
 
+#include "backends/captured_addresses.h"
 #include "support/unaligned.h"
 
 #include <algorithm>
@@ -15,23 +16,6 @@ template <class Read> void read_lines(std::string_view ptx, std::string_view mar
     line.imbue(std::locale::classic());
     read(line);
   }
-}
-
-/// By all that a kernel may use of each, which can be more than the view itself.
-bool has_disjoint_views(const hcamp_kernel& descriptor, std::span<const std::byte> arguments) {
-  const auto span_of = [&](const hcamp_capture& capture) {
-    const auto view = value_at<hcamp_bound_view>(arguments.data(), capture.view_offset);
-    const auto start = reinterpret_cast<std::uintptr_t>(view.data);
-    return std::pair(start - view.bytes_before, start + view.bytes_after);
-  };
-  const std::span views(descriptor.captures, descriptor.capture_count);
-  return std::ranges::none_of(views, [&](const hcamp_capture& written) {
-    return (written.flags & HCAMP_CAPTURE_WRITTEN) != 0 &&
-           std::ranges::any_of(views, [&, own = span_of(written)](const hcamp_capture& other) {
-             const auto [begin, end] = span_of(other);
-             return &other != &written && begin < own.second && own.first < end;
-           });
-  });
 }
 
 } // namespace
@@ -70,7 +54,9 @@ bool mapping::serves(const hcamp_kernel& descriptor, const hcamp_grid& grid,
                                return (value_at<std::uint32_t>(arguments.data(), word.offset) &
                                        word.mask) == word.value;
                              }) &&
-         (!has(HCAMP_PTX_DISJOINT_VIEWS) || has_disjoint_views(descriptor, arguments));
+         (!has(HCAMP_PTX_DISJOINT_VIEWS) ||
+          !backend::has_overlap(HCAMP_OVERLAP_BEYOND_SECTIONS,
+                                {descriptor.captures, descriptor.capture_count}, arguments));
 }
 
 } // namespace hcamp::detail::cuda

@@ -8,9 +8,12 @@ runtime_sources += files(
   'kernel.cpp',
   'kernel_version.cpp',
   'known_values.cpp',
+  'launch_batch.cpp',
   'mapping.cpp',
   'memory_pool.cpp',
   'module.cpp',
   'queue.cpp',
+  'small_staging.cpp',
   'staging.cpp',
+  'stream.cpp',
 )

@@ -15,6 +15,7 @@ ptx_module::~ptx_module() {
     if (each.module != nullptr)
       deferring_errors([&] {
         const context::scope current(gpu_);
+        gpu_.note_unloading();
         driver().unload_module(each.module);
       });
 }

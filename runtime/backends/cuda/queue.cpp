@@ -5,6 +5,7 @@
 #include "backends/cuda/kernel.h"
 #include "process/deferred_errors.h"
 #include "support/error.h"
+#include "support/high_water_mark.h"
 
 #include <utility>
 
@@ -14,21 +15,16 @@ namespace {
 /// An event after every launch would slow launches down, so one is recorded only when asked for.
 class queue final : public backend::queue {
 public:
-  queue(context& gpu, staging_ring& staging) : gpu_(gpu), staging_(staging) {
-    const context::scope current(gpu);
-    gpu.check(driver().create_stream(&stream_, stream_non_blocking), "create a stream");
-  }
+  queue(context& gpu, staging_ring& staging, small_staging& small)
+      : gpu_(gpu), staging_(staging), small_staging_(small), stream_(gpu) {}
   queue(const queue&) = delete;
   queue& operator=(const queue&) = delete;
 
   ~queue() override {
     deferring_errors([this] {
       const context::scope current(gpu_);
-      if (probe_ != nullptr)
-        driver().destroy_event(probe_);
       if (spill_ != nullptr)
         driver().deallocate(spill_);
-      driver().destroy_stream(stream_);
     });
   }
 
@@ -45,27 +41,66 @@ public:
     const auto is_pageable = [](const void* address, bool on_device) {
       return !on_device && inspect(address).type == memory_type::unknown;
     };
-    if (what.to_device && is_pageable(what.from, what.from_device))
-      staging_.upload(what, stream_);
-    else if (what.from_device && is_pageable(what.to, what.to_device))
-      staging_.download(what, stream_);
-    else
-      copy_direct(gpu_, what, stream_);
+    const backend::ticket earlier = submitted_;
+    stream_handle target = stream_.flushed();
+    if (what.from_device && is_pageable(what.to, what.to_device)) {
+      if (!small_staging_.download(what, target))
+        staging_.download(what, target);
+      finished_.raise_to(earlier);
+      return earlier;
+    }
+    if (!what.to_device || !is_pageable(what.from, what.from_device))
+      copy_direct(gpu_, what, target);
+    else if (!small_staging_.upload(what, target))
+      staging_.upload(what, target);
     return ++submitted_;
   }
 
-  bool follow(backend::queue& other) override {
+  backend::ticket upload_in_passing(const backend::transfer& what) override {
     const context::scope current(gpu_);
-    const event reached(gpu_, event_without_timing);
-    reached.record(static_cast<queue&>(other).stream_);
-    gpu_.check(driver().stream_wait_for_event(stream_, reached.handle(), 0), "order two streams");
+    return small_staging_.upload(what, stream_.flushed()) ? ++submitted_ : 0;
+  }
+
+  bool download_behind(backend::ticket work, const backend::transfer& what) override {
+    // The copy would wait for later work too, as only a wait that is needed may.
+    if (finished_ >= work)
+      return false;
+    const context::scope current(gpu_);
+    const backend::ticket earlier = submitted_;
+    if (!small_staging_.download(what, stream_.flushed()))
+      return false;
+    finished_.raise_to(earlier);
+    return true;
+  }
+
+  void allow_gathering() override { stream_.set_gathering(true); }
+
+  void flush() override {
+    const context::scope current(gpu_);
+    stream_.flushed();
+  }
+
+  bool follow(backend::queue& other) override {
+    auto& leader = static_cast<queue&>(other);
+    if (leader.finished_ >= leader.submitted_)
+      return true;
+    const context::scope current(gpu_);
+    const std::lock_guard lock(submit_mutex_);
+    // A wait keeps what the event stood for, so one serves them all.
+    if (!followed_)
+      followed_.emplace(gpu_, event_without_timing);
+    followed_->record(leader.stream_.flushed());
+    gpu_.check(driver().stream_wait_for_event(stream_.flushed(), followed_->handle(), 0),
+               "order two streams");
     ++submitted_;
     return true;
   }
 
   backend::ticket lend(const std::function<void(stream_handle)>& use) {
     const context::scope current(gpu_);
-    use(stream_);
+    // A library keeps the stream that it is given.
+    stream_.set_gathering(false);
+    use(stream_.flushed());
     return ++submitted_;
   }
 
@@ -84,18 +119,19 @@ public:
       return true;
     const context::scope current(gpu_);
     const std::lock_guard lock(probe_mutex_);
-    if (probe_ == nullptr)
-      gpu_.check(driver().create_event(&probe_, event_without_timing), "create an event");
+    if (!probe_)
+      probe_.emplace(gpu_, event_without_timing);
     while (finished_ < work) {
       if (probed_ <= finished_) {
-        probed_ = submitted_;
-        gpu_.check(driver().record_event(probe_, stream_), "record an event");
+        const backend::ticket covered = submitted_;
+        probe_->record(stream_.flushed());
+        probed_ = covered;
       }
-      const result state = driver().query_event(probe_);
+      const result state = driver().query_event(probe_->handle());
       if (state == not_ready)
         return false;
       gpu_.check(state, "finish queued work");
-      note_finished(probed_);
+      finished_.raise_to(probed_);
     }
     return true;
   }
@@ -105,8 +141,8 @@ public:
       return;
     const context::scope current(gpu_);
     const backend::ticket covered = submitted_;
-    gpu_.check(driver().wait_for_stream(stream_), "finish queued work");
-    note_finished(covered);
+    gpu_.check(driver().wait_for_stream(stream_.flushed()), "finish queued work");
+    finished_.raise_to(covered);
   }
 
 private:
@@ -128,7 +164,7 @@ private:
   private:
     backend::ticket press(const event& edge) {
       const context::scope current(gpu_);
-      edge.record(timed_.stream_);
+      edge.record(timed_.stream_.flushed());
       return ++timed_.submitted_;
     }
 
@@ -138,12 +174,6 @@ private:
     event begin_;
     event end_;
   };
-
-  void note_finished(backend::ticket work) {
-    for (backend::ticket known = finished_;
-         known < work && !finished_.compare_exchange_weak(known, work);) {
-    }
-  }
 
   /// One block serves every launch, since the stream orders each refill after the last kernel.
   std::byte* spill_for(std::size_t bytes) {
@@ -162,14 +192,16 @@ private:
 
   context& gpu_;
   staging_ring& staging_;
-  stream_handle stream_ = nullptr;
+  small_staging& small_staging_;
+  stream stream_;
   std::atomic<backend::ticket> submitted_ = 0;
-  std::atomic<backend::ticket> finished_ = 0;
+  high_water_mark finished_;
   std::mutex submit_mutex_;
   std::byte* spill_ = nullptr;
   std::size_t spill_bytes_ = 0;
+  std::optional<event> followed_;
   std::mutex probe_mutex_;
-  event_handle probe_ = nullptr;
+  std::optional<event> probe_;
   backend::ticket probed_ = 0; ///< The work that precedes probe_.
   std::mutex clock_mutex_;
   std::shared_ptr<const clock_origin> clock_;
@@ -177,8 +209,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<backend::queue> make_queue(context& gpu, staging_ring& staging) {
-  return std::make_unique<queue>(gpu, staging);
+std::unique_ptr<backend::queue> make_queue(context& gpu, staging_ring& staging,
+                                           small_staging& small) {
+  return std::make_unique<queue>(gpu, staging, small);
 }
 
 backend::ticket lend_stream(backend::queue& lender, const std::function<void(stream_handle)>& use) {

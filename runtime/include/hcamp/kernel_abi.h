@@ -30,10 +30,17 @@ struct hcamp_view {
   uint64_t ticket; ///< Compared with the buffer's tickets on host access.
 };
 
+/// Whether a view shares bytes with another of its launch, one of the two being written.
+enum hcamp_overlap {
+  HCAMP_OVERLAP_NONE = 0,
+  HCAMP_OVERLAP_BEYOND_SECTIONS = 1, ///< Only if an index leaves its section.
+  HCAMP_OVERLAP_OF_SECTIONS = 2
+};
+
 /// What stands in place of a hcamp_view in an argument block.
 struct hcamp_bound_view {
-  void* data; ///< The first element.
-  uint64_t unused;
+  void* data;       ///< The first element.
+  uint64_t overlap; ///< A hcamp_overlap, for back ends.
   /// How much of the buffer the kernel may use, on each side of `data`.
   uint64_t bytes_before;
   uint64_t bytes_after;

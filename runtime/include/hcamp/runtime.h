@@ -81,6 +81,8 @@ int hcamp_queue_equal(hcamp_queue* a, hcamp_queue* b);
 void hcamp_queue_retain(hcamp_queue* queue);
 void hcamp_queue_release(hcamp_queue* queue);
 const hcamp_queue_info* hcamp_queue_get_info(const hcamp_queue* queue);
+/// Hands the device any launches that have been gathered. Does not wait.
+hcamp_status hcamp_queue_flush(hcamp_queue* queue);
 hcamp_status hcamp_queue_wait(hcamp_queue* queue);
 hcamp_status hcamp_queue_mark(hcamp_queue* queue, hcamp_event** event);
 /// A mark that also follows the given events, as does all later work on the queue. Does not wait.
@@ -98,7 +100,8 @@ void hcamp_event_release(hcamp_event* event);
 hcamp_status hcamp_event_wait(hcamp_event* event);
 /// Waits up to `nanoseconds`. Work that has failed counts as finished.
 int hcamp_event_wait_for(hcamp_event* event, int64_t nanoseconds);
-/// Calls `callback` on another thread once the work has finished or failed.
+/// Calls `callback` on another thread once the work has finished or failed. With no event, the
+/// call keeps no order with others.
 hcamp_status hcamp_event_then(hcamp_event* event, void (*callback)(void*), void* context);
 /// For a callback that has thrown. The next wait, on any thread, fails with this message.
 void hcamp_callback_failed(const char* message);
@@ -174,6 +177,10 @@ hcamp_status hcamp_region_queue(const hcamp_region* regions, size_t count, hcamp
 hcamp_status hcamp_region_refresh(const hcamp_region* region);
 hcamp_status hcamp_region_discard(const hcamp_region* region);
 hcamp_status hcamp_region_device_address(const hcamp_region* region, void** address);
+/// For a copy that the caller can make itself: makes host access legal, and gives the first
+/// element. Gives null unless the region is dense, lives in host memory and is apart from `other`.
+hcamp_status hcamp_region_in_place(const hcamp_region* region, hcamp_access access,
+                                   const void* other, void** address);
 /// Returns when the copy is complete, unless an event is asked for.
 hcamp_status hcamp_region_copy(const hcamp_region* from, const hcamp_region* to,
                                hcamp_event** event);

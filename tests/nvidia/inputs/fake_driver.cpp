@@ -35,7 +35,8 @@ int main() try {
   // CHECK-NEXT: load
   // CHECK-NEXT: launch 256 blocks of 256
   fill(view, 1 << 18);
-  // The pool gives back all that it keeps before an allocation fails.
+  // The queue and then the pool give back all that they keep before an allocation fails.
+  // CHECK-NEXT: refuse
   // CHECK-NEXT: refuse
   // CHECK-NEXT: free
   // CHECK-NEXT: free
