@@ -2,6 +2,7 @@
 lowering_sources = []
 
 subdir('analysis')
+subdir('host')
 subdir('ir')
 subdir('lowering')
 subdir('pipeline')

@@ -17,6 +17,7 @@
 #include "frontend/rules/tile_static.h"
 #include "frontend/token_hook.h"
 #include "frontend/unmarked/host_calls.h"
+#include "host/host_passes.h"
 #include "link/embedding.h"
 #include "pipeline/pipeline.h"
 
@@ -210,6 +211,7 @@ private:
             llvm::PassBuilder& passes) {
           generation.OptimizationLevel = host_level;
           embedded->add_to(passes);
+          host::add_passes(passes);
         });
   }
 

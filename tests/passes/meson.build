@@ -48,6 +48,7 @@ compilations = [
   'scalar_regions',
   'steps',
   'tile_fills',
+  'view_loops',
 ]
 foreach name : compilations
   test(

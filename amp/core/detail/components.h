@@ -80,14 +80,5 @@ HCAMP_CPU_AMP std::int64_t row_major(const components<N>& position, const compon
   return detail::row_major(position, lengths, leading<N>());
 }
 
-template <int N, int... D>
-HCAMP_CPU_AMP components<N - 1> without_first(const components<N>& all, dimensions<D...>) {
-  return {{all.at[D + 1]...}};
-}
-
-template <int N> HCAMP_CPU_AMP components<N - 1> without_first(const components<N>& all) {
-  return detail::without_first(all, dimensions_of<N - 1>());
-}
-
 } // namespace detail
 } // namespace hcamp

@@ -34,12 +34,27 @@ private:
 /// hc allows empty arrays and views; C++ AMP does not.
 inline int least_length(hcamp_dialect dialect) { return dialect == HCAMP_DIALECT_HC ? 0 : 1; }
 
+// These two take values, so that a view which a loop cuts can stay in registers.
+
+template <int N>
+[[noreturn]] __attribute__((cold, noinline)) void refuse_lengths(components<N> extent, int least) {
+  throw_invalid_argument(
+      "an array_view cannot have the extent %s: every length must be at least %d.",
+      components_text<N>(extent).c_str(), least);
+}
+
+template <int N>
+[[noreturn]] __attribute__((cold, noinline)) void
+refuse_section(components<N> origin, components<N> extent, components<N> whole) {
+  throw_invalid_argument("the section at %s with the extent %s does not lie within the extent %s.",
+                         components_text<N>(origin).c_str(), components_text<N>(extent).c_str(),
+                         components_text<N>(whole).c_str());
+}
+
 template <int N> void check_lengths(const components<N>& extent, hcamp_dialect dialect) {
   for (const std::int32_t length : extent.at)
     if (length < least_length(dialect))
-      throw_invalid_argument(
-          "an array_view cannot have the extent %s: every length must be at least %d.",
-          components_text<N>(extent).c_str(), least_length(dialect));
+      detail::refuse_lengths(extent, least_length(dialect));
 }
 
 /// `holder` names what has the `available` elements.
@@ -72,10 +87,7 @@ HCAMP_CPU void check_section(const components<N>& origin, const components<N>& e
   for (int d = 0; d < N; ++d)
     if (origin.at[d] < 0 || std::int64_t{origin.at[d]} + extent.at[d] > whole.at[d] ||
         origin.at[d] > whole.at[d])
-      throw_invalid_argument(
-          "the section at %s with the extent %s does not lie within the extent %s.",
-          components_text<N>(origin).c_str(), components_text<N>(extent).c_str(),
-          components_text<N>(whole).c_str());
+      detail::refuse_section(origin, extent, whole);
   detail::check_lengths(extent, dialect);
 }
 

@@ -48,11 +48,18 @@ template <template <class, int> class View, class T, int N> struct projection {
 
   template <bool KeepsTicket> HCAMP_CPU_AMP static type of(const view_storage<N>& parent, int i) {
     detail::check_projection(i, parent.extent.at[0]);
-    const components<N - 1> source_extent = detail::without_first(parent.source_extent);
-    const std::int64_t first = i * static_cast<std::int64_t>(detail::element_count(source_extent));
-    return internals::make<type>(
-        parent,
-        view_window<N - 1>{first, detail::without_first(parent.extent), source_extent, true});
+    return of_dimensions(parent, i, dimensions_of<N - 1>());
+  }
+
+  /// The lengths move one by one. Moved together, they would keep the host's view in memory.
+  template <int... D>
+  HCAMP_CPU_AMP static type of_dimensions(const view_storage<N>& parent, int i, dimensions<D...>) {
+    const std::int64_t first =
+        i * static_cast<std::int64_t>(detail::product_of(parent.source_extent.at[D + 1]...));
+    return internals::make<type>(parent, view_window<N - 1>{first,
+                                                            {{parent.extent.at[D + 1]...}},
+                                                            {{parent.source_extent.at[D + 1]...}},
+                                                            true});
   }
 };
 

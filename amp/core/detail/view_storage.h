@@ -26,6 +26,36 @@ hcamp_buffer* create_buffer(hcamp_source source, hcamp_dialect dialect, const co
   return created;
 }
 
+// The plugin finds the next four functions and release_buffer by their names, and takes them out
+// of the host's loops. It counts on an atomic store wherever a view changes.
+
+template <int N> std::uint64_t ticket_of_view(const view_storage<N>& storage) {
+  return __atomic_load_n(&storage.view.ticket, __ATOMIC_ACQUIRE);
+}
+
+template <class T> T field_of_buffer(const T& field) {
+  return __atomic_load_n(&field, __ATOMIC_ACQUIRE);
+}
+
+/// Takes the extent and then the source's as single numbers, so that a short-lived view can stay in
+/// registers. Gives the new ticket.
+template <class... Lengths>
+__attribute__((cold, noinline)) std::uint64_t
+acquire_host_access(hcamp_buffer* data, std::uint64_t offset, std::size_t element_bytes,
+                    hcamp_access access, bool whole_buffer, Lengths... lengths) {
+  const std::int32_t all[] = {lengths...};
+  const std::uint32_t rank = sizeof...(Lengths) / 2;
+  const hcamp_region elements = {data, offset, element_bytes, all, all + rank, rank};
+  std::uint64_t ticket = 0;
+  throw_if_failed(hcamp_region_acquire(&elements, access, whole_buffer, &ticket));
+  return ticket;
+}
+
+inline void retain_buffer(hcamp_buffer* data) noexcept {
+  if (data != nullptr)
+    __atomic_fetch_add(&data->handles, 1, __ATOMIC_RELAXED);
+}
+
 // Pairs: the host counts handles to a buffer, while a kernel has only an address.
 
 template <class T, int N>
@@ -41,12 +71,11 @@ HCAMP_AMP void attach_memory(view_storage<N>& storage, T* memory, hcamp_dialect)
 
 template <int N, int M>
 HCAMP_CPU void share_data(view_storage<N>& to, const view_storage<M>& from) noexcept {
-  if (from.view.buffer != nullptr)
-    __atomic_fetch_add(&from.view.buffer->handles, 1, __ATOMIC_RELAXED);
-  to.view.buffer = from.view.buffer;
+  hcamp_buffer* const data = to.view.buffer = from.view.buffer;
   to.view.offset = from.view.offset;
-  to.view.ticket = __atomic_load_n(&from.view.ticket, __ATOMIC_ACQUIRE);
+  __atomic_store_n(&to.view.ticket, detail::ticket_of_view(from), __ATOMIC_RELAXED);
   to.is_projection = from.is_projection;
+  retain_buffer(data);
 }
 
 template <int N, int M>
@@ -76,12 +105,13 @@ template <class T, int N> hcamp_region region_of(const view_storage<N>& storage)
 
 /// A ticket does not say which access it was given for, so only an object that can never ask for
 /// more than T allows may keep it. A const array may be another name for one that is not.
-template <class T, bool KeepsTicket, int N>
-__attribute__((cold, noinline)) void acquire_host_access(const view_storage<N>& storage) {
-  const hcamp_region elements = detail::region_of<T>(storage);
-  const hcamp_access access = std::is_const<T>::value ? HCAMP_ACCESS_READ : HCAMP_ACCESS_WRITE;
-  std::uint64_t ticket = 0;
-  throw_if_failed(hcamp_region_acquire(&elements, access, storage.is_projection, &ticket));
+template <bool KeepsTicket, int N, int... D>
+__attribute__((always_inline)) inline void renew_ticket(const view_storage<N>& storage,
+                                                        std::size_t element_bytes,
+                                                        hcamp_access access, dimensions<D...>) {
+  const std::uint64_t ticket = detail::acquire_host_access(
+      storage.view.buffer, storage.view.offset, element_bytes, access, storage.is_projection,
+      storage.extent.at[D]..., storage.source_extent.at[D]...);
   if (KeepsTicket)
     __atomic_store_n(&storage.view.ticket, ticket, __ATOMIC_RELEASE);
 }
@@ -89,12 +119,12 @@ __attribute__((cold, noinline)) void acquire_host_access(const view_storage<N>& 
 template <class T, bool KeepsTicket, int N>
 HCAMP_CPU T* first_element(const view_storage<N>& storage) {
   const hcamp_buffer& data = *storage.view.buffer;
-  const std::uint64_t* const needed =
-      std::is_const<T>::value ? &data.read_ticket : &data.write_ticket;
-  if (__atomic_load_n(&storage.view.ticket, __ATOMIC_ACQUIRE) <
-      __atomic_load_n(needed, __ATOMIC_ACQUIRE))
-    detail::acquire_host_access<T, KeepsTicket>(storage);
-  void* const first = __atomic_load_n(&data.host, __ATOMIC_RELAXED) + storage.view.offset;
+  const bool reads = std::is_const<T>::value;
+  if (detail::ticket_of_view(storage) <
+      detail::field_of_buffer(reads ? data.read_ticket : data.write_ticket))
+    detail::renew_ticket<KeepsTicket>(
+        storage, sizeof(T), reads ? HCAMP_ACCESS_READ : HCAMP_ACCESS_WRITE, dimensions_of<N>());
+  void* const first = detail::field_of_buffer(data.host) + storage.view.offset;
   return static_cast<T*>(first);
 }
 
