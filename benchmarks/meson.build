@@ -35,9 +35,11 @@ foreach name : benchmark_dialects.keys()
 endforeach
 foreach list : benchmark_call_lists
   benchmark_lists += {list: files('calls' / list + '.cpp')}
+endforeach
+foreach list : benchmark_call_lists + 'host'
   foreach name, flags : {'amp': ['-std=c++amp'], 'hc': ['-hc', '-DBENCHMARK_HC']}
     benchmark_objects += custom_target(
-      input: benchmark_lists[list],
+      input: 'calls' / list + '.cpp',
       output: '@0@_@1@.o'.format(list, name),
       depfile: '@0@_@1@.d'.format(list, name),
       command: [hcc, flags, benchmark_compile_args],
@@ -131,6 +133,7 @@ endif
 
 benchmark_harness = static_library(
   'benchmark-harness',
+  'calls/host.cpp',
   'harness/catalogue.cpp',
   'harness/chart.cpp',
   'harness/comparison.cpp',
@@ -142,6 +145,15 @@ benchmark_harness = static_library(
   'workloads/workload.cpp',
   benchmark_workloads,
   override_options: ['unity=on', 'unity_size=32'],
+  build_by_default: false,
+)
+
+# The host's own loops have no -march on either side. libstdc++'s parallel sort warns of itself.
+benchmark_libraries += static_library(
+  'benchmark-host',
+  'calls/host.cpp',
+  cpp_args: ['-fopenmp', '-Wno-deprecated-declarations'],
+  override_options: ['optimization=3'],
   build_by_default: false,
 )
 
