@@ -20,7 +20,7 @@ BENCHMARK_ENLIST(coulomb_potential, open)
 #include "workloads/amp/dct_8x8.h"
 BENCHMARK_ENLIST(dct_8x8, open)
 #include "workloads/amp/electromagnetic_waves.h"
-BENCHMARK_ENLIST(electromagnetic_waves, sealed)
+BENCHMARK_ENLIST(electromagnetic_waves, open)
 #include "workloads/amp/fft.h"
 BENCHMARK_ENLIST(fft, open)
 #include "workloads/amp/floyd_warshall.h"
@@ -32,11 +32,13 @@ BENCHMARK_ENLIST(haar_wavelet, sealed)
 #include "workloads/amp/histogram.h"
 BENCHMARK_ENLIST(histogram, open)
 #include "workloads/amp/hotspot.h"
-BENCHMARK_ENLIST(hotspot, sealed)
+BENCHMARK_ENLIST(hotspot, open)
 #include "workloads/amp/k_means.h"
 BENCHMARK_ENLIST(k_means, open)
 #include "workloads/amp/life.h"
 BENCHMARK_ENLIST(life, open)
+#include "workloads/amp/lifting_wavelet.h"
+BENCHMARK_ENLIST(lifting_wavelet, sealed)
 #include "workloads/amp/mandelbrot.h"
 BENCHMARK_ENLIST(mandelbrot, open)
 #include "workloads/amp/median_3x3.h"
@@ -83,3 +85,5 @@ BENCHMARK_ENLIST(tiled_product, open)
 BENCHMARK_ENLIST(transpose, open)
 #include "workloads/amp/triad.h"
 BENCHMARK_ENLIST(triad, open)
+#include "workloads/amp/triangular_product.h"
+BENCHMARK_ENLIST(triangular_product, sealed)

@@ -16,7 +16,9 @@ BENCHMARK_ENLIST(charge_deposition, sealed)
 #include "workloads/hc/compaction.h"
 BENCHMARK_ENLIST(compaction, open)
 #include "workloads/hc/covariance.h"
-BENCHMARK_ENLIST(covariance, sealed)
+BENCHMARK_ENLIST(covariance, open)
+#include "workloads/hc/euler_flow.h"
+BENCHMARK_ENLIST(euler_flow, sealed)
 #include "workloads/hc/lattice_boltzmann.h"
 BENCHMARK_ENLIST(lattice_boltzmann, sealed)
 #include "workloads/hc/lennard_jones.h"
@@ -37,9 +39,11 @@ BENCHMARK_ENLIST(sha_256, sealed)
 BENCHMARK_ENLIST(shuffle_reduction, open)
 #include "workloads/hc/string_search.h"
 BENCHMARK_ENLIST(string_search, open)
+#include "workloads/hc/tree_lookup.h"
+BENCHMARK_ENLIST(tree_lookup, sealed)
 #include "workloads/hc/tridiagonal.h"
 BENCHMARK_ENLIST(tridiagonal, sealed)
 #include "workloads/hc/wave_sparse_product.h"
-BENCHMARK_ENLIST(wave_sparse_product, sealed)
+BENCHMARK_ENLIST(wave_sparse_product, open)
 #include "workloads/hc/yuv_to_rgb.h"
 BENCHMARK_ENLIST(yuv_to_rgb, open)
