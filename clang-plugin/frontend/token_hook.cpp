@@ -9,6 +9,7 @@
 #include "frontend/precompiled/sources.h"
 #include "frontend/syntax/libc_index.h"
 #include "frontend/syntax/nested_swizzles.h"
+#include "frontend/syntax/property_operands.h"
 #include "frontend/syntax/restrictions.h"
 #include "frontend/syntax/short_vector_name.h"
 #include "frontend/syntax/trailing_types.h"
@@ -178,6 +179,7 @@ private:
     hide_libc_index(tokens_, preprocessor);
     rename_short_vector(tokens_, preprocessor);
     join_nested_swizzles(tokens_, preprocessor);
+    read_property_operands(tokens_, preprocessor);
     return true;
   }
 

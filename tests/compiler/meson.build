@@ -17,6 +17,7 @@ foreach name : [
   'names',
   'openmp',
   'overloading',
+  'property_operands',
   'run_lines',
   'shared_libraries',
   'spellings',

@@ -4,6 +4,7 @@ front_end_sources += files(
   'libc_index.cpp',
   'nested_swizzles.cpp',
   'placement.cpp',
+  'property_operands.cpp',
   'restrictions.cpp',
   'scopes.cpp',
   'tile_static_attribute.cpp',
