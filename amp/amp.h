@@ -14,8 +14,13 @@
 #undef HCAMP_IN_HC
 
 #include <hcamp/amp/direct3d/debugging.h>
-#include <hcamp/amp/direct3d/interop.h>
 #include <hcamp/amp/direct3d/intrinsics.h>
 #include <hcamp/amp/parallel_for_each.h>
 #include <hcamp/amp/tiled_extent.h>
 #include <hcamp/amp/tiled_index.h>
+
+#ifdef HCAMP_MSVC_PRELUDE
+#include <hcamp/msvc/detail/interop.h>
+#else
+#include <hcamp/amp/direct3d/interop.h>
+#endif

@@ -13,4 +13,5 @@
 #include <unordered_set>
 
 #include <ppl.h>
+#include <unknwn.h>
 #include <windows.h>

@@ -81,6 +81,28 @@ inline int _wcsnicmp(const wchar_t* a, const wchar_t* b, std::size_t limit) {
   return ::wcsncasecmp(a, b, limit);
 }
 
+inline int stricmp(const char* a, const char* b) { return _stricmp(a, b); }
+inline int _strcmpi(const char* a, const char* b) { return _stricmp(a, b); }
+inline int strnicmp(const char* a, const char* b, std::size_t limit) {
+  return _strnicmp(a, b, limit);
+}
+inline std::size_t strnlen_s(const char* text, std::size_t limit) {
+  return text != nullptr ? ::strnlen(text, limit) : 0;
+}
+inline errno_t strerror_s(char* text, std::size_t capacity, int error) {
+  strncpy_s(text, capacity, std::strerror(error), _TRUNCATE);
+  return 0;
+}
+
+inline errno_t _dupenv_s(char** copy, std::size_t* size, const char* name) {
+  const char* const value = std::getenv(name);
+  *copy = value != nullptr ? ::strdup(value) : nullptr;
+  if (size != nullptr)
+    *size = value != nullptr ? std::strlen(value) + 1 : 0;
+  return 0;
+}
+
+inline wchar_t* _wcsdup(const wchar_t* text) { return ::wcsdup(text); }
 inline char* _strdup(const char* text) { return ::strdup(text); }
 inline long long _atoi64(const char* text) { return std::atoll(text); }
 inline int _wtoi(const wchar_t* text) { return static_cast<int>(std::wcstol(text, nullptr, 10)); }

@@ -1,9 +1,11 @@
 /// \file
-/// Calls `void main` or `wmain` from the `main` that the plugin adds.
+/// Calls `void main`, `wmain` and `DllMain` from the code that the plugin adds.
 #pragma once
 
 #include "utf8.h"
 
+#include <cstdio>
+#include <cstdlib>
 #include <cwchar>
 #include <vector>
 
@@ -48,6 +50,26 @@ Result call_entry(Result (*entry)(Count, Words, Variables), int count, char** wo
                   char** variables) {
   return entry(count, word_list(words), word_list(variables));
 }
+
+/// Tells a library's DllMain when the library is loaded and unloaded.
+class library_entry {
+public:
+  using function = int(void* module, unsigned reason, void* reserved);
+
+  explicit library_entry(function& entry) : entry_(entry) {
+    if (entry_(this, /*DLL_PROCESS_ATTACH*/ 1, nullptr) == 0) {
+      std::fputs("hcamp: a library's DllMain has returned FALSE, so it cannot be loaded.\n",
+                 stderr);
+      std::exit(EXIT_FAILURE);
+    }
+  }
+  library_entry(const library_entry&) = delete;
+  library_entry& operator=(const library_entry&) = delete;
+  ~library_entry() { entry_(this, /*DLL_PROCESS_DETACH*/ 0, nullptr); }
+
+private:
+  function& entry_;
+};
 
 } // namespace msvc
 } // namespace hcamp

@@ -45,6 +45,10 @@ inline errno_t freopen_s(std::FILE** result, const char* path, const char* mode,
   return *result != nullptr ? 0 : errno;
 }
 
+inline int _wremove(const wchar_t* path) {
+  return std::remove(hcamp::msvc::native_path("", hcamp::msvc::narrow(path)).c_str());
+}
+
 inline int _fileno(std::FILE* file) { return ::fileno(file); }
 inline long long _ftelli64(std::FILE* file) { return std::ftell(file); }
 inline int _fseeki64(std::FILE* file, long long offset, int origin) {

@@ -19,10 +19,12 @@
 // In C++, this takes Linux's list out of ours.
 #define va_arg(list, ...) __builtin_va_arg(&*(list), __VA_ARGS__)
 
+#include "../sal.h"
+
 // From here on, includes may have the wrong letter case, and only a program's own code sees these
 // macros as they are now. Clang, the C++ library and oneTBB would take the first four for a sign
 // that they run on Windows. _FORTIFY_SOURCE makes macros of the last ones in C.
-#pragma hcamp msvc_compat _MSC_VER _WIN32 _WIN64 WIN32 LONG_MAX LONG_MIN ULONG_MAX SSIZE_MAX RAND_MAX CLOCKS_PER_SEC CLK_TCK __PRI64_PREFIX __PRIPTR_PREFIX va_arg printf fprintf sprintf snprintf wprintf fwprintf swprintf
+#pragma hcamp msvc_compat _MSC_VER _WIN32 _WIN64 WIN32 LONG_MAX LONG_MIN ULONG_MAX SSIZE_MAX RAND_MAX CLOCKS_PER_SEC CLK_TCK __PRI64_PREFIX __PRIPTR_PREFIX __in __out __inout va_arg printf fprintf sprintf snprintf wprintf fwprintf swprintf
 
 // Visual Studio sets both for a project that uses wide text.
 #if defined(UNICODE) && !defined(_UNICODE)
@@ -60,13 +62,16 @@ __attribute__((constructor(101))) static void __hcamp_read_input_as_text(void) {
 #include <limits>
 #include <stdexcept>
 #include <string>
+#include <typeinfo>
 
+#include "../crtdbg.h"
 #include "argument_list.h"
 #include "array_iterators.h"
 #include "c_formatted_io.h"
 #include "c_runtime.h"
 #include "c_strings.h"
 #include "console.h"
+#include "conversions.h"
 #include "entry_point.h"
 #include "files.h"
 #include "long_functions.h"

@@ -63,8 +63,6 @@ template <class Char> const Char* as_argument(const std::basic_string<Char>& tex
 /// It would pass for a list of arguments.
 inline const void* as_argument(std::nullptr_t) { return nullptr; }
 
-inline std::string narrow(const std::string& text) { return text; }
-
 template <class Char, class... Arguments>
 int print(std::FILE* file, const Char* format, Arguments... arguments) {
   std::basic_string<Char> text;

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <iterator>
 #include <memory>
 #include <string>
+#include <typeinfo>
 
 /// The plugin wraps this around an argument that may be a temporary and meets a `T&` parameter.
 template <class T> __attribute__((hc, cpu)) constexpr T& __hcamp_lvalue(T&& value) {
@@ -19,6 +21,17 @@ template <class List> List __hcamp_host_last(List accelerators) {
   std::rotate(accelerators.begin(), accelerators.begin() + 1, accelerators.end());
   return accelerators;
 }
+
+namespace hcamp {
+namespace msvc {
+
+/// The plugin asks this for a type such as `value_type`, since an iterator here may be a pointer.
+template <class T>
+using as_class =
+    typename std::conditional<std::is_pointer<T>::value, std::iterator_traits<T>, T>::type;
+
+} // namespace msvc
+} // namespace hcamp
 
 namespace std {
 
@@ -63,4 +76,8 @@ namespace tr1 {
 using namespace std;
 } // namespace tr1
 
+using __msvc_type_info = type_info;
+
 } // namespace std
+
+using std::__msvc_type_info;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <type_traits>
 
 // Both give the length of the result, for which `target` must have room.
 extern "C" {
@@ -21,6 +22,13 @@ inline std::string narrow(const std::wstring& text) {
   bytes.resize(hcamp_msvc_narrow(text.data(), text.size(), &bytes[0]));
   return bytes;
 }
+
+inline std::string narrow(const std::string& text) { return text; }
+
+/// The plugin gives file streams members that take such a name.
+template <class Text>
+using if_wide_text =
+    typename std::enable_if<std::is_convertible<const Text&, std::wstring>::value>::type;
 
 /// A byte that is no part of a UTF-8 sequence stands for itself.
 inline std::wstring widen(const std::string& bytes) {

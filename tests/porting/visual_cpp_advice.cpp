@@ -3,10 +3,10 @@
 // RUN: $hcc $verify -Xclang -verify-ignore-unexpected habits.cpp
 // RUN: $hcc $verify other.cpp absent.cpp
 // RUN: printf '\xff\xfe;\0' > wide.h
-// RUN: for name in '<Windows.h>' '<tchar.h>' '"folder\header.h"' '"Folder/Header.h"' '<Amp.h>' '"wide.h"'; do
+// RUN: for name in '<Windows.h>' '<D3D11.h>' '"folder\header.h"' '"Folder/Header.h"' '<Amp.h>' '"wide.h"'; do
 // RUN:   not $hcc -fsyntax-only -x c++ - <<< "#include $name" 2>&1 | grep 'note: .*--msvc-compat'
 // RUN: done
-// RUN: not $hcc -fsyntax-only -x c++ - <<< '#include <D3D11.h>' 2>&1 | grep 'note: .*needs Windows'
+// RUN: not $hcc -fsyntax-only -x c++ - <<< '#include <AfxWin.h>' 2>&1 | grep 'note: .*needs Windows'
 
 //--- folder/header.h
 

@@ -75,6 +75,11 @@ public:
   unsigned get_version() const { return info().version; }
   /// In kilobytes in C++ AMP, in bytes in hc.
   std::size_t get_dedicated_memory() const {
+#ifdef HCAMP_MSVC_PRELUDE
+    // Programs for Direct3D's cards count the bytes in an int.
+    if (Dialect == HCAMP_DIALECT_AMP && info().memory_bytes > INT_MAX)
+      return INT_MAX / 1024;
+#endif
     return info().memory_bytes / (Dialect == HCAMP_DIALECT_AMP ? 1024 : 1);
   }
   bool get_has_display() const { return false; }

@@ -4,16 +4,16 @@
 #include "frontend/msvc/long_type.h"
 #include "frontend/msvc/mode.h"
 
+#include "../../../msvc/detail/paths.h"
+
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
+#include <clang/Lex/HeaderSearch.h>
 #include <llvm/Support/Regex.h>
 
 namespace hcamp::compiler {
 namespace {
-
-constexpr const char* supplied_headers =
-    "^(windows|win(base|def|nt)|mmsystem|tchar|sdkddkver|conio|io|direct|crtdbg|intrin)\\.h$";
 
 constexpr const char* windows_only_headers =
     "^(d3d|dxgi|d2d|directx|xnamath|atl|afx|wincodec|wrl|gdiplus|mfapi|cvmarkers)";
@@ -22,6 +22,7 @@ constexpr const char* supplied_names =
     "^[^']*'(_?T?CHAR|WCHAR|BOOL|BYTE|D?WORD|U?INT(8|16|32|64)?|U?LONG(LONG)?|HRESULT|"
     "LARGE_INTEGER|TRUE|FALSE|MAX_PATH|S_OK|E_FAIL|FAILED|SUCCEEDED|QueryPerformance[A-Za-z]*|"
     "GetTickCount(64)?|Sleep|ZeroMemory|Interlocked[A-Za-z]*|GetCurrentThreadId|"
+    "MessageBox[AW]?|APIENTRY|_(In|Out|Inout)_[a-z_]*|"
     "GetModuleFileName[AW]?|_T|_?[a-z]+_s|errno_t|_countof|(__)?(min|max)|_aligned_(malloc|free)|"
     "_str[a-z]*icmp|_getch|_kbhit|__int(8|16|32|64)|__forceinline|stdext|tr1|"
     "parallel_(for|invoke|reduce)|critical_section|combinable|(structured_)?task_group)'";
@@ -34,6 +35,13 @@ constexpr const char* visual_cpp_lines =
 bool matches(const char* pattern, llvm::StringRef text,
              llvm::Regex::RegexFlags flags = llvm::Regex::NoFlags) {
   return llvm::Regex(pattern, flags).match(text);
+}
+
+bool is_supplied_header(const std::string& name, const clang::HeaderSearch& search) {
+  return llvm::any_of(search.search_dir_range(), [&](const clang::DirectoryLookup& folder) {
+    return hcamp::msvc::exists(
+        hcamp::msvc::native_path("", folder.getName().str() + "/hcamp/msvc/" + name));
+  });
 }
 
 llvm::StringRef line_at(clang::SourceLocation place, const clang::SourceManager& sources) {
@@ -50,7 +58,7 @@ bool is_visual_cpp_habit(const clang::Diagnostic& error, llvm::StringRef text,
   switch (error.getID()) {
   case diag::err_pp_file_not_found: {
     const std::string name = text.split('\'').second.rsplit('\'').first.str();
-    return matches(supplied_headers, name, llvm::Regex::IgnoreCase) ||
+    return is_supplied_header(name, preprocessor.getHeaderSearchInfo()) ||
            !msvc::respell_include('"' + name + '"', sources.getFilename(error.getLocation()),
                                   preprocessor.getHeaderSearchInfo())
                 .empty();
@@ -87,11 +95,11 @@ llvm::StringRef advice_on_error(const clang::Diagnostic& error,
     return {};
   llvm::SmallString<128> text;
   error.FormatDiagnostic(text);
+  if (!is_msvc_compatible(preprocessor) && is_visual_cpp_habit(error, text, preprocessor))
+    return "if this code was written for Visual C++, build it with --msvc-compat";
   if (error.getID() == clang::diag::err_pp_file_not_found &&
       matches(windows_only_headers, text.substr(1), llvm::Regex::IgnoreCase))
     return "this header needs Windows; hcamp builds console programs, without Direct3D or windows";
-  if (!is_msvc_compatible(preprocessor) && is_visual_cpp_habit(error, text, preprocessor))
-    return "if this code was written for Visual C++, build it with --msvc-compat";
   return {};
 }
 

@@ -17,21 +17,64 @@ bool declares_next_name(const clang::Token& token) {
                        tok::kw_struct, tok::kw_auto, tok::kw_bool, tok::kw_int, tok::kw_void);
 }
 
+/// Where a name `exception` of the program's own hides the standard class.
+class own_exceptions {
+public:
+  own_exceptions(const token_editor& file, const outline& declared)
+      : file_(file), outline_(declared) {}
+
+  void add(std::size_t at) {
+    const declaration& entry = outline_.entry_at(at);
+    if (!llvm::is_contained(entry.names, at))
+      holders_.push_back(&entry);
+    else if (outline_.is_global(entry))
+      holders_.push_back(&outline_.entries.front());
+    else
+      namespaces_.push_back(outline_.entries[entry.parent].name);
+  }
+
+  bool hide_at(std::size_t at) const {
+    const token_list& tokens = file_.tokens;
+    const auto has_own = [&](std::size_t name) {
+      return llvm::any_of(namespaces_,
+                          [&](std::size_t own) { return are_alike(tokens[own], tokens[name]); });
+    };
+    const auto brings_own = [&](const declaration* entry) {
+      return tokens[entry->start].is(tok::kw_using) &&
+             (has_own(entry->end - 2) ||
+              (has_own(entry->end - 4) && is_name(tokens[entry->end - 2], "exception")));
+    };
+    return llvm::any_of(holders_, [&](const declaration* entry) { return entry->contains(at); }) ||
+           (!namespaces_.empty() &&
+            (llvm::any_of(outline_.users, brings_own) ||
+             llvm::any_of(outline_.blocks_around(outline_.entry_at(at)), [&](std::size_t block) {
+               return has_own(outline_.entries[block].name);
+             })));
+  }
+
+private:
+  const token_editor& file_;
+  const outline& outline_;
+  std::vector<const declaration*> holders_; ///< Classes and functions, or the whole file.
+  std::vector<std::size_t> namespaces_;
+};
+
 /// The uses of `exception` that can only mean the standard class.
-std::vector<std::size_t> find_exceptions(const token_editor& file) {
+std::vector<std::size_t> find_exceptions(const token_editor& file, const outline& declared) {
   const token_list& tokens = file.tokens;
   std::vector<std::size_t> uses;
-  bool has_own = false;
+  own_exceptions own(file, declared);
   for (const std::size_t at : file.users) {
     if (!is_name(tokens[at], "exception"))
       continue;
-    has_own |= declares_next_name(tokens[at - 1]);
+    if (declares_next_name(tokens[at - 1]))
+      own.add(at);
     if (start_of_std_name(tokens, at) != at ||
         !tokens[at - 1].isOneOf(tok::coloncolon, tok::period, tok::arrow))
       uses.push_back(at);
   }
-  if (has_own)
-    std::erase_if(uses, [&](std::size_t at) { return start_of_std_name(tokens, at) == at; });
+  std::erase_if(
+      uses, [&](std::size_t at) { return start_of_std_name(tokens, at) == at && own.hide_at(at); });
   return uses;
 }
 
@@ -44,9 +87,9 @@ bool is_base_class(const token_list& tokens, std::size_t at) {
 
 } // namespace
 
-void rewrite_exceptions(token_editor& file) {
+void rewrite_exceptions(token_editor& file, const outline& declared) {
   const token_list& tokens = file.tokens;
-  const std::vector<std::size_t> uses = find_exceptions(file);
+  const std::vector<std::size_t> uses = find_exceptions(file, declared);
   const bool is_derived_from =
       llvm::any_of(uses, [&](std::size_t at) { return is_base_class(tokens, at); });
   for (const std::size_t at : uses) {

@@ -28,12 +28,15 @@ llvm::StringRef include_on(llvm::StringRef line) {
 class include_reader final : public clang::PPCallbacks {
 public:
   explicit include_reader(clang::Preprocessor& preprocessor)
-      : search_(preprocessor.getHeaderSearchInfo()), sources_(preprocessor.getSourceManager()) {}
+      : preprocessor_(preprocessor), search_(preprocessor.getHeaderSearchInfo()),
+        sources_(preprocessor.getSourceManager()) {}
 
   /// An alias holds for all files, so only those of the current one are in force.
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason /*reason*/,
-                        clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/,
+                        clang::SrcMgr::CharacteristicKind kind, clang::FileID previous,
                         clang::SourceLocation /*place*/) override {
+    if (file == sources_.getMainFileID() && previous == preprocessor_.getPredefinesFileID())
+      skip_to_precompiled_header(sources_.getBufferData(file));
     for (const auto& [written, found] : std::exchange(in_force_, {}))
       search_.AddIncludeAlias(written, "");
     if (clang::SrcMgr::isSystem(kind))
@@ -66,6 +69,22 @@ public:
 private:
   using alias_list = std::vector<std::pair<llvm::StringRef, std::string>>;
 
+  /// Visual C++ started a file after the line that includes its precompiled header.
+  void skip_to_precompiled_header(llvm::StringRef text) {
+    const clang::MacroInfo* const macro =
+        preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo("HCAMP_PRECOMPILED_HEADER"));
+    if (macro == nullptr || macro->getNumTokens() != 1)
+      return;
+    const std::string header = preprocessor_.getSpelling(macro->getReplacementToken(0));
+    for (const llvm::StringRef line : llvm::split(text, '\n')) {
+      const llvm::StringRef written = include_on(line);
+      if (llvm::sys::path::filename(written.trim("\"<>"), llvm::sys::path::Style::windows)
+              .equals_insensitive(llvm::StringRef(header).trim('"')))
+        return static_cast<clang::Lexer*>(preprocessor_.getCurrentFileLexer())
+            ->seek(written.end() - text.begin(), /*IsAtStartOfLine=*/true);
+    }
+  }
+
   alias_list find_aliases(clang::FileID file) const {
     alias_list aliases;
     if (const clang::OptionalFileEntryRef entry = sources_.getFileEntryRefForID(file))
@@ -77,6 +96,7 @@ private:
     return aliases;
   }
 
+  clang::Preprocessor& preprocessor_;
   clang::HeaderSearch& search_;
   clang::SourceManager& sources_;
   llvm::DenseMap<clang::FileID, alias_list> aliases_;

@@ -34,11 +34,36 @@ void reorder_accelerators(token_editor& file) {
   }
 }
 
+/// It was `system_clock` until Visual C++ 2013, as it is here, and then `steady_clock`.
+void choose_finest_clock(token_editor& file) {
+  const auto names = [&](llvm::StringRef clock) {
+    return llvm::any_of(file.users,
+                        [&](std::size_t at) { return is_name(file.tokens[at], clock); });
+  };
+  if (names("steady_clock") && !names("system_clock"))
+    for (const std::size_t at : file.users)
+      if (is_name(file.tokens[at], "high_resolution_clock"))
+        file.rename(at, "steady_clock");
+}
+
+/// Until Visual C++ 2013, a vector's elements could be declared const, and then were not.
+void drop_const_of_elements(token_editor& file) {
+  const token_list& tokens = file.tokens;
+  for (const std::size_t at : file.users)
+    if (tokens[at].is(tok::kw_const) && tokens[at - 1].is(tok::less) &&
+        is_name(tokens[at - 2], "vector") && end_of_name(tokens, at - 2) > at &&
+        llvm::none_of(items_in(tokens, at - 1).front().parts,
+                      [&](std::size_t part) { return tokens[part].is(tok::star); }))
+      file.remove(at, at + 1);
+}
+
 } // namespace
 
 void rewrite_library_calls(token_editor& file) {
   undo_min_and_max(file);
   reorder_accelerators(file);
+  choose_finest_clock(file);
+  drop_const_of_elements(file);
   const token_list& tokens = file.tokens;
   const bool has_own_system = llvm::any_of(file.users, [&](std::size_t at) {
     return is_name(tokens[at], "system") &&

@@ -82,58 +82,6 @@ public:
 const clang::PragmaHandlerRegistry::Add<mode_pragma> pragma_registration("hcamp", "--msvc-compat");
 
 } // namespace
-
-token_editor::token_editor(token_list& list, clang::Preprocessor& preprocessor)
-    : tokens(list), preprocessor(preprocessor) {
-  const clang::SourceManager& sources = preprocessor.getSourceManager();
-  for (std::size_t at = 2; at + 1 < tokens.size(); ++at)
-    if (!is_in_linux_library(tokens[at].getLocation(), sources))
-      users.push_back(at);
-}
-
-void token_editor::insert(std::size_t at, llvm::StringRef code) {
-  // Clang keeps the copy for as long as the tokens point into it.
-  clang::Token token = make_token(clang::tok::string_literal, {});
-  preprocessor.CreateString(code, token);
-  const char* const text = token.getLiteralData();
-  clang::Lexer lexer(token.getLocation(), preprocessor.getLangOpts(), text, text,
-                     text + code.size());
-  for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof); lexer.LexFromRawLexer(token)) {
-    if (token.is(clang::tok::raw_identifier))
-      preprocessor.LookUpIdentifierInfo(token);
-    // The parser tells the tokens that it has looked ahead at by their locations.
-    const clang::SourceLocation place = tokens[at].getLocation();
-    token.setLocation(preprocessor.getSourceManager().createExpansionLoc(token.getLocation(), place,
-                                                                         place, token.getLength()));
-    insertions_[at].push_back(token);
-  }
-}
-
-void token_editor::rename(std::size_t at, llvm::StringRef name) {
-  compiler::rename(tokens[at], name, preprocessor);
-}
-
-void token_editor::apply_insertions() {
-  token_list result;
-  auto copied = tokens.begin();
-  for (const auto& [at, added] : insertions_) {
-    result.insert(result.end(), copied, tokens.begin() + at);
-    llvm::append_range(result, added);
-    copied = tokens.begin() + at;
-  }
-  result.insert(result.end(), copied, tokens.end());
-  // An `unknown` token with no length marks one that is to go.
-  std::erase_if(result, [](const clang::Token& token) {
-    return token.is(clang::tok::unknown) && token.getLength() == 0;
-  });
-  tokens = std::move(result);
-}
-
-void token_editor::remove(std::size_t at) {
-  tokens[at] = make_token(clang::tok::unknown, tokens[at].getLocation());
-  tokens[at].setLength(0);
-}
-
 } // namespace msvc
 
 bool is_msvc_compatible(const clang::Preprocessor& preprocessor) {
@@ -163,15 +111,23 @@ void rewrite_visual_cpp(token_list& tokens, clang::Preprocessor& preprocessor) {
   msvc::token_editor file(tokens, preprocessor);
   msvc::rewrite_library_names(file);
   if (preprocessor.getLangOpts().CPlusPlus) {
-    msvc::rewrite_entry_point(file);
-    msvc::rewrite_exceptions(file);
+    const msvc::outline declared(tokens, preprocessor.getSourceManager());
+    msvc::adapt_system_headers(file, declared);
+    msvc::rewrite_entry_point(file, declared);
+    msvc::rewrite_exceptions(file, declared);
     msvc::rewrite_library_calls(file);
-    msvc::rewrite_statements(file);
+    msvc::rewrite_statements(file, declared);
     msvc::rewrite_temporaries(file);
+    msvc::add_typenames(file, declared);
+    // What these two insert must stand next to a name, and the last two copy edited code.
+    msvc::qualify_inherited_names(file, declared);
+    msvc::rewrite_template_parameters(file, declared);
+    msvc::add_operator_twins(file, declared);
+    msvc::hoist_late_names(file, declared);
   } else {
     msvc::rewrite_c_argument_lists(file);
   }
-  file.apply_insertions();
+  tokens = file.edited(0, tokens.size());
 }
 
 } // namespace hcamp::compiler

@@ -2,7 +2,7 @@
 /// A file's tokens after its own `long` has become `int`.
 #pragma once
 
-#include "frontend/syntax/tokens.h"
+#include "frontend/msvc/token_editor.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -23,11 +23,9 @@ struct narrowed_file {
       const clang::Token& token = tokens[at];
       if (token.isAnnotation()) // A pragma, which matches no other.
         text += std::to_string(at);
-      else if (token.getIdentifierInfo() == nullptr)
-        text += preprocessor.getSpelling(token) + ' ';
       else if (token.isNot(tok::kw_int) || (tokens[at + 1].isNot(tok::kw_unsigned) &&
                                             (at == 0 || tokens[at - 1].isNot(tok::kw_unsigned))))
-        text += token.getIdentifierInfo()->getName().str() + ' ';
+        text += spelling_of(token, preprocessor) + ' ';
     }
     return text;
   }

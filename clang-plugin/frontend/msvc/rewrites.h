@@ -1,74 +1,23 @@
 /// \file
-/// The token rewrites of `--msvc-compat`. Each leaves system headers as they are.
+/// The token rewrites of `--msvc-compat`. Each leaves system headers as they are, unless it says
+/// so.
 #pragma once
 
-#include "frontend/syntax/tokens.h"
-
-#include <map>
+#include "frontend/msvc/brackets.h"
+#include "frontend/msvc/outline.h"
+#include "frontend/msvc/token_editor.h"
 
 namespace hcamp::compiler::msvc {
 
-/// Tokens are changed in place. Insertions wait until the end, so that positions stay valid.
-class token_editor {
-public:
-  token_editor(token_list& list, clang::Preprocessor& preprocessor);
-
-  /// Puts the tokens of `code` before the one at `at`.
-  void insert(std::size_t at, llvm::StringRef code);
-  void rename(std::size_t at, llvm::StringRef name);
-  void remove(std::size_t at);
-  void apply_insertions();
-
-  token_list& tokens;
-  clang::Preprocessor& preprocessor;
-  /// The positions outside system headers. Each has two tokens before it and one after.
-  std::vector<std::size_t> users;
-
-private:
-  std::map<std::size_t, token_list> insertions_;
-};
-
-/// The token after the `>` that closes the `<` at `at`, or 0 if these are no template brackets.
-inline std::size_t end_of_angles(const token_list& tokens, std::size_t at) {
-  namespace tok = clang::tok;
-  for (int depth = 0; at + 1 < tokens.size(); ++at) {
-    const clang::Token& token = tokens[at];
-    if (token.isOneOf(tok::semi, tok::l_brace, tok::ampamp, tok::pipepipe) || is_closer(token))
-      break;
-    depth += int{token.is(tok::less)} - int{token.is(tok::greater)} -
-             2 * int{token.is(tok::greatergreater)};
-    if (depth <= 0)
-      return depth == 0 ? at + 1 : 0;
-    if (is_opener(token))
-      at = closer_of(tokens, at);
-  }
-  return 0;
+inline bool are_alike(const clang::Token& a, const clang::Token& b) {
+  return a.is(b.getKind()) &&
+         (a.isNot(clang::tok::identifier) || a.getIdentifierInfo() == b.getIdentifierInfo());
 }
 
-/// One argument or parameter.
-struct list_item {
-  std::size_t begin;
-  std::size_t end;
-  std::vector<std::size_t> parts; ///< Its tokens, with each group in brackets as its opener alone.
-};
-
-inline std::vector<list_item> items_in(const token_list& tokens, std::size_t opener) {
+inline bool is_integer_word(const clang::Token& token) {
   namespace tok = clang::tok;
-  const std::size_t closer = closer_of(tokens, opener);
-  std::vector<list_item> items = {{opener + 1, closer, {}}};
-  for (std::size_t at = opener + 1; at < closer; ++at) {
-    if (tokens[at].is(tok::comma)) {
-      items.back().end = at;
-      items.push_back({at + 1, closer, {}});
-      continue;
-    }
-    items.back().parts.push_back(at);
-    if (is_opener(tokens[at]))
-      at = closer_of(tokens, at);
-    else if (tokens[at].is(tok::less))
-      at = std::max(end_of_angles(tokens, at), at + 1) - 1;
-  }
-  return items;
+  return token.isOneOf(tok::kw_unsigned, tok::kw_signed, tok::kw_char, tok::kw_short, tok::kw_int,
+                       tok::kw_long, tok::kw___int64);
 }
 
 /// Whether the name follows an object, or a class or a namespace other than `std`.
@@ -82,11 +31,12 @@ inline bool is_member(const token_list& tokens, std::size_t name) {
   return tokens[name - 2].is(tok::identifier) && !is_name(tokens[name - 2], "std");
 }
 
-/// `void main` and `wmain` get another name, and a `main` that calls them.
-void rewrite_entry_point(token_editor& file);
+/// `void main` and `wmain` get another name, and a `main` that calls them. `DllMain` gets an
+/// object that calls it.
+void rewrite_entry_point(token_editor& file, const outline& declared);
 
 /// `std::exception` takes a text, and keeps it when it is caught by value.
-void rewrite_exceptions(token_editor& file);
+void rewrite_exceptions(token_editor& file, const outline& declared);
 
 /// Calls of `system` go to the prelude's, and the macros `min` and `max` are undone where they
 /// would break the code. `accelerator::get_all` lists the host last.
@@ -99,10 +49,33 @@ void rewrite_library_names(token_editor& file);
 /// given, and `=` copies one.
 void rewrite_c_argument_lists(token_editor& file);
 
-/// Adds a missing `template` or `typename`, and reads `for each (T x in xs)` and `unsigned int(x)`.
-void rewrite_statements(token_editor& file);
+/// Adds a missing `template`, and reads `for each (T x in xs)` and `unsigned int(x)`.
+void rewrite_statements(token_editor& file, const outline& declared);
+
+/// Adds a missing `typename`.
+void add_typenames(token_editor& file, const outline& declared);
 
 /// Lets a temporary bind to a named function's `T&` parameter, and to a local `T&` or `auto&`.
 void rewrite_temporaries(token_editor& file);
+
+/// Gives each operator and copy constructor that takes a `T&` a twin that takes a temporary.
+void add_operator_twins(token_editor& file, const outline& declared);
+
+/// Lets an integer parameter of a template be deduced from one of another type, and removes the
+/// defaults that a member's definition or a specialisation repeats.
+void rewrite_template_parameters(token_editor& file, const outline& declared);
+
+/// Removes the defaults from the template parameters after the `<` at `head`.
+void remove_defaults(token_editor& file, std::size_t head);
+
+/// Writes `this->` or the class's name before each name that a class template has from a base.
+void qualify_inherited_names(token_editor& file, const outline& declared);
+
+/// Moves a type or a constant before the first class template that names it.
+void hoist_late_names(token_editor& file, const outline& declared);
+
+/// Changes system headers: file streams take wide names, and glibc gives up the names that were
+/// free on Windows if the program declares them.
+void adapt_system_headers(token_editor& file, const outline& declared);
 
 } // namespace hcamp::compiler::msvc

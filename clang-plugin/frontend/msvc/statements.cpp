@@ -1,4 +1,5 @@
 #include "frontend/msvc/rewrites.h"
+#include "frontend/syntax/scopes.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -20,43 +21,24 @@ llvm::DenseSet<const clang::IdentifierInfo*> function_templates(const token_list
   return names;
 }
 
-void add_template_keywords(token_editor& file) {
+void add_template_keywords(token_editor& file, const outline& declared) {
   const token_list& tokens = file.tokens;
+  const std::vector<scope_kind> scopes = scopes_of(tokens);
   const llvm::DenseSet<const clang::IdentifierInfo*> templates = function_templates(tokens);
   for (const std::size_t at : file.users) {
-    if (!tokens[at - 1].isOneOf(tok::period, tok::arrow) || tokens[at].isNot(tok::identifier) ||
-        tokens[at + 1].isNot(tok::less) || !templates.contains(tokens[at].getIdentifierInfo()))
+    // Outside a function's body, `A<T>::f<int>(` may start a specialisation.
+    const bool follows_class =
+        tokens[at - 1].is(tok::coloncolon) && scopes[at] == scope_kind::other &&
+        tokens[at - 2].isOneOf(tok::identifier, tok::greater, tok::greatergreater) &&
+        declared.declarations_of(at - 2).empty();
+    if (!(follows_class || tokens[at - 1].isOneOf(tok::period, tok::arrow)) ||
+        tokens[at].isNot(tok::identifier) || tokens[at + 1].isNot(tok::less) ||
+        !templates.contains(tokens[at].getIdentifierInfo()))
       continue;
     if (const std::size_t end = end_of_angles(tokens, at + 1);
         end != 0 && tokens[end].is(tok::l_paren))
       file.insert(at, "template");
   }
-}
-
-/// `A<T>::b c` can only declare `c`, so `typename` is right whether or not `A<T>` is dependent.
-void add_typename(token_editor& file, std::size_t first) {
-  const token_list& tokens = file.tokens;
-  const clang::Token& before = tokens[first - 1];
-  const bool starts_statement =
-      before.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::kw_const) ||
-      tokens[first - 2].is(tok::kw_for);
-  if (!starts_statement && !before.isOneOf(tok::l_paren, tok::comma, tok::kw_typedef))
-    return;
-  std::size_t last = first;
-  while (tokens[last].is(tok::identifier)) {
-    const std::size_t next =
-        tokens[last + 1].is(tok::less) ? end_of_angles(tokens, last + 1) : last + 1;
-    if (next == 0 || tokens[next].isNot(tok::coloncolon))
-      break;
-    last = next + 1;
-  }
-  if (last == first || tokens[last].isNot(tok::identifier) || last + 3 >= tokens.size())
-    return;
-  const bool declares_reference =
-      starts_statement && tokens[last + 1].isOneOf(tok::amp, tok::star) &&
-      tokens[last + 2].is(tok::identifier) && tokens[last + 3].isOneOf(tok::equal, tok::colon);
-  if (tokens[last + 1].is(tok::identifier) || declares_reference)
-    file.insert(first, "typename");
 }
 
 void rewrite_for_each(token_editor& file, std::size_t each) {
@@ -65,13 +47,8 @@ void rewrite_for_each(token_editor& file, std::size_t each) {
   for (std::size_t at = each + 4; at < end; ++at)
     if (is_name(tokens[at], "in")) {
       tokens[at] = make_token(tok::colon, tokens[at].getLocation());
-      return file.remove(each);
+      return file.remove(each, each + 1);
     }
-}
-
-bool is_integer_word(const clang::Token& token) {
-  return token.isOneOf(tok::kw_unsigned, tok::kw_signed, tok::kw_char, tok::kw_short, tok::kw_int,
-                       tok::kw_long, tok::kw___int64);
 }
 
 /// `unsigned int(x)` becomes `((unsigned int)(x))`.
@@ -101,8 +78,8 @@ void rewrite_cast(token_editor& file, std::size_t first) {
 
 } // namespace
 
-void rewrite_statements(token_editor& file) {
-  add_template_keywords(file);
+void rewrite_statements(token_editor& file, const outline& declared) {
+  add_template_keywords(file, declared);
   const token_list& tokens = file.tokens;
   for (const std::size_t at : file.users) {
     if (tokens[at - 1].is(tok::kw_for) && is_name(tokens[at], "each") &&
@@ -110,8 +87,6 @@ void rewrite_statements(token_editor& file) {
       rewrite_for_each(file, at);
     else if (is_integer_word(tokens[at]))
       rewrite_cast(file, at);
-    else if (tokens[at].is(tok::identifier))
-      add_typename(file, at);
   }
 }
 

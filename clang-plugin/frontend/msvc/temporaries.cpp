@@ -44,7 +44,9 @@ void wrap(token_editor& file, std::size_t begin, std::size_t end) {
 void rewrite_arguments(token_editor& file) {
   const token_list& tokens = file.tokens;
   std::vector<std::pair<std::size_t, std::vector<list_item>>> lists;
-  std::map<std::pair<const clang::IdentifierInfo*, std::size_t>, parameter> parameters;
+  // By the function's name, the number of arguments, and the position.
+  std::map<std::tuple<const clang::IdentifierInfo*, std::size_t, std::size_t>, parameter>
+      parameters;
   for (const std::size_t name : file.users) {
     if (tokens[name].isNot(tok::identifier))
       continue;
@@ -52,26 +54,30 @@ void rewrite_arguments(token_editor& file) {
         tokens[name + 1].is(tok::less) ? end_of_angles(tokens, name + 1) : name + 1;
     if (tokens[opener].isNot(tok::l_paren))
       continue;
-    for (const auto& [position, item] :
-         llvm::enumerate(lists.emplace_back(name, items_in(tokens, opener)).second)) {
-      parameter& known = parameters[{tokens[name].getIdentifierInfo(), position}];
+    const std::vector<list_item>& items = lists.emplace_back(name, items_in(tokens, opener)).second;
+    const std::size_t required = llvm::count_if(
+        items, [&](const list_item& item) { return start_of_default(tokens, item) == item.end; });
+    for (const auto& [position, item] : llvm::enumerate(items)) {
       const parameter kind = kind_of(tokens, item);
-      known = std::max(known, kind);
-      const auto equal =
-          llvm::find_if(item.parts, [&](std::size_t at) { return tokens[at].is(tok::equal); });
-      if (kind == parameter::writable_reference && equal != item.parts.end())
-        wrap(file, *equal + 1, item.end);
+      for (std::size_t count = required; count <= items.size() && kind != parameter::unknown;
+           ++count) {
+        parameter& known = parameters[{tokens[name].getIdentifierInfo(), count, position}];
+        known = std::max(known, kind);
+      }
+      const std::size_t equal = start_of_default(tokens, item);
+      if (kind == parameter::writable_reference && equal != item.end)
+        wrap(file, equal + 1, item.end);
     }
   }
-  const auto wants_lvalue = [&](const clang::Token& name, std::size_t position) {
+  const auto wants_lvalue = [&](const clang::Token& name, std::size_t count, std::size_t position) {
     return name.is(tok::identifier) &&
-           parameters[{name.getIdentifierInfo(), position}] == parameter::writable_reference;
+           parameters[{name.getIdentifierInfo(), count, position}] == parameter::writable_reference;
   };
   // In `type variable(...)`, the function is the constructor.
   for (const auto& [name, items] : lists)
     for (const auto& [position, item] : llvm::enumerate(items))
-      if (is_call(tokens, item) &&
-          (wants_lvalue(tokens[name], position) || wants_lvalue(tokens[name - 1], position)))
+      if (is_call(tokens, item) && (wants_lvalue(tokens[name], items.size(), position) ||
+                                    wants_lvalue(tokens[name - 1], items.size(), position)))
         wrap(file, item.begin, item.end);
 }
 
@@ -83,10 +89,6 @@ void rewrite_local(token_list& tokens, std::size_t reference) {
   const std::size_t value = reference + 3, length = reference - type;
   if (length == 0 || value + length >= tokens.size() || tokens[type - 1].is(tok::l_paren))
     return;
-  const auto are_alike = [](const clang::Token& a, const clang::Token& b) {
-    return a.is(b.getKind()) &&
-           (a.isNot(tok::identifier) || a.getIdentifierInfo() == b.getIdentifierInfo());
-  };
   if ((length == 1 && tokens[type].is(tok::kw_auto)) ||
       (std::equal(&tokens[type], &tokens[reference], &tokens[value], are_alike) &&
        tokens[value + length].is(tok::l_paren) &&

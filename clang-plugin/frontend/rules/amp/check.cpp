@@ -63,6 +63,12 @@ bool is_kernel_lambda(const clang::FunctionDecl* function, llvm::ArrayRef<launch
          });
 }
 
+/// Visual C++ made a restrict(cpu, amp) template's instance only for the side that called it.
+bool serves_only_its_callers(const clang::FunctionDecl& function) {
+  return function.getLangOpts().MSVCCompat && function.isTemplateInstantiation() &&
+         runs_on(side::cpu, function);
+}
+
 void check_host_side(clang::Sema& sema, const survey& code, llvm::ArrayRef<launch_site> kernels,
                      referee& judge) {
   for (const clang::CXXRecordDecl* record : code.classes) {
@@ -100,7 +106,8 @@ void check_amp_side(clang::Sema& sema, const survey& code, const kernel_paths& p
   const auto kernel_closures = closures_of(kernels, code.context);
   for (const clang::FunctionDecl* function : code.functions) {
     if (!is_users_amp_function(function) ||
-        (has_annotation(*function, annotation::inferred) && !paths.reaches(*function)))
+        ((has_annotation(*function, annotation::inferred) || serves_only_its_callers(*function)) &&
+         !paths.reaches(*function)))
       continue;
     const function_check check{*function, judge};
     // A declaration would repeat the faults of its definition.

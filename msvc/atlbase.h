@@ -1,0 +1,3 @@
+#pragma once
+#include "atlcomcli.h"
+#include "tchar.h"

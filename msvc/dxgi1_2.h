@@ -1,0 +1,2 @@
+#pragma once
+#include "dxgi.h"
