@@ -45,7 +45,7 @@ run_command(
 # What a target that is built with hcc depends on.
 toolchain = [hcc, hcc_config, plugin, runtime]
 subdir('tools/hc-info')
-alias_target('toolchain', toolchain, hc_info)
+alias_target('toolchain', toolchain, hc_info, hcc_vs)
 
 subdir('packaging')
 subdir('benchmarks')

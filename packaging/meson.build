@@ -9,5 +9,5 @@ meson.add_install_script('install')
 run_target(
   'deb',
   command: [files('make-deb'), '@BUILD_ROOT@', meson.project_version(), '@BUILD_ROOT@'],
-  depends: [toolchain, hc_info],
+  depends: [toolchain, hc_info, hcc_vs],
 )

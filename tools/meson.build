@@ -45,3 +45,26 @@ hcc = executable(
 )
 
 hcc_config = executable('hcc-config', 'hcc-config/main.cpp')
+
+hcc_vs = executable(
+  'hcc-vs',
+  files(
+    'hcc-vs/cmake_file.cpp',
+    'hcc-vs/cmake_text.cpp',
+    'hcc-vs/compile_settings.cpp',
+    'hcc-vs/condition.cpp',
+    'hcc-vs/evaluation.cpp',
+    'hcc-vs/files.cpp',
+    'hcc-vs/main.cpp',
+    'hcc-vs/plan.cpp',
+    'hcc-vs/project.cpp',
+    'hcc-vs/properties.cpp',
+    'hcc-vs/solution.cpp',
+  ),
+  dependencies: [
+    llvm.partial_dependency(compile_args: true),
+    driver_libraries,
+    dependency('pugixml'),
+  ],
+  override_options: ['unity=on', 'unity_size=11'],
+)

@@ -3,10 +3,13 @@ foreach name : [
   'drop_in.cpp',
   'installed.test',
   'ppl.cpp',
+  'solutions.test',
   'visual_cpp.cpp',
   'visual_cpp_advice.cpp',
   'visual_cpp_library.cpp',
   'visual_cpp_long.cpp',
+  'visual_cpp_templates.cpp',
+  'visual_cpp_windows.cpp',
 ]
   test(
     'porting ' + fs.stem(name),
@@ -14,7 +17,7 @@ foreach name : [
     args: [meson.project_build_root() / 'bin/hcc', llvm_bin, files(name)],
     env: {'build': meson.project_build_root()},
     suite: 'compiler',
-    depends: [toolchain, hc_info],
+    depends: [toolchain, hc_info, hcc_vs],
     timeout: test_timeout,
   )
 endforeach
