@@ -137,6 +137,7 @@ benchmark_harness = static_library(
   'harness/catalogue.cpp',
   'harness/chart.cpp',
   'harness/comparison.cpp',
+  'harness/limits.cpp',
   'harness/main.cpp',
   'harness/options.cpp',
   'harness/stopwatch.cpp',
@@ -192,3 +193,23 @@ custom_target(
   depends: toolchain,
   build_by_default: false,
 )
+
+# The two programs of first_result/measure.
+if benchmark_nvcc.found()
+  alias_target(
+    'first-result',
+    custom_target(
+      input: 'first_result/amp.cpp',
+      output: 'first-result-hcamp',
+      command: [hcc, '-std=c++amp', '-O3', '@INPUT@', '-o', '@OUTPUT@'],
+      depends: toolchain,
+      build_by_default: false,
+    ),
+    custom_target(
+      input: 'first_result/cuda.cu',
+      output: 'first-result-cuda',
+      command: [benchmark_nvcc, '-O3', '-arch=sm_90', '@INPUT@', '-o', '@OUTPUT@'],
+      build_by_default: false,
+    ),
+  )
+endif

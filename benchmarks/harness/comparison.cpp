@@ -35,8 +35,11 @@ comparison compare(const std::string& name, scale size, const target& where) {
     } catch (const std::exception& error) {
       found.failure = error.what();
     }
-    if (who == side::hcamp)
+    if (who == side::hcamp) {
       result.data_bytes = watch.data_bytes;
+      result.moved_bytes = workload->traffic() * watch.data_bytes;
+      result.arithmetic = workload->arithmetic();
+    }
     // A failure takes no time, so it is never displaced.
     if (!result.sides.contains(who) || found.seconds < result.sides[who].seconds)
       result.sides[who] = found;

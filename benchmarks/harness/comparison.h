@@ -18,6 +18,8 @@ struct comparison {
   category kind;
   scale size;
   std::size_t data_bytes = 0;
+  double moved_bytes = 0; ///< At least.
+  double arithmetic = 0;
   std::map<side, outcome> sides{}; ///< hcamp, and the peers that have a twin of the workload.
 
   bool is_correct() const;

@@ -20,6 +20,17 @@ std::string time_text(double seconds) {
   return seconds < 1e-3 ? with_unit(seconds * 1e6, " us") : with_unit(seconds * 1e3, " ms");
 }
 
+/// hcamp's share of whichever limit is nearer.
+std::string share_text(const comparison& row, const gpu_limits& peaks) {
+  const outcome& own = row.sides.at(side::hcamp);
+  if (own.failure || row.kind == category::call)
+    return "";
+  const double memory = row.moved_bytes / peaks.bytes,
+               arithmetic = row.arithmetic / peaks.operations;
+  return std::to_string(std::lround(100 * std::max(memory, arithmetic) / own.seconds)) +
+         (memory >= arithmetic ? " % memory" : " % arithmetic");
+}
+
 struct summary {
   int count = 0;
   double sum_of_logs = 0;
@@ -40,6 +51,9 @@ struct summary {
 
 table::table(const target& where, bool is_markdown) : where(where), is_markdown(is_markdown) {
   std::cout << '\n' << where.path << ": " << where.description << '\n';
+  if (where.limits)
+    std::cout << "Its limits are " << with_unit(where.limits->bytes / 1e12, " TB") << " and "
+              << with_unit(where.limits->operations / 1e12, " trillion operations a second.\n");
   if (where.path.starts_with("cuda:") && !catalogue().begin()->second.runners.contains(side::cuda))
     std::cout << "The CUDA twins are left out: this program was built without nvcc.\n";
 }
@@ -51,6 +65,8 @@ void table::print_heading(const std::string& subject, scale size) {
     if (where.is_timed)
       headings.emplace_back("Speed-up", 8);
   }
+  if (where.limits)
+    headings.emplace_back("Share of limit", -1);
   start(headings);
 }
 
@@ -63,6 +79,8 @@ void table::print_row(const comparison& row) const {
     if (const std::optional<double> speed_up = row.speed_up_over(peer); where.is_timed)
       cells.push_back(speed_up ? with_unit(*speed_up, "") : "");
   }
+  if (where.limits)
+    cells.push_back(share_text(row, *where.limits));
   print_line(cells);
   for (const auto& [who, result] : row.sides)
     if (result.failure)

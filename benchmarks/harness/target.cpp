@@ -48,6 +48,8 @@ target make_target(const std::string& path, const options& chosen) {
   } else if (path.starts_with(cuda_prefix)) {
     result.peers = {side::cuda};
     result.cuda_device = std::stoi(path.substr(cuda_prefix.size()));
+    if (result.is_timed)
+      result.limits = gpu_limits::of(result.cuda_device);
   }
   result.peers.push_back(side::unchecked);
   std::erase_if(result.peers, [&](side peer) {

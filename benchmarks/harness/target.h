@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/limits.h"
 #include "workloads/workload.h"
 
 #include <string>
@@ -22,6 +23,7 @@ struct target {
   std::vector<side> peers{};
   bool is_timed = true;
   int cuda_device = 0;
+  std::optional<gpu_limits> limits{}; ///< Of a GPU on which workloads are timed.
 };
 
 struct options;

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <numeric>
 #include <type_traits>
 #include <vector>
 
@@ -58,6 +59,12 @@ public:
 
   /// The table shows the time of a run divided by this.
   virtual int operations() const { return 1; }
+
+  /// Of a run, as the source asks for them. A product with its sum is one, and an index is none. A
+  /// workload may leave them out if memory limits it more. The outputs are right by then.
+  virtual double arithmetic() const { return 0; }
+  /// What a run's launches must read and write, as a multiple of all its data.
+  virtual double traffic() const { return 1; }
 
   /// Makes `verify` fail until a side has computed the result.
   void poison_outputs();

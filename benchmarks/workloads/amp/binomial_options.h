@@ -48,6 +48,8 @@ struct workload : basic_workload {
   });
   std::vector<float>& prices = output<float>(count);
 
+  double arithmetic() const override { return 2.5 * steps * (steps + 1) * count; }
+
   void verify() const override {
     for (const int i : sample(count, 1 << 14))
       expect_near("prices", i, prices[i], price_of<double>(options[i]), 2e-3);

@@ -16,6 +16,11 @@ struct workload : basic_workload {
   std::vector<int> keys = integers(count, 0, 1 << 30);
   std::vector<int>& sorted = output<int>(count);
 
+  double traffic() const override {
+    const double merges = std::log2(count / tile_size);
+    return (merges + 1) * (merges + 2) / 2;
+  }
+
   void verify() const override {
     // Keys in order whose hashes add up to the input's are the input's, but for a 2^-64 chance.
     const auto hash = [](std::uint64_t key) {

@@ -15,6 +15,8 @@ struct workload : basic_workload {
                      between;
   std::vector<float>& result = output<float>(rows * columns);
 
+  double traffic() const override { return 4.0 / 3; }
+
   void verify() const override {
     for (const auto [y, x] : sample_grid(rows, columns, 1 << 14)) {
       double sum = 0;

@@ -14,6 +14,8 @@ struct workload : basic_workload {
   std::vector<float> input = reals(rows * columns, 0, 1), weights = reals(side * side, -1, 1);
   std::vector<float>& result = output<float>(rows * columns);
 
+  double arithmetic() const override { return 1.0 * side * side * rows * columns; }
+
   void verify() const override {
     for (const auto [y, x] : sample_grid(rows, columns)) {
       double sum = 0;

@@ -27,6 +27,8 @@ struct workload : basic_workload {
   });
   std::vector<float>& lattice = output<float>(side * side * side);
 
+  double arithmetic() const override { return 7.0 * atom_count * side * side * side; }
+
   void verify() const override {
     for (const int i : sample(side * side * side, 1 << 14)) {
       const int z = i / side / side, y = i / side % side, x = i % side;

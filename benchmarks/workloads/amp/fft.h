@@ -23,6 +23,8 @@ struct workload : basic_workload {
   });
   std::vector<complex>& spectra = output<complex>(signals * length);
 
+  double traffic() const override { return 2.0 * stages / 3; }
+
   void verify() const override {
     for (const int i : sample(signals * length, 8192)) {
       double re = 0, im = 0;

@@ -15,6 +15,8 @@ struct workload : basic_workload {
       order * order, [&](int i) { return random.real(-1, 1) + (i % (order + 1) == 0 ? 40 : 0); });
   std::vector<float>& factors = output<float>(order * order);
 
+  double traffic() const override { return 1 + pivots * (1 - 1.0 * pivots / order); }
+
   void verify() const override {
     const auto at = [&](int y, int x) -> double { return factors[y * order + x]; };
     for (const auto [y, x] : sample_grid(order, order, 1 << 14)) {

@@ -41,6 +41,10 @@ struct workload : basic_workload {
   float pixel_size = 3.0f / side;
   std::vector<int>& iterations = output<int>(side * side);
 
+  double arithmetic() const override {
+    return 7 * std::accumulate(iterations.begin(), iterations.end(), 0.0);
+  }
+
   void verify() const override {
     for (const int pixel : sample(side * side)) {
       const int y = pixel / side, x = pixel % side;

@@ -15,6 +15,8 @@ struct workload : basic_workload {
   std::vector<float> a = reals(order * order, -1, 1), b = reals(order * order, -1, 1);
   std::vector<float>& c = output<float>(order * order);
 
+  double arithmetic() const override { return 1.0 * order * order * order; }
+
   void verify() const override {
     for (const int element : sample(order * order, order < 100 ? 8192 : 2048)) {
       double sum = 0, magnitude = 0;

@@ -26,6 +26,8 @@ struct workload : basic_workload {
   std::vector<int> input = integers(rows * columns, 0, 4095);
   std::vector<int>& result = output<int>(rows * columns);
 
+  double arithmetic() const override { return 30.0 * rows * columns; }
+
   void verify() const override {
     for (const auto [y, x] : sample_grid(rows, columns)) {
       int values[9];

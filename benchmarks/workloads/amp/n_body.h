@@ -39,6 +39,8 @@ struct workload : basic_workload {
   });
   std::vector<acceleration>& accelerations = output<acceleration>(pulled);
 
+  double arithmetic() const override { return 14.0 * count * pulled; }
+
   void verify() const override {
     // An allowance for the approximate rsqrt, and one for rounding that adds up like a random walk.
     const double tolerance = 1e-5 + 2 * float_epsilon * std::sqrt(count);

@@ -19,6 +19,8 @@ struct workload : basic_workload {
   });
   std::vector<triple<float>>& image = output<triple<float>>(side * side);
 
+  double arithmetic() const override { return 7.0 * spheres.size() * side * side; }
+
   void verify() const override {
     // Whether a ray that grazes a sphere hits it depends on rounding.
     const std::vector<int> pixels = sample(side * side, 1 << 15);

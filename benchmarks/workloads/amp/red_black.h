@@ -28,6 +28,8 @@ struct workload : basic_workload {
     return u;
   }
 
+  double traffic() const override { return 1 + 0.75 * sweeps; }
+
   void verify() const override { expect_all("field", field, expected, 2e-5); }
 };
 

@@ -18,6 +18,8 @@ struct workload : basic_workload {
   std::vector<int> values = integers(count, 0, 15);
   std::vector<int>& sums = output<int>(count);
 
+  double traffic() const override { return 2; }
+
   void verify() const override {
     for (int i = 0, total = 0; i < count; ++i)
       expect_equal("sums", i, sums[i], total += values[i]);

@@ -33,6 +33,8 @@ struct workload : basic_workload {
                        at(y, x + 1) - own);
   }
 
+  double traffic() const override { return 13.0 / 7; }
+
   void verify() const override {
     for (const auto [y, x] : sample_grid(rows, columns)) {
       const double own = at(y, x);

@@ -16,6 +16,8 @@ struct workload : basic_workload {
   std::vector<float> a = reals(order * order, -1, 1), b = reals(order * columns, -1, 1), packed;
   std::vector<float>& c = output<float>(order * columns);
 
+  double arithmetic() const override { return 0.5 * order * (order + 1) * columns; }
+
   void verify() const override {
     for (const auto [y, x] : sample_grid(order, columns, 1 << 13)) {
       double sum = 0, magnitude = 0;

@@ -41,6 +41,8 @@ struct workload : basic_workload {
   std::vector<unsigned> expected = count_pairs();
   std::vector<unsigned>& bins = output<unsigned>(bin_count);
 
+  double arithmetic() const override { return 8.0 * count * others.size(); }
+
   void verify() const override { expect_all("bins", bins, expected); }
 };
 

@@ -21,6 +21,8 @@ struct workload : basic_workload {
       integers<unsigned char>((down * block + reach - 1) * padded, 0, 255);
   std::vector<unsigned short>& sums = output<unsigned short>(down * across * moves);
 
+  double arithmetic() const override { return 3.0 * block * block * moves * down * across; }
+
   void verify() const override {
     for (const int i : sample(down * across * moves, 1 << 14)) {
       const int top = i / moves / across * block, left = i / moves % across * block;

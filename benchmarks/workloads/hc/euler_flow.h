@@ -121,6 +121,8 @@ struct workload : channel_mesh {
                     [&](int i) { return static_cast<float>(now[i % cells].held[i / cells]); });
   }
 
+  double traffic() const override { return (8 + 113.0 * iterations) / 30; }
+
   void verify() const override { expect_all("state", state, expected, 1e-5); }
 };
 

@@ -33,6 +33,8 @@ struct workload : basic_workload {
       generate(paths, [&](int i) { return std::uint64_t{random.bits()} << 32 | i; });
   std::vector<float>& means = output<float>(paths);
 
+  double arithmetic() const override { return 20.0 * steps * paths; }
+
   void verify() const override {
     for (const int i : sample(paths, 1 << 13))
       expect_near("means", i, means[i], mean_price<double>(seeds[i], steps), 5e-3);

@@ -30,6 +30,8 @@ struct workload : basic_workload {
   std::vector<place> places = scatter(count), sites = scatter(site_count);
   std::vector<int>& nearest = output<int>(count * kept);
 
+  double arithmetic() const override { return 6.0 * site_count * count; }
+
   void verify() const override {
     for (const int i : sample(count, 1 << 14)) {
       std::vector<int> ranks =

@@ -13,6 +13,8 @@ struct workload : basic_workload {
   std::vector<double> a = reals<double>(rows * columns, -1, 1), x = reals<double>(columns, -1, 1);
   std::vector<double>& y = output<double>(columns);
 
+  double traffic() const override { return 2; }
+
   void verify() const override {
     std::vector<double> expected(columns);
     for (int row = 0; row < rows; ++row) {
