@@ -98,6 +98,27 @@ foreach program : touring_programs
   endif
 endforeach
 
+# The math library that stands in for libdevice. Interpreting is slow, so it gets fewer arguments.
+test(
+  'math without a toolkit on an emulated GPU',
+  run,
+  args: [
+    on_emulated_gpu,
+    custom_target(
+      input: ['library/amp_math_accuracy.cpp', test_main],
+      output: 'own-math-tests',
+      depfile: 'own-math-tests.d',
+      command: [
+        hcc_for_tests, '-std=c++amp', '--cuda-path=', '-fno-coarsen', '-march=x86-64',
+        '-DSAMPLE_COUNT=2048', hcc_step, '-lboost_unit_test_framework',
+      ],
+      depends: toolchain,
+    ),
+  ],
+  depends: emulated_gpu,
+  timeout: test_timeout,
+)
+
 subdir('compiler')
 subdir('amd')
 subdir('checker')

@@ -119,13 +119,17 @@ llvm::Error link_math_library(llvm::Module& module, llvm::StringRef path) {
       llvm::getLazyIRFileModule(path, failure, module.getContext());
   if (library == nullptr)
     return llvm::createStringError("'" + path + "' cannot be read (" + failure.getMessage() + ")");
+  link_math_library(module, std::move(library));
+  return llvm::Error::success();
+}
+
+void link_math_library(llvm::Module& module, std::unique_ptr<llvm::Module> library) {
   // They could ask for another version of AMD's code objects.
   if (llvm::NamedMDNode* const flags = library->getModuleFlagsMetadata())
     flags->eraseFromParent();
   library->setTargetTriple(module.getTargetTriple());
   library->setDataLayout(module.getDataLayout());
   llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded);
-  return llvm::Error::success();
 }
 
 } // namespace hcamp::compiler

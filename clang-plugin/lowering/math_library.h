@@ -38,5 +38,6 @@ bool call_math_library(llvm::Function& body, const approximate_instructions& har
 
 /// Adds the definitions that the module calls.
 llvm::Error link_math_library(llvm::Module& module, llvm::StringRef path);
+void link_math_library(llvm::Module& module, std::unique_ptr<llvm::Module> library);
 
 } // namespace hcamp::compiler

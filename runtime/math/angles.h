@@ -17,14 +17,21 @@ template <class V> struct reduced_angle {
     const twofold<V> unit = half_pi.in_full<V>();
     const twofold<V> second = exact_product(count.value, unit.low);
     const twofold<V> r = ordered_sum(residue(magnitude(x), count.value, unit.high), -second.high);
-    const V low = multiply_add(-count.value, half_pi.third_part<V>(), r.low - second.low);
+    evaluate({r.high, multiply_add(-count.value, half_pi.third_part<V>(), r.low - second.low)});
+  }
 
+  /// `rest` is at most an eighth of a turn in size.
+  reduced_angle(words<V> whole, twofold<V> rest) : is_covered(~mask<V>()), quarters(whole) {
+    evaluate(rest);
+  }
+
+  void evaluate(twofold<V> r) {
     const V square = r.high * r.high;
     cosine = ordered_sum(all<V>(1), square / -2);
     sine = {r.high, multiply_add(square * r.high, polynomial(series<real<V>>::sin, square),
-                                 low * cosine.high)};
+                                 r.low * cosine.high)};
     cosine.low +=
-        multiply_add(square * square, polynomial(series<real<V>>::cos, square), -low * r.high);
+        multiply_add(square * square, polynomial(series<real<V>>::cos, square), -r.low * r.high);
   }
 
   /// Of the angle's size, and some quarter turns more.
@@ -32,6 +39,15 @@ template <class V> struct reduced_angle {
     const words<V> turned = quarters + more;
     return flipped((turned & 1) == 0 ? sine.rounded() : cosine.rounded(),
                    turned >> 1 << sign_position<V>);
+  }
+
+  /// Of the angle's size.
+  V tangent() const {
+    const auto pick = [is_even = (quarters & 1) == 0](twofold<V> even, twofold<V> odd) {
+      return twofold<V>{is_even ? even.high : odd.high, is_even ? even.low : odd.low};
+    };
+    const twofold<V> ratio = pick(sine, cosine) / normalised(pick(cosine, sine));
+    return flipped(ratio.rounded(), quarters << sign_position<V>);
   }
 
   mask<V> is_covered;
@@ -54,14 +70,9 @@ template <class V> V cos(V x) {
 
 template <class V> V tan(V x) {
   const reduced_angle<V> angle(x);
-  const auto pick = [is_even = (angle.quarters & 1) == 0](twofold<V> even, twofold<V> odd) {
-    return twofold<V>{is_even ? even.high : odd.high, is_even ? even.low : odd.low};
-  };
-  const twofold<V> ratio =
-      pick(angle.sine, angle.cosine) / normalised(pick(angle.cosine, angle.sine));
   return where(
-      angle.is_covered, flipped(ratio.rounded(), sign_of(x) ^ (angle.quarters << sign_position<V>)),
-      [](auto a) { return std::tan(a); }, x);
+      angle.is_covered, flipped(angle.tangent(), sign_of(x)), [](auto a) { return std::tan(a); },
+      x);
 }
 
 /// `eighths` of a turn plus `t + t * rest`, which is smaller unless `eighths` is 0.

@@ -18,13 +18,21 @@ constexpr std::size_t register_bytes = 32;
 constexpr std::size_t register_bytes = 16;
 #endif
 
-#ifdef __FMA__
+/// For a GPU, a register has one lane, and there is no C library.
+#ifdef HCAMP_MATH_FOR_GPU
+constexpr bool is_for_gpu = true;
+#else
+constexpr bool is_for_gpu = false;
+#endif
+
+#if defined(__FMA__) || defined(HCAMP_MATH_FOR_GPU)
 constexpr bool has_fused_multiply_add = true;
 #else
 constexpr bool has_fused_multiply_add = false;
 #endif
 
-template <class Element> using lanes [[gnu::vector_size(register_bytes)]] = Element;
+template <class Element>
+using lanes[[gnu::vector_size(is_for_gpu ? sizeof(Element) : register_bytes)]] = Element;
 
 // Everything below is a template of a register type V. Each instruction set has its own such types,
 // so the linker cannot take one's code for another's.
@@ -114,10 +122,14 @@ template <class V, class Scalar, class... Arguments>
 }
 
 /// The C library's function takes the rare arguments that a formula does not cover. Only their
-/// lanes change, so that a result does not depend on its neighbours.
+/// lanes change, so that a result does not depend on its neighbours. On a GPU they give NaN, and
+/// gpu/rare_arguments.h takes over.
 template <class V, class Scalar, class... Arguments>
 V where(mask<V> is_covered, V result, Scalar otherwise, Arguments... arguments) {
-  return any(~is_covered) ? lane_by_lane(result, is_covered, otherwise, arguments...) : result;
+  if constexpr (is_for_gpu)
+    return is_covered ? result : all<V>(limits<V>::quiet_NaN());
+  else
+    return any(~is_covered) ? lane_by_lane(result, is_covered, otherwise, arguments...) : result;
 }
 
 } // namespace hcamp::detail::math

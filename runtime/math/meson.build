@@ -9,3 +9,15 @@ foreach level : ['x86-64', 'x86-64-v3', 'x86-64-v4']
     gnu_symbol_visibility: 'hidden',
   )
 endforeach
+
+# The headers are those of the host, but the code is plain arithmetic that suits any target.
+gpu_math = custom_target(
+  input: 'gpu/exports.cpp',
+  output: 'gpu_math.bc',
+  depfile: 'gpu_math.d',
+  command: [
+    llvm_bin / 'clang++', '-std=c++20', '-O2', '-Wall', '-Wextra', '-I' + meson.current_source_dir() / '..',
+    '-fno-math-errno', '-fno-exceptions', '-fno-stack-protector', '-fno-vectorize', '-fno-slp-vectorize',
+    '-emit-llvm', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+  ],
+)

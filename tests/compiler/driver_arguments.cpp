@@ -28,10 +28,8 @@
 // RUN: not $hcc -fsyntax-only broken.cpp 2>&1 | FileCheck --check-prefix=BROKEN "$source"
 // BROKEN: {{^}}1 error generated.{{$}}
 //
-// RUN: $hcc --cuda-path= math.cpp -o program 2>&1 | FileCheck --check-prefix=TOOLKIT "$source"
+// RUN: $hcc --cuda-path= -Werror math.cpp -o program
 // RUN: on_each_accelerator ./program
-// TOOLKIT: warning: this kernel will not run on NVIDIA GPUs: {{.*}}--cuda-path{{.*}}-cpu
-// TOOLKIT: {{^}}1 warning generated.{{$}}
 
 //--- plain.c
 int from_c(int* restrict value) { return *value; }

@@ -16,7 +16,10 @@ using namespace concurrency;
 
 namespace {
 
-constexpr int sample_count = 1 << 15;
+#ifndef SAMPLE_COUNT
+#define SAMPLE_COUNT (1 << 15)
+#endif
+constexpr int sample_count = SAMPLE_COUNT;
 
 template <class Real> int exponent_from(Real y) restrict(cpu, amp) {
   return y > -3000 && y < 3000 ? static_cast<int>(y) : 0;

@@ -9,7 +9,8 @@
 
 // The link's own options name the libraries.
 // RUN: not $hcc kernel.o callee.o --rocm-device-lib-path=absent 2>&1 | grep "'absent/ocml.bc'"
-// RUN: $hcc kernel.o callee.o --cuda-path= 2>&1 | grep 'will not run on NVIDIA GPUs.*--cuda-path'
+// RUN: mkdir -p toolkit/libdevice; echo broken >toolkit/libdevice/libdevice.10.bc
+// RUN: $hcc kernel.o callee.o --cuda-path=toolkit 2>&1 | grep 'will not run on NVIDIA GPUs.*--cuda-path'
 
 // -g keeps whole paths.
 // RUN: $hcc $flags -cpu -g $tmp/src/kernel.cpp $tmp/src/callee.cpp -o program

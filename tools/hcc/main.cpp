@@ -32,6 +32,7 @@ Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA and
   --skip-pass=PASS   Leave out an optional pass.
   -march=CPU         Build one vector version of each kernel, not SSE2, AVX2 and AVX-512.
   --cuda-path=DIR    The CUDA toolkit whose libdevice gives math functions on NVIDIA GPUs.
+                     Without one, or with an empty DIR, hcamp's own library does.
   --offload-arch=GFX An AMD GPU to build for, such as gfx90a, or none. Also --amdgpu-target.
                      Repeatable. The default is the AMD GPUs in this machine.
   --rocm-path=DIR    The ROCm whose device libraries give math functions on AMD GPUs.

@@ -2,7 +2,10 @@
 
 #include "lowering/math_library.h"
 
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+
+extern "C" const char hcamp_gpu_math[], hcamp_gpu_math_end[];
 
 namespace hcamp::compiler::nvptx {
 namespace {
@@ -31,6 +34,16 @@ llvm::Value* translate_for_libdevice(library_call& builder) {
       builder.CreateLoad(builder.getInt32Ty(), exponent), 1);
 }
 
+std::unique_ptr<llvm::Module> own_library(llvm::LLVMContext& context) {
+  const llvm::StringRef bitcode(hcamp_gpu_math, hcamp_gpu_math_end - hcamp_gpu_math);
+  std::unique_ptr<llvm::Module> library =
+      llvm::cantFail(llvm::getLazyBitcodeModule({bitcode, "gpu_math.bc"}, context));
+  for (llvm::Function& function : *library)
+    for (const char* of_host : {"target-cpu", "target-features", "tune-cpu"})
+      function.removeFnAttr(of_host);
+  return library;
+}
+
 } // namespace
 
 void choose_math_functions(llvm::Function& body) {
@@ -48,17 +61,17 @@ llvm::Error link_math(kernel_module& kernel, llvm::StringRef path) {
         return callee.getName().starts_with(library_prefix) && !callee.use_empty();
       }))
     return llvm::Error::success();
-  if (path.empty())
-    return llvm::createStringError("it calls math functions, and NVIDIA's libdevice was not found. "
-                                   "Install a CUDA toolkit or name one with --cuda-path");
-
   llvm::Module& module = *kernel.module;
-  if (llvm::Error failure = link_math_library(module, path))
+  if (path.empty())
+    link_math_library(module, own_library(module.getContext()));
+  else if (llvm::Error failure = link_math_library(module, path))
     return llvm::createStringError(llvm::toString(std::move(failure)) +
                                    ". Name another CUDA toolkit with --cuda-path");
   for (llvm::GlobalObject& object : module.global_objects())
-    if (!object.isDeclaration() && &object != kernel.body)
+    if (!object.isDeclaration() && &object != kernel.body) {
       object.setLinkage(llvm::GlobalValue::InternalLinkage);
+      object.setComdat(nullptr);
+    }
   return llvm::Error::success();
 }
 

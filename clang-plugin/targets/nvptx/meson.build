@@ -25,3 +25,10 @@ lowering_sources += files(
   'wavefronts/lanes.cpp',
   'wavefronts/shuffles.cpp',
 )
+
+lowering_sources += custom_target(
+  input: 'own_math.s',
+  output: 'own_math.o',
+  command: [llvm_bin / 'clang', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+  depends: gpu_math,
+)
