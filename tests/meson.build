@@ -77,7 +77,7 @@ endforeach
 subdir('nvidia/emulator')
 foreach program : touring_programs
   name = fs.name(program.full_path())
-  if name in ['kernels-tests', 'nvidia-tests'] or name.startswith('random')
+  if name in ['graphics-tests', 'kernels-tests', 'nvidia-tests'] or name.startswith('random')
     foreach version : forced_gpu_versions
       test(
         '@0@ on an emulated GPU with @1@'.format(name, version),

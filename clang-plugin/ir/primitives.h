@@ -35,6 +35,9 @@ constexpr llvm::StringLiteral log = "__hcamp_log";
 constexpr llvm::StringLiteral stop = "__hcamp_stop";
 /// `void ()`: the thread has found an index of a texture to be out of range.
 constexpr llvm::StringLiteral outside = "__hcamp_outside";
+/// The headers' primitives.h describes these two. See lowering/sample_marks.h.
+constexpr llvm::StringLiteral texture = "__hcamp_texture";
+constexpr llvm::StringLiteral sample = "__hcamp_sample";
 /// Followed by a function's name: its approximate `float` version.
 constexpr llvm::StringLiteral fast_math_prefix = "__hcamp_fast_";
 
@@ -53,8 +56,8 @@ inline llvm::CallInst* first_call_of(llvm::Module& module, llvm::StringRef name)
              : nullptr;
 }
 
-inline bool calls(const llvm::Instruction& instruction, llvm::StringRef name) {
-  const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+inline bool calls(const llvm::Value& value, llvm::StringRef name) {
+  const auto* const call = llvm::dyn_cast<llvm::CallInst>(&value);
   return call != nullptr && call->getCalledOperand()->getName() == name;
 }
 

@@ -14,6 +14,7 @@ lowering_sources += files(
   'mixed_tests.cpp',
   'math_library.cpp',
   'retry_loops.cpp',
+  'sample_marks.cpp',
   'small_locals.cpp',
   'tested_phis.cpp',
   'thread_stops.cpp',

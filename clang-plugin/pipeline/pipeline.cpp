@@ -12,6 +12,7 @@
 #include "lowering/launch_shape.h"
 #include "lowering/math_functions.h"
 #include "lowering/retry_loops.h"
+#include "lowering/sample_marks.h"
 #include "lowering/thread_stops.h"
 #include "lowering/tile_memory.h"
 #include "lowering/tile_segment.h"
@@ -125,6 +126,8 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
   name_thread_stops(*module);
   if (settings.checks_kernels || !settings.checks_ranges)
     ranges::drop_range_notices(*module);
+  if (settings.checks_kernels)
+    drop_sample_marks(*module);
   if (interfaces.empty())
     return {};
   const auto targets = make_targets(*module, interfaces, settings, host);
@@ -135,7 +138,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
   std::vector<lowered_kernel> kernels = flatten(*module, std::move(interfaces), settings);
   const std::size_t count = kernels.size();
   for (std::size_t number = 0; number < count; ++number) {
-    auto& [code, interface, order] = kernels[number];
+    auto& [code, interface, order, marked] = kernels[number];
     if (std::optional<ranges::fallback> other = lower(code, interface, order, settings))
       kernels.push_back({std::move(other->kernel), std::move(other->interface), order});
   }
@@ -143,6 +146,7 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
   std::vector<compiled_kernel> compiled;
   for (lowered_kernel& kernel : kernels) {
     arrange_in_wavefronts(kernel.code, kernel.interface);
+    kernel.with_sample_marks = set_sample_marks_aside(kernel.code);
     const effort_scope bounded(choose_effort(kernel.code, kernel.interface));
     compiled_kernel& result = compiled.emplace_back(compiled_kernel{kernel.interface, {}});
     for (const std::unique_ptr<target>& each : targets) {

@@ -13,6 +13,7 @@ struct lowered_kernel {
   kernel_module code;
   kernel_interface interface;
   ordering::order_needs order;
+  kernel_module with_sample_marks = {}; ///< See lowering/sample_marks.h.
 };
 
 class target {

@@ -143,6 +143,76 @@ BOOST_DATA_TEST_CASE(wild_coordinates_stay_within_the_texture, kernel_accelerato
   }
 }
 
+/// A level of detail that is no constant keeps a sample from the texture unit.
+template <class T, int N>
+static void check_against_computed_samples(const accelerator& target, const extent<N>& shape,
+                                           unsigned bits) {
+  std::mt19937 random(bits);
+  constexpr int channels = short_vector_traits<T>::size;
+  // As floats or halves, these bytes are numbers from 1/128 to 2 in size.
+  std::vector<std::uint8_t> bytes(shape.size() * channels * bits / 8);
+  for (std::uint8_t& byte : bytes)
+    byte = (random() & 0x83) | 0x3c;
+  const texture<T, N> image(shape, bytes.data(), bytes.size(), bits, target.default_view);
+  const texture_view<const T, N> view(image);
+  constexpr int count = 101;
+  const float level = 0;
+  for (const filter_mode filter : {filter_point, filter_linear})
+    for (const address_mode mode : {address_wrap, address_mirror, address_clamp, address_border}) {
+      BOOST_TEST_INFO_SCOPE(bits << " bits, filter " << filter << ", address mode " << mode);
+      const sampler settings(filter, mode, float_4(0.25F, -1.5F, 2, 0.75F));
+      check_results(
+          [&](const array_view<double>& list) {
+            const array_view<double> computed(count * channels);
+            parallel_for_each(extent<1>(count), [=](index<1> i) restrict(amp) {
+              // No point is near the edge between two texels.
+              const float_2 texels =
+                  float_2(i[0] * 7 % 97 - 40, i[0] % 17 - 6) + (i[0] % 7 + 1) / 8.1F;
+              typename texture_view<const T, N>::coordinates_type point;
+              if constexpr (N == 1)
+                point = texels.x / shape[0];
+              else
+                point = texels / float_2(shape[1], shape[0]);
+              results(list, i[0] * channels) << view.sample(settings, point);
+              results(computed, i[0] * channels) << view.sample(settings, point, level);
+            });
+            for (int i = 0; i < count * channels; ++i)
+              list[i] -= computed[i];
+          },
+          numbers(count * channels), filter == filter_point ? 1.0 / 255 : 4.0 / 256);
+    }
+}
+
+BOOST_DATA_TEST_CASE(hardware_agrees_within_its_weights, kernel_accelerators(), target) {
+  for (const unsigned bits : {8, 16}) {
+    check_against_computed_samples<unorm_4>(target, extent<2>(5, 24), bits);
+    check_against_computed_samples<norm_2>(target, extent<1>(21), bits);
+    check_against_computed_samples<float>(target, extent<2>(3, 16), 2 * bits);
+  }
+}
+
+BOOST_DATA_TEST_CASE(only_a_texture_unit_rounds_weights, kernel_accelerators(), target) {
+  constexpr float weight = 0x1p-12F;
+  const auto blend = [&](int width, bool writes_same_texture) {
+    std::vector<float> texels(2 * width);
+    texels[1] = 1;
+    texture<float, 2> image(extent<2>(2, width), 32, 2, target.default_view);
+    texture<float, 2> other(image.extent, 32, 2, target.default_view);
+    copy(texels.begin(), texels.end(), image);
+    const texture_view<const float, 2> from(image);
+    const texture_view<float, 2> to(writes_same_texture ? image : other, 1);
+    parallel_for_each(to.extent, [=](index<2> i) restrict(amp) {
+      to.set(i, from.sample(float_2((0.5F + weight) / width, 0.25F)));
+    });
+    copy(to, texels.begin());
+    return texels[0];
+  };
+  BOOST_TEST(blend(8, false) == (target.device_path.rfind(L"cuda:", 0) == 0 ? 0 : weight));
+  BOOST_TEST(blend(8, true) == weight);
+  // Its rows are not aligned.
+  BOOST_TEST(blend(4, false) == weight);
+}
+
 BOOST_AUTO_TEST_CASE(a_sampler_is_linear_and_clamps_by_default) {
   BOOST_TEST(sampler().filter_mode == filter_linear);
   BOOST_TEST(sampler(filter_point).address_mode == address_clamp);

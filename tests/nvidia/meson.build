@@ -1,4 +1,4 @@
-suites += {'nvidia': ['bursts', 'coarsening', 'own_variables', 'patches', 'warps']}
+suites += {'nvidia': ['bursts', 'coarsening', 'own_variables', 'patches', 'subnormal_sums', 'warps']}
 
 foreach name : ['atomic_orders', 'fake_driver', 'fake_memory', 'generated_code', 'shuffles']
   test(

@@ -25,6 +25,18 @@ HCAMP_AMP __attribute__((const)) unsigned __hcamp_dynamic_tile_bytes() noexcept;
 /// Reports an index that is out of range.
 HCAMP_AMP void __hcamp_outside() noexcept;
 
+// These two let a GPU's texture unit take a sample that the headers also compute.
+
+/// Stands for the first level of a texture of rank 2, with a sampler's modes and border color.
+HCAMP_AMP __attribute__((const)) unsigned long
+__hcamp_texture(const void* texels, int width, int height, int channels, int bits,
+                int is_normalized, int is_signed, int filter, int address, float red, float green,
+                float blue, float alpha) noexcept;
+/// Gives `computed`, or the hardware's value of that channel.
+HCAMP_AMP __attribute__((const)) float __hcamp_sample(float computed, unsigned long texture,
+                                                      float x, float y, float level_of_detail,
+                                                      int channel) noexcept;
+
 // A lane is active if it makes the call together with the caller. Lanes are counted modulo 64.
 
 HCAMP_AMP __attribute__((const)) int __hcamp_lane() noexcept;

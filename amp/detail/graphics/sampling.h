@@ -5,6 +5,7 @@
 #include <hcamp/amp/graphics/sampler.h>
 #include <hcamp/amp/graphics/texel_format.h>
 #include <hcamp/amp/graphics/texture_storage.h>
+#include <hcamp/core/detail/primitives.h>
 
 namespace hcamp {
 namespace detail {
@@ -82,6 +83,25 @@ template <class T, int N, int... C> struct sampling<T, N, dimensions<C...>> {
     return T(result);
   }
 
+  /// A texture unit has no use for dense memory of rank 3, or for texels of three channels.
+  HCAMP_AMP T offered_to_hardware(const T& computed, float level_of_detail) const {
+    using traits = texel_traits<T>;
+    if (N == 3 || traits::channels == 3)
+      return computed;
+    const Concurrency::graphics::float_4 border = settings.get_border_color();
+    const unsigned long texture =
+        __hcamp_texture(texels, shape.extent.at[N - 1], N == 1 ? 1 : shape.extent.at[0],
+                        traits::channels, shape.bits, traits::is_normalized,
+                        !std::is_same<typename traits::scalar, Concurrency::graphics::unorm>::value,
+                        settings.get_filter_mode(), settings.get_address_mode(), border.x, border.y,
+                        border.z, border.w);
+    const floats channels(
+        __hcamp_sample(detail::channel<C>(computed), texture, detail::channel<0>(coordinates),
+                       N == 1 ? 0.5F : detail::channel<1>(coordinates), level_of_detail, C)...);
+    // A constructor would clamp them again.
+    return __builtin_bit_cast(T, channels);
+  }
+
   /// Counterclockwise from the lower left, with rows running down.
   template <class Format, int Channel> HCAMP_AMP Concurrency::graphics::float_4 gathered() const {
     const mipmap_level<N> level = shape.level(0);
@@ -106,8 +126,10 @@ private:
             outer.is_border || inner.is_border};
   }
 
+  /// Channel by channel, since the operators of vectors would not fuse the product with the sum.
   HCAMP_AMP static floats between(const floats& from, const floats& to, float weight) {
-    return from + (to - from) * weight;
+    return floats((detail::channel<C>(from) +
+                   (detail::channel<C>(to) - detail::channel<C>(from)) * weight)...);
   }
 
   template <class Format> HCAMP_AMP floats fetch(const mipmap_level<N>& level, tap place) const {

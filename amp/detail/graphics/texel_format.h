@@ -75,7 +75,8 @@ template <class Integer, class Code> struct fixed_point {
     return static_cast<float>(static_cast<int>(integers::decode(code))) / integers::most;
   }
   HCAMP_AMP static Code encode(float value) {
-    return static_cast<Code>(static_cast<int>(value * integers::most + (value < 0 ? -0.5F : 0.5F)));
+    return static_cast<Code>(static_cast<int>(
+        value * integers::most + (std::is_signed<Integer>::value && value < 0 ? -0.5F : 0.5F)));
   }
 };
 

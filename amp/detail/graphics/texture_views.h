@@ -105,7 +105,8 @@ public:
   HCAMP_AMP const T sample(const sampler& settings, const coordinates_type& coordinates,
                            float level_of_detail = 0) const {
     static_assert(traits::can_be_filtered, "only a texture of float, norm or unorm can be sampled");
-    return run(hcamp::detail::texel_sample<T, N>{request(settings, coordinates), level_of_detail});
+    const hcamp::detail::texel_sample<T, N> action{request(settings, coordinates), level_of_detail};
+    return action.request.offered_to_hardware(run(action), level_of_detail);
   }
 
   template <filter_mode Filter = filter_linear, address_mode Address = address_clamp>

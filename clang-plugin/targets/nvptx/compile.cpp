@@ -22,6 +22,9 @@
 #include "targets/nvptx/plan/plan.h"
 #include "targets/nvptx/plan/survey.h"
 #include "targets/nvptx/small_quotients.h"
+#include "targets/nvptx/texture_unit.h"
+#include "targets/nvptx/tile_addresses.h"
+#include "targets/nvptx/tiny_addends.h"
 #include "targets/nvptx/wavefronts/lanes.h"
 #include "targets/nvptx/wavefronts/shuffles.h"
 
@@ -44,6 +47,7 @@ void require_definitions(llvm::StringRef ptx) {
 struct version {
   kernel_module kernel;
   mapping plan;
+  std::vector<requirement> requirements = {};
 };
 
 bool is_small_enough(const kernel_module& kernel) {
@@ -86,7 +90,10 @@ public:
 
 private:
   std::vector<image> make_images(const lowered_kernel& source, kernel_interface& interface);
-  std::vector<version> make_versions(const lowered_kernel& source, kernel_interface& interface);
+  std::vector<version> make_versions(kernel_module kernel, const ordering::order_needs& order,
+                                     kernel_interface& interface);
+  void add_sampling_versions(const lowered_kernel& source, kernel_interface& interface,
+                             std::vector<version>& versions);
   image emit(version code, const kernel_interface& interface);
 
   const options& settings_;
@@ -103,9 +110,11 @@ std::vector<image> nvptx_target::make_images(const lowered_kernel& source,
   };
   if (!settings_.emits_ptx)
     return absent("it was built for the CPU alone. Rebuild it without -cpu");
-  std::vector<version> versions = make_versions(source, interface);
+  std::vector<version> versions = make_versions(source.code.clone(), source.order, interface);
   if (tile_bytes_of(*versions.front().kernel.module) > most_static_shared_bytes)
     return absent("its tile_static variables take more than 48 KiB. Make them smaller");
+  if (source.with_sample_marks.body != nullptr)
+    add_sampling_versions(source, interface, versions);
 
   std::vector<image> images;
   for (version& code : versions) {
@@ -123,15 +132,15 @@ std::vector<image> nvptx_target::make_images(const lowered_kernel& source,
 }
 
 /// The first serves any launch.
-std::vector<version> nvptx_target::make_versions(const lowered_kernel& source,
+std::vector<version> nvptx_target::make_versions(kernel_module kernel,
+                                                 const ordering::order_needs& order,
                                                  kernel_interface& interface) {
-  kernel_module kernel = source.code.clone();
   llvm::StripDebugInfo(*kernel.module);
   choose_math_functions(*kernel.body);
   if (settings_.optimises)
     run(pass::small_quotients, *kernel.module, [&] { multiply_out_small_quotients(*kernel.body); });
   // Threads that wait for each other need a hardware thread each.
-  const bool maps = settings_.optimises && settings_.coarsens && source.order.polls.empty() &&
+  const bool maps = settings_.optimises && settings_.coarsens && order.polls.empty() &&
                     current_effort() == effort::full && is_small_enough(kernel);
   std::vector<version> versions;
   if (interface.exchanges_in_wavefronts) {
@@ -155,16 +164,35 @@ std::vector<version> nvptx_target::make_versions(const lowered_kernel& source,
   return versions;
 }
 
+void nvptx_target::add_sampling_versions(const lowered_kernel& source, kernel_interface& interface,
+                                         std::vector<version>& versions) {
+  std::optional<hardware_sampling> sampling;
+  run(pass::texture_unit, *source.with_sample_marks.module,
+      [&] { sampling = sample_in_hardware(source.with_sample_marks, interface); });
+  if (!sampling)
+    return;
+  std::vector<version> added = make_versions(std::move(sampling->kernel), source.order, interface);
+  // Their plain one is the last resort of a first launch.
+  std::ranges::rotate(added, added.begin() + 1);
+  added.back().plan.is_safe_bet = true;
+  added.back().kernel.module->appendModuleInlineAsm(sampling->notes);
+  for (version& code : added) {
+    code.plan.uses_texture_unit = true;
+    versions.push_back(std::move(code));
+  }
+  for (version& code : versions)
+    code.requirements.push_back({sampling->switch_offset, 1, code.plan.uses_texture_unit});
+}
+
 image nvptx_target::emit(version code, const kernel_interface& interface) {
-  auto& [kernel, plan] = code;
+  auto& [kernel, plan, requirements] = code;
   image result;
   result.lanes = plan.count();
   result.entry = kernel.body->getName();
   llvm::Module& module = *kernel.module;
 
-  std::vector<requirement> requirements;
   if (plan.assumes_whole_tiles)
-    requirements = fix_tile_sizes(kernel, interface);
+    llvm::append_range(requirements, fix_tile_sizes(kernel, interface));
   const coarse_code coarse = coarsen(kernel, interface, plan);
   llvm::append_range(requirements, coarse.requirements);
 
@@ -181,6 +209,8 @@ image nvptx_target::emit(version code, const kernel_interface& interface) {
     });
   if (plan.lanes_of_tile != 0)
     run(pass::packed_tiles, module, [&] { separate_tiles(*kernel.body, plan); });
+  if (settings_.optimises && current_effort() == effort::full)
+    run(pass::tile_addresses, module, [&] { share_tile_addresses(*kernel.body); });
   note_mapping(module, plan, requirements);
   lower_barriers(module);
   assign_address_spaces(kernel);
@@ -190,6 +220,7 @@ image nvptx_target::emit(version code, const kernel_interface& interface) {
     return result;
   }
   lower_memory_ordering(*kernel.body);
+  run(pass::tiny_addends, module, [&] { add_tiny_addends_exactly(*kernel.body); });
 
   llvm::Expected<std::string> ptx = compile_in_isolation(module.getContext(), [&] {
     const bool optimises = settings_.optimises && current_effort() != effort::least;

@@ -1,9 +1,12 @@
 #include "targets/nvptx/peepholes.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
@@ -12,28 +15,40 @@ namespace {
 
 using namespace llvm::PatternMatch;
 
-/// A row times a pitch is one instruction only if both are extended alike, and in that block.
-void multiply_narrow_values(llvm::Instruction& product) {
-  llvm::Value* left = nullptr;
-  llvm::Value* right = nullptr;
-  if (!match(&product, m_Mul(m_SExtLike(m_Value(left)), m_SExtLike(m_Value(right)))))
-    return;
-  llvm::IRBuilder<> builder(&product);
-  product.setOperand(0, builder.CreateSExt(left, product.getType()));
-  product.setOperand(1, builder.CreateSExt(right, product.getType()));
+/// Replaces an operation by PTX that LLVM cannot see through.
+void spell_out(llvm::Instruction& operation, llvm::StringRef text, llvm::StringRef constraints,
+               llvm::ArrayRef<llvm::Value*> operands) {
+  const auto types = llvm::map_to_vector(operands, std::mem_fn(&llvm::Value::getType));
+  auto* const code =
+      llvm::InlineAsm::get(llvm::FunctionType::get(operation.getType(), types, false), text,
+                           constraints, /*hasSideEffects=*/false);
+  llvm::CallInst* const result = llvm::IRBuilder<>(&operation).CreateCall(code, operands);
+  result->setDoesNotAccessMemory();
+  result->addFnAttr(llvm::Attribute::WillReturn);
+  operation.replaceAllUsesWith(result);
 }
 
-/// Strength reduction leaves a count as it is only if its test is the loop's one way out. Otherwise
-/// it may keep two counts alive, with a move between them. It cannot see through this step.
-void pin_step(llvm::Instruction& step) {
-  llvm::IRBuilder<> builder(&step);
-  llvm::Type* const type = step.getType();
-  auto* const add =
-      llvm::InlineAsm::get(llvm::FunctionType::get(type, type, false), "add.s32 $0, $1, 1;", "=r,r",
-                           /*hasSideEffects=*/false);
-  llvm::CallInst* const next = builder.CreateCall(add, step.getOperand(0));
-  next->setDoesNotAccessMemory();
-  step.replaceAllUsesWith(next);
+/// A row times a pitch is one instruction, which LLVM finds only if both are extended alike, and in
+/// that block. In a kernel with loops, strength reduction must still see the product.
+void multiply_narrow_values(llvm::Instruction& product, bool has_loops) {
+  const auto fits_word = [&](const llvm::Value* factor) {
+    return !llvm::isa<llvm::Constant>(factor) &&
+           llvm::ComputeMaxSignificantBits(factor, product.getDataLayout()) <= 32;
+  };
+  if (product.getOpcode() != llvm::Instruction::Mul || !product.getType()->isIntegerTy(64) ||
+      !llvm::all_of(product.operand_values(), fits_word))
+    return;
+  llvm::IRBuilder<> builder(&product);
+  std::array<llvm::Value*, 2> words{};
+  for (const auto& [factor, word] : llvm::zip(product.operands(), words)) {
+    llvm::Value* narrow = factor;
+    match(factor.get(), m_SExtLike(m_Value(narrow)));
+    word = builder.CreateSExtOrTrunc(narrow, builder.getInt32Ty());
+    if (narrow != factor)
+      factor = builder.CreateSExt(narrow, product.getType());
+  }
+  if (!has_loops)
+    spell_out(product, "mul.wide.s32 $0, $1, $2;", "=l,r,r", words);
 }
 
 /// Testing a loop's count before its step keeps two counts alive too.
@@ -54,9 +69,10 @@ void compare_next_count(llvm::Instruction& test) {
     step->setHasNoSignedWrap(false);
     test.setOperand(0, step);
     test.setOperand(1, llvm::ConstantInt::get(count->getType(), *limit + 1));
+    // Strength reduction leaves a count as it is only if its test is the loop's one way out.
     if (count->hasOneUse() && count->getType()->isIntegerTy(32) &&
         llvm::none_of(test.users(), llvm::IsaPred<llvm::BranchInst>))
-      pin_step(*step);
+      spell_out(*step, "add.s32 $0, $1, 1;", "=r,r", count);
     return;
   }
 }
@@ -98,6 +114,15 @@ void carry_product(llvm::Instruction& product) {
                                         : carried);
 }
 
+/// An operand's sign is free, and `a * b` may be there already.
+void negate_last(llvm::Instruction& product) {
+  llvm::Value* left = nullptr;
+  llvm::Value* right = nullptr;
+  llvm::IRBuilder<> builder(&product);
+  if (match(&product, m_c_FMul(m_Value(left), m_FNeg(m_Value(right)))))
+    product.replaceAllUsesWith(builder.CreateFNeg(builder.CreateFMulFMF(left, right, &product)));
+}
+
 /// A GPU converts bytes and shorts at a fraction of the rate at which it adds. Written into the
 /// last bits of 2^23, a small number is a float already.
 void convert_by_subtraction(llvm::Instruction& conversion) {
@@ -108,9 +133,18 @@ void convert_by_subtraction(llvm::Instruction& conversion) {
               .countMaxActiveBits() > most_bits)
     return;
   llvm::IRBuilder<> builder(&conversion);
+  llvm::Value* const number =
+      builder.CreateZExtOrTrunc(conversion.getOperand(0), builder.getInt32Ty());
+  llvm::Value* const upper = builder.getInt32(std::bit_cast<std::uint32_t>(origin));
+  // One instruction picks a byte of a word and gives it those upper bits.
+  llvm::Value* word = nullptr;
+  std::uint64_t shift = 0;
   llvm::Value* const bits =
-      builder.CreateOr(builder.CreateZExtOrTrunc(conversion.getOperand(0), builder.getInt32Ty()),
-                       std::bit_cast<std::uint32_t>(origin));
+      match(number, m_And(m_LShr(m_Value(word), m_ConstantInt(shift)), m_SpecificInt(255))) &&
+              shift % 8 == 0 && shift < 32
+          ? builder.CreateIntrinsic(llvm::Intrinsic::nvvm_prmt, {},
+                                    {word, upper, builder.getInt32(0x7440 + shift / 8)})
+          : builder.CreateOr(number, upper);
   conversion.replaceAllUsesWith(
       builder.CreateFSub(builder.CreateBitCast(bits, conversion.getType()),
                          llvm::ConstantFP::get(conversion.getType(), origin)));
@@ -140,10 +174,12 @@ void read_parameters_first(llvm::Function& entry) {
 
 void apply_peepholes(llvm::Function& entry) {
   read_parameters_first(entry);
+  const bool has_loops = !llvm::LoopInfo(llvm::DominatorTree(entry)).empty();
   for (llvm::Instruction& instruction : llvm::instructions(entry)) {
-    multiply_narrow_values(instruction);
+    multiply_narrow_values(instruction, has_loops);
     compare_next_count(instruction);
     carry_product(instruction);
+    negate_last(instruction);
     convert_by_subtraction(instruction);
   }
 }

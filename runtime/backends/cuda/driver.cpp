@@ -59,6 +59,8 @@ driver_api load_driver() {
   bind(api.destroy_runnable_graph, "cuGraphExecDestroy");
   bind(api.set_kernel_node, "cuGraphExecKernelNodeSetParams");
   bind(api.launch_graph, "cuGraphLaunch");
+  bind(api.create_texture, "cuTexObjectCreate");
+  bind(api.destroy_texture, "cuTexObjectDestroy");
   bind(api.load_module, "cuModuleLoadDataEx");
   bind(api.unload_module, "cuModuleUnload");
   bind(api.find_function, "cuModuleGetFunction");

@@ -3,6 +3,8 @@
 /// CUDA toolkit.
 #pragma once
 
+#include "backends/cuda/driver_textures.h"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -34,7 +36,12 @@ enum class device_attribute : int {
   uses_host_addresses = 91, ///< CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM
   shared_bytes_on_request = 97
 };
-enum class pointer_attribute : int { memory_type = 2, is_managed = 8, device_ordinal = 9 };
+enum class pointer_attribute : int {
+  memory_type = 2,
+  allocation = 7,
+  is_managed = 8,
+  device_ordinal = 9
+};
 enum class function_attribute : int { max_dynamic_shared_bytes = 8 };
 enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
 enum class memory_type : unsigned { unknown = 0, host = 1, device = 2, unified = 4 };
@@ -117,6 +124,9 @@ struct driver_api {
   result (*destroy_runnable_graph)(runnable_graph_handle);
   result (*set_kernel_node)(runnable_graph_handle, node_handle, const kernel_node*);
   result (*launch_graph)(runnable_graph_handle, stream_handle);
+  result (*create_texture)(texture_handle*, const texture_memory*, const texture_sampler*,
+                           const void*);
+  result (*destroy_texture)(texture_handle);
   result (*load_module)(module_handle*, const void*, unsigned, jit_option*, void**);
   result (*unload_module)(module_handle);
   result (*find_function)(function_handle*, module_handle, const char*);

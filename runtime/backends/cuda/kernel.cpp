@@ -140,6 +140,7 @@ void kernel::launch(stream& target, std::span<std::byte> arguments, std::size_t 
     backend::translate_addresses(captures, arguments, find_alias);
   if (backend::may_wait_for_host(descriptor_))
     facts_.has_run_open_ended_kernel = true;
+  textures_.bind(arguments);
   // Making a graph may wait for the GPU too.
   if (facts_.has_run_open_ended_kernel)
     target.set_gathering(false);

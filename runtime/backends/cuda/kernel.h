@@ -6,6 +6,7 @@
 #include "backends/cuda/context.h"
 #include "backends/cuda/memory_pool.h"
 #include "backends/cuda/stream.h"
+#include "backends/cuda/textures.h"
 #include "backends/tuning/tuner.h"
 
 namespace hcamp::detail::cuda {
@@ -47,6 +48,7 @@ private:
   std::string location_;
   bool is_adjustable_;
   tuning::tuner tuner_;
+  sampled_textures textures_{gpu_, descriptor_};
 };
 
 } // namespace hcamp::detail::cuda

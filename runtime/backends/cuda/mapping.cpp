@@ -1,24 +1,12 @@
 #include "backends/cuda/mapping.h"
 
 #include "backends/captured_addresses.h"
+#include "backends/cuda/ptx_notes.h"
 #include "support/unaligned.h"
 
 #include <algorithm>
-#include <sstream>
 
 namespace hcamp::detail::cuda {
-namespace {
-
-template <class Read> void read_lines(std::string_view ptx, std::string_view mark, Read read) {
-  for (std::size_t at = ptx.find(mark); at != std::string_view::npos; at = ptx.find(mark, at)) {
-    at += mark.size();
-    std::istringstream line(std::string(ptx.substr(at, ptx.find('\n', at) - at)));
-    line.imbue(std::locale::classic());
-    read(line);
-  }
-}
-
-} // namespace
 
 mapping::mapping(const hcamp_image& image) {
   if (image.target == HCAMP_TARGET_PTX_COARSE_X || image.target == HCAMP_TARGET_PTX_COARSE_Y) {

@@ -16,4 +16,5 @@ runtime_sources += files(
   'small_staging.cpp',
   'staging.cpp',
   'stream.cpp',
+  'textures.cpp',
 )

@@ -32,8 +32,8 @@ tuner::tuner(std::string location, version::list versions, const policy& rules)
 }
 
 void tuner::launch(const launch_request& request, bool may_try, launcher& queue) {
-  std::uint32_t serving = 1;
-  for (std::size_t number = 1; number < versions_.size(); ++number)
+  std::uint32_t serving = 0;
+  for (std::size_t number = 0; number < versions_.size(); ++number)
     serving |= std::uint32_t{versions_[number]->serves(request)} << number;
   std::unique_lock lock(mutex_);
   race* const contest = rules_.measures ? race_for(request, serving, may_try) : nullptr;

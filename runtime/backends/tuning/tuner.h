@@ -26,7 +26,7 @@ struct policy {
 
 class tuner {
 public:
-  /// The first version serves any launch. Of the other safe bets, earlier ones are better.
+  /// The first version serves any launch that no safe bet does. Earlier safe bets are better.
   tuner(std::string location, version::list versions, const policy& rules);
 
   /// Thread-safe. Without `may_try`, it loads nothing but the first version and safe bets.

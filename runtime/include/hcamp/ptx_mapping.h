@@ -26,3 +26,13 @@ enum hcamp_ptx_flags {
 /// Three numbers follow: the offset of a 32-bit word in the argument block, a mask, and what the
 /// word must be under that mask.
 #define HCAMP_PTX_REQUIRES "// hcamp: requires "
+
+/// One of a kernel's images may have this line. The offset of a word in the argument block follows,
+/// which the runtime sets to 1 if the texture unit can take all the samples that the image names.
+/// Each version of the kernel requires either 0 or 1 there.
+#define HCAMP_PTX_TEXTURE_UNIT "// hcamp: uses texture unit if "
+
+/// Two offsets in the argument block follow: where the runtime puts a texture object, and where it
+/// finds the texture's view. Then come the other arguments of `__hcamp_texture`, each as `=` and
+/// its bits, or as `@` and the offset of a word that holds them.
+#define HCAMP_PTX_TEXTURE "// hcamp: texture "

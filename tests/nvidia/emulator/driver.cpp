@@ -1,6 +1,7 @@
 /// \file
 /// A libcuda.so.1 with one GPU, which interprets PTX. All work is done before its call returns.
 #include "launch.h"
+#include "texture.h"
 
 #include "backends/cuda/driver.h"
 
@@ -17,6 +18,7 @@ using cuda::success;
 using ptx::memory_type;
 using ptx::word;
 
+constexpr result invalid_value = 1;
 constexpr result invalid_ptx = 218;
 constexpr result not_found = 500;
 constexpr result launch_failed = 719;
@@ -154,6 +156,16 @@ result cuEventQuery() { return success; }
 result cuEventSynchronize() { return success; }
 result cuEventElapsedTime(float* milliseconds, const word* start, const word* end) {
   return give(milliseconds, static_cast<float>(*end - *start) / 1e6F);
+}
+
+result cuTexObjectCreate(ptx::texture** object, const cuda::texture_memory* texels,
+                         const cuda::texture_sampler* sampler) {
+  *object = ptx::texture::make(*texels, *sampler);
+  return *object != nullptr ? success : invalid_value;
+}
+result cuTexObjectDestroy(const ptx::texture* object) {
+  delete object;
+  return success;
 }
 
 result cuModuleLoadDataEx(ptx::program** module, const char* text) {

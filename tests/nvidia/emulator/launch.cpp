@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include "arithmetic.h"
+#include "texture.h"
 
 #include <algorithm>
 #include <cstring>
@@ -164,9 +165,28 @@ private:
     std::byte* const cell = reach(one, step, operands[0], 1);
     word old = 0;
     std::memcpy(&old, cell, step.type.bits / 8);
-    const word value = updated(step, old, one.value(operands[1]), one.value(operands.back()));
+    // The addition of floats in global memory has no subnormal numbers.
+    const auto flushed = [&](word bits) {
+      return step.type.kind == 'f' && step.type.bits == 32 && (bits & 0x7f800000) == 0 &&
+                     !shared_.range().holds(one.value(operands[0]), 1)
+                 ? bits & 0x80000000
+                 : bits;
+    };
+    const word value = flushed(
+        updated(step, flushed(old), flushed(one.value(operands[1])), one.value(operands.back())));
     std::memcpy(cell, &value, step.type.bits / 8);
     return old;
+  }
+
+  void sample(thread& one, const instruction& step) const {
+    const std::span given = std::span(step.operands).subspan(step.results);
+    const auto real = [&](operand from) {
+      return std::bit_cast<float>(std::uint32_t(one.value(from)));
+    };
+    const std::array channels = std::bit_cast<const texture*>(one.value(given[0]))
+                                    ->sample(real(given[1]), real(given[2]), global_);
+    for (unsigned channel = 0; channel < step.results; ++channel)
+      one.registers[step.operands[channel].reg] = std::bit_cast<std::uint32_t>(channels[channel]);
   }
 
   /// Packs or unpacks, if either side is a vector.
@@ -216,6 +236,8 @@ private:
       return load(one, step);
     case operation::st:
       return store(one, step);
+    case operation::tex:
+      return sample(one, step);
     case operation::red:
       return void(update(one, step, operands));
     case operation::atom:

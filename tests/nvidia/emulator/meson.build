@@ -1,6 +1,6 @@
 emulated_gpu = shared_library(
   'cuda',
-  files('arithmetic.cpp', 'driver.cpp', 'graphs.cpp', 'launch.cpp', 'program.cpp'),
+  files('arithmetic.cpp', 'driver.cpp', 'graphs.cpp', 'launch.cpp', 'program.cpp', 'texture.cpp'),
   include_directories: '../../../runtime',
   cpp_args: ['-frounding-math', '-fno-semantic-interposition'],
   override_options: unity,

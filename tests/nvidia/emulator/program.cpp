@@ -20,9 +20,9 @@ const std::map<std::string, modifier> modifiers = {{"and", modifier::bit_and},
                                                    {"xor", modifier::bit_xor},
                                                    PTX_MODIFIERS(PTX_MODIFIER)};
 /// They choose caches, scopes or a lower accuracy, or follow from the operands.
-constexpr std::string_view without_effect[] = {"aligned", "approx", "cta",     "full", "gl",
-                                               "nc",      "rn",     "sync",    "sys",  "to",
-                                               "v2",      "v4",     "volatile"};
+constexpr std::string_view without_effect[] = {"2d", "aligned", "approx", "cta",     "full",
+                                               "gl", "nc",      "rn",     "sync",    "sys",
+                                               "to", "v2",      "v4",     "volatile"};
 
 std::vector<std::string> tokens_of(std::string_view text) {
   const auto is_in_word = [](char letter) {
@@ -287,7 +287,8 @@ private:
         peek() == "-" || std::isdigit(peek()[0]) != 0 ? operand{zero, read_number()} : find(next());
     if (accept("+"))
       found.offset += read_number();
-    if (is_address)
+    // The coordinates in a texture follow as operands of their own.
+    if (is_address && peek() != ",")
       expect("]");
     return found;
   }
@@ -330,6 +331,7 @@ private:
       do
         added.operands.push_back(read_operand());
       while (accept("|") || (is_vector && !accept("}") && accept(",")));
+      accept("]");
       if (is_first)
         added.results = added.operands.size();
     }

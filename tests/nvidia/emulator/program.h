@@ -25,7 +25,7 @@ struct fault : std::runtime_error {
   X(call) X(clz) X(copysign) X(cos) X(cvt) X(cvta) X(div) X(ex2) X(exit) X(fma) X(isspacep) X(ld)  \
   X(lg2) X(mad) X(madc) X(max) X(membar) X(min) X(mov) X(mul) X(neg) X(popc) X(prmt) X(rcp) X(red) \
   X(rem) X(ret) X(rsqrt) X(selp) X(setp) X(shf) X(shfl) X(shl) X(shr) X(sin) X(sqrt) X(st) X(sub)  \
-  X(subc) X(vote)
+  X(subc) X(tex) X(vote)
 #define PTX_MODIFIERS(X)                                                                           \
   X(lo) X(hi) X(wide) X(cc) X(sat) X(ftz) X(rz) X(rm) X(rp) X(rni) X(rzi) X(rmi) X(rpi) X(l) X(r)  \
   X(wrap) X(clamp) X(global) X(shared) X(local) X(param) X(eq) X(ne) X(lt) X(le) X(gt) X(ge)       \

@@ -4,7 +4,7 @@
 // RUN: llvm-strings -n 1 coarse.o | sed '/.entry.*_fallback/,/^}/d' |
 // RUN:   FileCheck "$source" --implicit-check-not=.local
 // RUN: $hcc -std=c++amp -march=x86-64 -fno-coarsen -c "$source" -o plain.o
-// RUN: test "$(llvm-strings plain.o | grep -c '\.entry hcamp_kernel_[0-9]*(')" = 7
+// RUN: test "$(llvm-strings plain.o | grep -c '\.entry hcamp_kernel_[0-9]*(')" = 10
 #include <amp.h>
 using namespace concurrency;
 
@@ -46,7 +46,7 @@ void escape(const array_view<int>& counts, float cx, float cy) {
     float x = static_cast<float>(i[0]) * cx;
     float y = 0;
     int count = 0;
-    for (; count < 100 && x * x + y * y < 9.0F; ++count) {
+    for (; count < 101 && x * x + y * y < 9.0F; ++count) {
       const float next_x = x * x - y * y + cx;
       y = x * y + cy;
       x = next_x;
@@ -109,5 +109,51 @@ void fold(const array_view<unsigned>& data) {
       for (int k = 0; k < round; ++k)
         levels[k] = levels[k] * levels[k + 1] + 1;
     data[i] = static_cast<unsigned>(levels[0]);
+  });
+}
+
+// One of four iterations tests the count.
+// CHECK: .entry hcamp_kernel_7
+// CHECK-COUNT-4: setp.{{[a-z]+}}.f32
+// CHECK: add.s32 {{.*}}, 4;
+void halve(const array_view<float>& values) {
+  parallel_for_each(values.extent, [=](index<1> i) restrict(amp) {
+    float value = values[i];
+    for (int count = 0; count < 100 && value > 1; ++count)
+      value *= 0.5F;
+    values[i] = value;
+  });
+}
+
+// The steps of a sweep need no addresses of their own.
+// CHECK: .entry hcamp_kernel_8
+// CHECK-COUNT-3: bar.sync
+// CHECK-NOT: mul
+// CHECK: bar.sync
+void sweep(const array_view<int>& data) {
+  parallel_for_each(data.extent.tile<8>(), [=](tiled_index<8> t) restrict(amp) {
+    tile_static int cells[9][9];
+    const int x = t.local[0];
+    cells[0][x + 1] = cells[x + 1][0] = data[t.global];
+    t.barrier.wait();
+    for (int step = 0; step < 15; ++step) {
+      if (const int y = step - x; y >= 0 && y < 8)
+        cells[y + 1][x + 1] = cells[y][x + 1] + cells[y + 1][x];
+      t.barrier.wait();
+    }
+    data[t.global] = cells[8][x + 1];
+  });
+}
+
+// PLAN: lanes have their own bins
+void count_bytes(const array_view<const unsigned, 2>& words, const array_view<int>& totals) {
+  parallel_for_each(extent<1>(256).tile<256>(), [=](tiled_index<256> t) restrict(amp) {
+    tile_static int bins[256];
+    bins[t.local[0]] = 0;
+    t.barrier.wait();
+    for (int row = 0; row < words.extent[0]; ++row)
+      atomic_fetch_inc(&bins[words(row, t.local[0]) & 255]);
+    t.barrier.wait();
+    totals[t.local] = bins[t.local[0]];
   });
 }

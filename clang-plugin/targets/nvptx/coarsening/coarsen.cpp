@@ -1,5 +1,6 @@
 #include "targets/nvptx/coarsening/coarsen.h"
 
+#include "analysis/roots.h"
 #include "ir/llvm_passes.h"
 #include "ir/passes.h"
 #include "ir/primitives.h"
@@ -7,6 +8,7 @@
 #include "lowering/launch_shape.h"
 #include "lowering/tile_memory.h"
 #include "targets/nvptx/coarsening/costs.h"
+#include "targets/nvptx/coarsening/lane_bins.h"
 #include "targets/nvptx/coarsening/read_only_views.h"
 #include "targets/nvptx/coarsening/unrolling.h"
 #include "targets/nvptx/coarsening/wide_accesses.h"
@@ -71,10 +73,9 @@ std::vector<requirement> fix_tile_sizes(kernel_module& kernel, const kernel_inte
     sizes.emplace_back(interface.grid_offset + offsetof(hcamp_grid, tile) + 4 * axis, ~0U,
                        known_tile_size(interface, axis));
   for (llvm::Instruction& load : llvm::make_early_inc_range(llvm::instructions(*kernel.body))) {
-    if (!llvm::isa<llvm::LoadInst>(load) || !load.getType()->isIntegerTy(32))
+    if (!load.getType()->isIntegerTy(32))
       continue;
-    const std::optional<std::int64_t> offset =
-        load.getOperand(0)->getPointerOffsetFrom(kernel.body->getArg(0), load.getDataLayout());
+    const std::optional<std::int64_t> offset = place_in_block(&load);
     for (const requirement& size : sizes)
       if (offset == size.offset)
         primitive::replace(load, llvm::ConstantInt::get(load.getType(), size.value));
@@ -90,8 +91,13 @@ coarse_code coarsen(kernel_module& kernel, const kernel_interface& interface, co
     llvm::ValueToValueMapTy twins;
     code.single = llvm::CloneFunction(&body, twins);
   }
+  if (plan.has_lane_bins)
+    run(pass::lane_bins, module, [&] { give_lanes_own_bins(analyse_body(body)); });
   if (plan.unrolls_long_loops)
-    run(pass::fixed_loops, module, [&] { unroll_long_loops(kernel); });
+    run(pass::fixed_loops, module, [&] {
+      unroll_fixed_loops(kernel, cost::largest_loop_of_single_thread);
+      unroll_in_part(kernel);
+    });
   if (plan.unrolls_walks)
     run(pass::walks, module, [&] { unroll_walks(kernel); });
   if (plan.count() > 1)
@@ -109,6 +115,9 @@ coarse_code coarsen(kernel_module& kernel, const kernel_interface& interface, co
         [&] { code.requirements = merge_accesses(body, interface, plan, code.copies); });
   if (plan.assumes_disjoint_views)
     run(pass::read_only_views, module, [&] { mark_read_only_loads(body, interface); });
+  // The exchanges of a wavefront still need their copies.
+  if (plan.count() > 1 && plan.wavefronts == wavefront_layout::none)
+    run(pass::fixed_loops, module, [&] { unroll_in_part(kernel); });
   return code;
 }
 

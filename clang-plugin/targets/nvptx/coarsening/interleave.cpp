@@ -104,7 +104,7 @@ private:
   }
 
   static bool is_position(const llvm::Instruction& instruction) {
-    return is_call_of(instruction, primitive::thread) &&
+    return primitive::calls(instruction, primitive::thread) &&
            primitive::axis_of(llvm::cast<llvm::CallInst>(instruction)) < 2;
   }
 

@@ -34,6 +34,7 @@ private:
   static bool is_exact(const llvm::Value* value, extension reading) {
     const auto* const operation = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(value);
     return operation == nullptr || reading == extension::none ||
+           reading == extension::low_32_bits ||
            (reading == extension::sign ? operation->hasNoSignedWrap()
                                        : operation->hasNoUnsignedWrap());
   }
@@ -43,10 +44,15 @@ private:
     const llvm::Value* right = nullptr;
     const llvm::APInt* number = nullptr;
     if (const auto* const address = llvm::dyn_cast<llvm::GEPOperator>(value))
-      return take_address_apart(*address, factor);
+      return take_address_apart(*address, factor, reading);
     if (!is_exact(value, reading))
       return false;
-    if (reading != extension::zero && match(value, m_SExtLike(m_Value(left)))) {
+    if (reading == extension::low_32_bits && llvm::isa<llvm::CastInst>(value)) {
+      if (!match(value, m_CombineOr(m_ZExtOrSExt(m_Value(left)), m_Trunc(m_Value(left)))) ||
+          left->getType()->getIntegerBitWidth() < 32)
+        return false;
+      add(left, factor, reading);
+    } else if (reading != extension::zero && match(value, m_SExtLike(m_Value(left)))) {
       add(left, factor, extension::sign);
     } else if (match(value, m_ZExt(m_Value(left)))) {
       add(left, factor, extension::zero);
@@ -66,16 +72,17 @@ private:
     return true;
   }
 
-  bool take_address_apart(const llvm::GEPOperator& address, std::uint64_t factor) {
+  bool take_address_apart(const llvm::GEPOperator& address, std::uint64_t factor,
+                          extension reading) {
     llvm::MapVector<llvm::Value*, llvm::APInt> indices;
     llvm::APInt offset(64, 0);
     if (!address.collectOffset(layout_, 64, indices, offset))
       return false;
     add_constant(factor * offset.getZExtValue());
-    add(address.getPointerOperand(), factor, extension::none);
+    add(address.getPointerOperand(), factor, reading);
     for (const auto& [index, bytes] : indices)
       add(index, factor * bytes.getZExtValue(),
-          index->getType()->getIntegerBitWidth() < 64 ? extension::sign : extension::none);
+          index->getType()->getIntegerBitWidth() < 64 ? extension::sign : reading);
     return true;
   }
 

@@ -15,8 +15,8 @@ class Value;
 
 namespace hcamp::compiler::nvptx {
 
-/// How a narrow integer is read.
-enum class extension : std::uint8_t { none, sign, zero };
+/// How a narrow integer is read. Where only the low 32 bits count, no overflow matters.
+enum class extension : std::uint8_t { none, sign, zero, low_32_bits };
 
 struct linear_form {
   using term_map = std::map<std::pair<const llvm::Value*, extension>, std::uint64_t>;

@@ -35,7 +35,8 @@ struct tally {
 /// The default runs one thread in each, and assumes nothing.
 struct mapping {
   bool is_plain() const {
-    return count() * tiles == 1 && merges == merging::none && !assumes_disjoint_views;
+    return count() * tiles == 1 && merges == merging::none && !assumes_disjoint_views &&
+           !has_lane_bins && !uses_texture_unit;
   }
   unsigned count() const { return threads[0] * threads[1]; }
   /// Rows of a tile are apart, so that its threads start together and end together.
@@ -49,15 +50,17 @@ struct mapping {
   wavefront_layout wavefronts = wavefront_layout::none;
   /// The hardware threads of each of several tiles. Within one warp, they need no block barrier.
   unsigned lanes_of_tile = 0;
-  unsigned tiles =
-      1; ///< In each block. An untiled launch's block does so many blocks' work in turn.
+  /// In each block. An untiled launch's block does so many blocks' work in turn.
+  unsigned tiles = 1;
   std::vector<tally> tallies = {}; ///< Collected in each block.
+  bool has_lane_bins = false;
   merging merges = merging::none;
-  bool unrolls_long_loops =
-      false;                  ///< Those of a fixed count that several threads have no room for.
+  /// Those of a fixed count that several threads have no room for.
+  bool unrolls_long_loops = false;
   bool unrolls_walks = false; ///< Of loops along neighbouring elements, so that those can merge.
   bool assumes_whole_tiles = false;
   bool assumes_disjoint_views = false;
+  bool uses_texture_unit = false;
   bool is_safe_bet = false; ///< See HCAMP_PTX_SAFE_BET.
 };
 

@@ -1,7 +1,7 @@
 #include "targets/nvptx/coarsening/multiples.h"
 
+#include "analysis/roots.h"
 #include "ir/primitives.h"
-#include "targets/nvptx/coarsening/thread_patch.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -13,18 +13,6 @@ namespace {
 /// What is left to prove of a value that is multiplied by the factor.
 unsigned divisor_beside(std::uint64_t factor, unsigned divisor) {
   return divisor / llvm::MinAlign(factor, divisor);
-}
-
-std::optional<std::uint32_t> place_in_arguments(const llvm::Value& value,
-                                                const llvm::Function& body) {
-  const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&value);
-  const std::optional<std::int64_t> offset =
-      load != nullptr
-          ? load->getPointerOperand()->getPointerOffsetFrom(body.getArg(0), body.getDataLayout())
-          : std::nullopt;
-  if (!offset || *offset < 0 || *offset % sizeof(std::uint32_t) != 0)
-    return std::nullopt;
-  return *offset;
 }
 
 } // namespace
@@ -52,12 +40,13 @@ bool multiple_prover::prove(const llvm::Value* value, unsigned divisor) {
       llvm::computeKnownBits(value, body_.getDataLayout()).countMinTrailingZeros() >=
           llvm::Log2_32(divisor))
     return true;
-  if (is_call_of(*value, primitive::thread))
+  if (primitive::calls(*value, primitive::thread))
     return primitive::axis_of(*llvm::cast<llvm::CallInst>(value)) == 0 && divisor <= neighbours_;
-  if (const std::optional<std::uint32_t> offset = place_in_arguments(*value, body_)) {
+  if (const std::optional<std::int64_t> offset = place_in_block(value);
+      offset && *offset >= 0 && *offset % sizeof(std::uint32_t) == 0) {
     const bool may_assume = may_assume_numbers_ || value->getType()->isPointerTy();
     if (may_assume)
-      assumed_.push_back({*offset, divisor - 1});
+      assumed_.push_back({static_cast<std::uint32_t>(*offset), divisor - 1});
     return may_assume;
   }
   const auto* const instruction = llvm::dyn_cast<llvm::Instruction>(value);

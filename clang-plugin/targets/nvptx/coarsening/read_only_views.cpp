@@ -24,11 +24,8 @@ bool loads_read_only_view(const llvm::Instruction& instruction, const kernel_int
   if (!llvm::isa<llvm::LoadInst>(instruction) || !is_plain_access(instruction) ||
       instruction.getType()->isPointerTy())
     return false;
-  const std::optional<std::int64_t> view = view_of(instruction.getOperand(0));
-  return llvm::any_of(interface.captures, [&](const capture& entry) {
-    return entry.kind != HCAMP_CAPTURE_POINTER && view == entry.view_offset &&
-           (entry.flags & HCAMP_CAPTURE_WRITTEN) == 0;
-  });
+  const capture* const view = interface.view_at(view_of(instruction.getOperand(0)));
+  return view != nullptr && (view->flags & HCAMP_CAPTURE_WRITTEN) == 0;
 }
 
 void mark_read_only_loads(llvm::Function& body, const kernel_interface& interface) {

@@ -93,15 +93,10 @@ bool thread_patch::can_be_taken_alone(const detour& way) const {
   });
 }
 
-bool is_call_of(const llvm::Value& value, llvm::StringRef primitive) {
-  const auto* const call = llvm::dyn_cast<llvm::CallInst>(&value);
-  return call != nullptr && call->getCalledOperand()->getName() == primitive;
-}
-
 bool is_meeting(const llvm::Instruction& instruction) {
-  return is_call_of(instruction, primitive::barrier) ||
-         is_call_of(instruction, primitive::read_lane) ||
-         is_call_of(instruction, primitive::ballot);
+  return primitive::calls(instruction, primitive::barrier) ||
+         primitive::calls(instruction, primitive::read_lane) ||
+         primitive::calls(instruction, primitive::ballot);
 }
 
 } // namespace hcamp::compiler::nvptx

@@ -64,7 +64,6 @@ private:
   bool can_interleave_;
 };
 
-bool is_call_of(const llvm::Value& value, llvm::StringRef primitive);
 /// A barrier, a step or an exchange: what threads must reach together.
 bool is_meeting(const llvm::Instruction& instruction);
 

@@ -83,7 +83,7 @@ bool mark_fixed_loops(llvm::Function& body, unsigned largest_innermost) {
                              : loop->isInnermost() ? largest_innermost
                                                    : 0;
     if (waiting.contains(loop) || unrolled == 0 || unrolled > largest ||
-        size + unrolled > 2 * cost::largest_planned_kernel || !is_left_to_compiler(*loop))
+        size + unrolled > cost::largest_unrolled_kernel || !is_left_to_compiler(*loop))
       continue;
     size += unrolled;
     llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count",
@@ -92,6 +92,19 @@ bool mark_fixed_loops(llvm::Function& body, unsigned largest_innermost) {
       waiting.insert(outer);
   }
   return !waiting.empty();
+}
+
+unsigned iterations_at_once(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  if (!loop.isInnermost() || !is_left_to_compiler(loop))
+    return 1;
+  // If the data ends a loop, only one of those iterations still tests the bound on its count.
+  const unsigned bound = evolution.getSmallConstantMaxTripCount(&loop);
+  const bool is_bounded = !evolution.hasLoopInvariantBackedgeTakenCount(&loop) &&
+                          bound > cost::iterations_at_once && llvm::isUInt<24>(bound);
+  const unsigned multiple = is_bounded ? bound : evolution.getSmallConstantTripMultiple(&loop);
+  return std::min<unsigned>(
+      llvm::MinAlign(multiple, cost::iterations_at_once),
+      std::bit_floor(cost::largest_loop_of_single_thread / instructions_in(loop)));
 }
 
 void unroll_marked_loops(kernel_module& kernel) {
@@ -109,17 +122,16 @@ void unroll_fixed_loops(kernel_module& kernel, unsigned largest) {
     unroll_marked_loops(kernel);
 }
 
-void unroll_long_loops(kernel_module& kernel) {
-  unroll_fixed_loops(kernel, cost::largest_loop_of_single_thread);
+void unroll_in_part(kernel_module& kernel) {
   bool has_marked = false;
   {
     loop_analysis analysis(*kernel.body);
+    unsigned size = kernel.body->getInstructionCount();
     for (llvm::Loop* loop : analysis.loops().getLoopsInPreorder())
-      if (loop->isInnermost() && is_left_to_compiler(*loop) &&
-          analysis.evolution().getSmallConstantTripMultiple(loop) % cost::iterations_at_once == 0 &&
-          instructions_in(*loop) * cost::iterations_at_once <=
-              cost::largest_loop_of_single_thread) {
-        llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", cost::iterations_at_once);
+      if (const unsigned count = iterations_at_once(*loop, analysis.evolution());
+          count > 1 && size + count * instructions_in(*loop) <= cost::largest_unrolled_kernel) {
+        size += count * instructions_in(*loop);
+        llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
         has_marked = true;
       }
   }

@@ -13,8 +13,8 @@ namespace hcamp::compiler::nvptx {
 /// `largest` bounds the result for any other loop.
 void unroll_fixed_loops(kernel_module& kernel, unsigned largest);
 
-/// For a hardware thread that runs one thread: larger loops too, and the longest in part.
-void unroll_long_loops(kernel_module& kernel);
+/// Makes one iteration of several in the innermost loops whose count or bound is a multiple.
+void unroll_in_part(kernel_module& kernel);
 
 /// Whether the access steps from one element to the next in a short, innermost loop.
 bool is_walk(const access& use);

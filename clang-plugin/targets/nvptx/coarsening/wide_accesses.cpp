@@ -247,11 +247,8 @@ private:
 } // namespace
 
 unsigned element_bytes_at(const llvm::Value* address, const kernel_interface& interface) {
-  const std::optional<std::int64_t> view = view_of(address);
-  for (const capture& entry : interface.captures)
-    if (entry.kind != HCAMP_CAPTURE_POINTER && view == entry.view_offset)
-      return entry.element_bytes;
-  return 0;
+  const capture* const view = interface.view_at(view_of(address));
+  return view != nullptr ? view->element_bytes : 0;
 }
 
 std::vector<requirement> merge_accesses(llvm::Function& body, const kernel_interface& interface,

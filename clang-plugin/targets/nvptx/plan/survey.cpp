@@ -70,7 +70,7 @@ survey::survey(const access_analysis& kernel, const kernel_interface& interface)
       loads_after_writes(writes_only_views(kernel, interface) &&
                          has_loads_after_writes(kernel, interface)) {
   for (const llvm::Instruction& instruction : llvm::instructions(kernel.function)) {
-    has_barrier |= is_call_of(instruction, primitive::barrier);
+    has_barrier |= primitive::calls(instruction, primitive::barrier);
     resists_copying |= instruction.isVolatile() || llvm::isa<llvm::AllocaInst>(instruction);
   }
   for (const llvm::Loop* loop : kernel.loops().getLoopsInPreorder())

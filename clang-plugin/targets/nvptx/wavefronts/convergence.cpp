@@ -214,10 +214,10 @@ private:
   static void leave_out_inactive_lanes(llvm::CallInst& meeting, llvm::Value* is_active,
                                        llvm::Value* active_lanes) {
     llvm::IRBuilder<> builder(&meeting);
-    if (is_call_of(meeting, primitive::ballot))
+    if (primitive::calls(meeting, primitive::ballot))
       meeting.setArgOperand(
           0, builder.CreateSelect(is_active, meeting.getArgOperand(0), builder.getInt32(0)));
-    if (!is_call_of(meeting, primitive::read_lane))
+    if (!primitive::calls(meeting, primitive::read_lane))
       return;
     llvm::Value* const has_source = builder.CreateTrunc(
         builder.CreateLShr(active_lanes,

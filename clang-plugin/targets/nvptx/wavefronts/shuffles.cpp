@@ -17,7 +17,7 @@ llvm::Constant* value_in_lane(llvm::Value* value, unsigned lane, unsigned& steps
   auto* const step = llvm::dyn_cast<llvm::Instruction>(value);
   if (step == nullptr)
     return llvm::dyn_cast<llvm::Constant>(value);
-  if (is_call_of(*step, primitive::thread))
+  if (primitive::calls(*step, primitive::thread))
     return primitive::axis_of(llvm::cast<llvm::CallInst>(*step)) == 0
                ? llvm::ConstantInt::get(step->getType(), lane)
                : nullptr;
