@@ -45,8 +45,9 @@ public:
       return plan_;
     choose_row();
     plan_.vectorises_loops =
-        llvm::any_of(analysis_.loops().getLoopsInPreorder(),
-                     [&](llvm::Loop* loop) { return sums_narrow_elements(*loop, analysis_); });
+        llvm::any_of(analysis_.loops().getLoopsInPreorder(), [&](llvm::Loop* loop) {
+          return interface_.is_for_cpus || sums_narrow_elements(*loop, analysis_);
+        });
     if (plan_.vectorises_loops) {
       plan_.reason_for_scalar = "its loop takes a vector of the thread's own elements at a time";
       return plan_;
