@@ -7,6 +7,8 @@
 #pragma once
 #pragma hcamp_ignore_user_macros
 
+#include <hcamp/core/detail/algorithms/copy_if.h>
+#include <hcamp/core/detail/algorithms/extremes.h>
 #include <hcamp/core/detail/algorithms/operands.h>
 #include <hcamp/core/detail/algorithms/philox.h>
 #include <hcamp/core/detail/algorithms/reduce.h>
@@ -18,18 +20,6 @@
 namespace hcamp {
 namespace detail {
 namespace algorithms {
-
-template <class Queue, class Data, class Order>
-located<value_in<Data>> first_by(const char* algorithm, const Queue& queue, Data& data,
-                                 const Order& order) {
-  using T = value_in<Data>;
-  const site on = algorithms::site_for(queue, data);
-  const view<const T> input = algorithms::flattened(on, algorithms::input_of(data));
-  if (input.size() == 0)
-    throw_invalid_argument("%s needs at least one element, but its view is empty.", algorithm);
-  return algorithms::reduce<located<T>>(on, numbered<T>{input}, input.size(), nullptr,
-                                        earliest<Order>{order});
-}
 
 template <bool IsInclusive, class Queue, class Input, class Output, class Operation>
 void scan_data(const Queue& queue, Input& input, Output& output, const value_in<Output>* initial,

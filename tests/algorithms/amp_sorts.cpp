@@ -29,7 +29,7 @@ BOOST_DATA_TEST_CASE(integers_go_in_either_order, kernel_accelerators(), target)
     }
 }
 
-// A GPU's tiles then sort several blocks each, and there is more than one group of tiles.
+// On `ref` a tile then sorts several blocks, and a GPU has more than one group of tiles.
 BOOST_DATA_TEST_CASE(many_keys_with_few_values, kernel_accelerators(), target) {
   ints expected = random_values(300007, -2, 300);
   concurrency::array<int> keys(300007, expected.begin(), target.get_default_view());

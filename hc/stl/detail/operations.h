@@ -39,7 +39,7 @@ inline ascending for_kernels(less) { return {}; }
 /// The source whose elements are a function of another's.
 template <class T, class Function, class Source>
 algorithms::mapped<T, Function, Source> map(const Function& function, const Source& source) {
-  return {source, function};
+  return algorithms::map<T>(function, source);
 }
 
 template <class T, class Source> Source map(unchanged, const Source& source) { return source; }

@@ -48,9 +48,11 @@ HCAMP_AMP partial_sums<T> scan_across(int thread, int count, T own, const Operat
   tile_static cell<T> cells[MostThreads];
   cells[thread].value = own;
   wait_for_tile();
-  for (int distance = 1; distance < count; distance *= 2) {
-    if (thread >= distance)
-      own = algorithms::call<T>(operation, cells[thread - distance].value, own);
+  // Four runs join in each round, which takes half the barriers of two.
+  for (int run = 1; run < count; run *= 4) {
+    for (int back = 1; back < 4; ++back)
+      if (thread >= back * run)
+        own = algorithms::call<T>(operation, cells[thread - back * run].value, own);
     wait_for_tile();
     cells[thread].value = own;
     wait_for_tile();

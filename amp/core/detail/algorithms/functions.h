@@ -68,18 +68,6 @@ template <class Predicate> struct one_if {
   Predicate predicate;
 };
 
-template <class Compare> struct opposite {
-  template <class T> HCAMP_AMP bool operator()(const T& a, const T& b) const {
-    return algorithms::call<bool>(compare, b, a);
-  }
-
-  Compare compare;
-};
-
-template <class Compare> opposite<Compare> opposite_of(const Compare& compare) { return {compare}; }
-inline descending opposite_of(ascending) { return {}; }
-inline ascending opposite_of(descending) { return {}; }
-
 template <class T> struct constant {
   template <class Position> HCAMP_AMP const T& operator[](const Position&) const { return value; }
 

@@ -62,7 +62,7 @@ template <class Key, class Payload, class Compare>
 void merge_sort(const site& on, const view<Key>& keys, const Payload& values,
                 const Compare& compare) {
   const unsigned count = keys.size();
-  const unsigned longest_piece = on.is_cpu() ? 256 : 8;
+  const unsigned longest_piece = on.is_cpu() ? 256 : 4;
   merge_kernel<Key, Payload, Compare> kernel = {keys,   on.scratch<Key>(keys.size()), 1, 0, values,
                                                 compare};
   // A pass whose one run is complete only copies it back.
@@ -71,7 +71,7 @@ void merge_sort(const site& on, const view<Key>& keys, const Payload& values,
     on.launch(components<1>{{pieces_of(keys.size(), kernel.piece)}}, kernel);
     std::swap(kernel.from, kernel.to);
     kernel.values.turn();
-    kernel.run *= 2;
+    kernel.run = 2 * lesser(kernel.run, 1U << 30);
   }
 }
 

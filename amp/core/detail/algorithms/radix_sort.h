@@ -179,6 +179,7 @@ template <class Shape, class Bits, bool IsFloat, class Payload> struct scatter_k
   Payload values;
 };
 
+/// A stretch is a whole number of blocks, each with the shape's number of elements.
 template <class Shape, bool IsFloat, class Bits, class Payload>
 void radix_sort_in(const site& on, const view<Bits>& keys, Bits flipped, Payload values,
                    int tiles_for_a_unit) {

@@ -5,39 +5,10 @@
 #include <hcamp/core/detail/algorithms/across_tile.h>
 #include <hcamp/core/detail/algorithms/site.h>
 
-namespace hcamp {
-
-/// An element, and how many come before it in row-major order.
-template <class T> struct located {
-  T value;
-  int position;
-};
-
-} // namespace hcamp
-
 #pragma GCC visibility push(hidden)
 namespace hcamp {
 namespace detail {
 namespace algorithms {
-
-template <class T> struct numbered {
-  HCAMP_AMP located<T> operator[](int i) const { return {elements[i], i}; }
-
-  view<const T> elements;
-};
-
-/// Takes the element that comes first in the order, or else in the data.
-template <class Order> struct earliest {
-  template <class T>
-  HCAMP_AMP located<T> operator()(const located<T>& a, const located<T>& b) const {
-    const bool takes_b =
-        algorithms::call<bool>(order, b.value, a.value) ||
-        (b.position < a.position && !algorithms::call<bool>(order, a.value, b.value));
-    return takes_b ? b : a;
-  }
-
-  Order order;
-};
 
 template <class Source, class T, class Operation> struct reduce_kernel {
   using tile = shape<member, threads_for<T>(64), 1>;
@@ -75,8 +46,8 @@ template <class Source, class T, class Operation> struct reduce_kernel {
   Operation operation;
 };
 
-/// Which terms meet depends only on their number and the kind of accelerator.
-/// `initial` may be null if there are any.
+/// Which terms meet depends only on their number and the kind of accelerator, not on its cores.
+/// `initial` may be null if there are terms.
 template <class T, class Source, class Operation>
 T reduce(const site& on, const Source& source, int count, const T* initial,
          const Operation& operation) {
@@ -86,7 +57,7 @@ T reduce(const site& on, const Source& source, int count, const T* initial,
   using tile = typename reduce_kernel<Source, T, Operation>::tile;
   constexpr int threads = tile::threads;
   const int least_steps = on.is_cpu() ? 16384 / threads : 16;
-  const int most_tiles = 4096;
+  const int most_tiles = on.is_cpu() ? 256 : 4096;
   const int stretch = greater(pieces_of(count, most_tiles * threads), least_steps) * threads;
   const int tiles = pieces_of(count, stretch);
   const view<T> sums = on.scratch<T>(tiles);

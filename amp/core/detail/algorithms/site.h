@@ -22,7 +22,7 @@ private:
   HCAMP_AMP point(const int* position, dimensions<D...>) : components<N>{{position[D]...}} {}
 };
 
-/// The index of a tiled kernel. Such a kernel has every barrier that it needs.
+/// The index of a tiled kernel. The compiler adds no steps or fences to such a kernel.
 struct __attribute__((annotate("hcamp.has_all_barriers"))) member {
   HCAMP_AMP member(internal, const tile_position<1>& position)
       : tile(position.tile.at[0]), thread(position.local.at[0]) {}
