@@ -43,8 +43,8 @@
 #include <hcamp/hc/bits.h>
 #include <hcamp/hc/c_library.h>
 #include <hcamp/hc/group_segment.h>
+#include <hcamp/hc/kalmar.h>
 #include <hcamp/hc/lane_moves.h>
 #include <hcamp/hc/packed_data.h>
-#include <hcamp/hc/serialize.h>
 #include <hcamp/hc/thread_control.h>
 #include <hcamp/hc/wavefront.h>

@@ -136,3 +136,5 @@ inline am_status_t am_memory_host_lock(const accelerator& device, void* memory, 
 }
 
 } // namespace hc
+
+using hc::auto_voidp;

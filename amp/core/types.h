@@ -46,6 +46,7 @@ template <int D0, int D1 = 0, int D2 = 0> class tiled_extent;
 #include <hcamp/core/tile_barrier.h>
 
 #include <hcamp/core/extent.h>
+#include <hcamp/core/typed_atomics.h>
 
 #include <hcamp/core/array.h>
 #include <hcamp/core/array_view.h>

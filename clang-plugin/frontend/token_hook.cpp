@@ -1,8 +1,12 @@
 #include "frontend/token_hook.h"
 
 #include "frontend/ast/declarations.h"
+#include "frontend/ast/excused_errors.h"
 #include "frontend/messages/diagnostics.h"
 #include "frontend/msvc/mode.h"
+#include "frontend/overloading/outside_functions.h"
+#include "frontend/overloading/placement_new.h"
+#include "frontend/overloading/unmarked_code.h"
 #include "frontend/precompiled/attachments.h"
 #include "frontend/precompiled/fit.h"
 #include "frontend/precompiled/header_tokens.h"
@@ -12,8 +16,9 @@
 #include "frontend/syntax/property_operands.h"
 #include "frontend/syntax/restrictions.h"
 #include "frontend/syntax/short_vector_name.h"
-#include "frontend/syntax/trailing_types.h"
+#include "frontend/syntax/std_array.h"
 #include "frontend/unmarked/lending.h"
+#include "frontend/unmarked/single_marks.h"
 
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -88,31 +93,28 @@ public:
     } else if (!is_lexing_) {
       if (const auto due = pragmas_.find(token.getLocation()); due != pragmas_.end())
         due->second.apply(compiler_->getSema());
-      if (settings_->is_amp && token.isOneOf(clang::tok::kw_constexpr, clang::tok::kw_consteval))
-        compiler_->getLangOpts().CUDAHostDeviceConstexpr = serves_both_sides(token);
-      trailing_types_.follow_parser(token, compiler_->getSema().CUDA());
       if (settings_->is_amp && compiler_->getLangOpts().CUDAIsDevice &&
           token.is(clang::tok::identifier))
         open_to_kernels(*token.getIdentifierInfo(), compiler_->getSema());
-      if (lender_ != nullptr)
-        lender_->follow_parser(token);
+      for (parser_hook* hook : hooks_)
+        hook->follow_parser(token);
     }
   }
 
 private:
-  /// Whether the constexpr function that starts here counts as restrict(cpu, amp), if unmarked.
-  bool serves_both_sides(const clang::Token& keyword) const {
-    // It would hide a virtual function, and not override it.
-    const auto* const scope = llvm::dyn_cast<clang::CXXRecordDecl>(compiler_->getSema().CurContext);
-    if (compiler_->getLangOpts().CPlusPlus20 && scope != nullptr && scope->hasDefinition() &&
-        scope->isPolymorphic())
-      return false;
-    // These overloads would win over those of fast_math and precise_math.
-    const clang::SourceManager& sources = compiler_->getSourceManager();
-    const llvm::StringRef file =
-        sources.getFilename(sources.getExpansionLoc(keyword.getLocation()));
-    return !file.ends_with("/cmath") && !file.ends_with("/std_abs.h");
+  void install_hooks() {
+    clang::Sema& sema = compiler_->getSema();
+    const auto add = [&](auto hook) { hooks_.push_back(&parser_hook::install(std::move(hook))); };
+    add(keep_unmarked_meaning(sema, *settings_));
+    add(choose_sides_outside_functions(sema, tokens_, *settings_));
+    if (settings_->is_amp) {
+      add(allow_placement_new(sema, tokens_));
+    } else {
+      add(spread_single_marks(sema, tokens_));
+      add(lend_kernel_functions(sema));
+    }
   }
+
   token_list lex_file(const clang::Token& first) {
     clang::Sema& sema = compiler_->getSema();
     const eager_pragmas at_start(sema);
@@ -146,6 +148,8 @@ private:
     bool uses_dialect = false;
     precompiled::with_header_tokens(tokens_, compiler_->getSema(),
                                     [&] { uses_dialect = rewrite_tokens(); });
+    if (language.CPlusPlus)
+      parser_hook::install(excuse_errors(compiler_->getSema()));
     if (uses_dialect)
       turn_on_sides();
     if (header != nullptr)
@@ -164,8 +168,6 @@ private:
              "a precompiled header cannot build on another; include the other's source in it");
     precompiled::record_circumstances(*compiler_);
     precompiled::keep_tokens(tokens_, compiler_->getPreprocessor());
-    // The writer listens only for changes to another precompiled header, and hc needs the place.
-    compiler_->getASTContext().setASTMutationListener(nullptr);
   }
 
   /// Gives whether the file uses the dialect.
@@ -176,6 +178,7 @@ private:
         !(rewrite_restrictions(tokens_, preprocessor, *settings_) ||
           precompiled::is_being_made(*compiler_) || precompiled::is_in_use(*compiler_)))
       return false;
+    prefer_dialect_array(tokens_, preprocessor);
     hide_libc_index(tokens_, preprocessor);
     rename_short_vector(tokens_, preprocessor);
     join_nested_swizzles(tokens_, preprocessor);
@@ -185,7 +188,6 @@ private:
 
   void turn_on_sides() {
     clang::LangOptions& language = compiler_->getLangOpts();
-    trailing_types_.find_in(tokens_);
     if (language.CUDAIsDevice)
       forget_library_builtins(compiler_->getPreprocessor());
     language.CUDA = true;
@@ -197,15 +199,13 @@ private:
     language.CUDAHostDeviceConstexpr = settings_->is_amp;
     // hc may define them, though no kernel can call one.
     language.CUDAAllowVariadicFunctions = !settings_->is_amp;
-    if (!settings_->is_amp)
-      lender_ = &function_lender::install_in(compiler_->getSema());
+    install_hooks();
   }
 
   clang::CompilerInstance* compiler_;
   const options* settings_;
   token_listener listener_;
-  trailing_types trailing_types_;
-  function_lender* lender_ = nullptr;
+  std::vector<parser_hook*> hooks_;
   bool has_started_ = false;
   bool is_lexing_ = false;
   token_list tokens_;

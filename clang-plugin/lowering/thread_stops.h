@@ -12,6 +12,11 @@ constexpr llvm::StringLiteral stop_at_foreign_pointer = "__hcamp_foreign_pointer
 
 bool stops_thread(const llvm::Function& callee);
 
+/// Makes each `throw` of a library, such as that of `optional::value`, a call that stops the
+/// thread.
+void stop_in_place_of_throws(llvm::Module& module,
+                             llvm::function_ref<bool(const llvm::Function&)> is_library);
+
 /// Expects: unoptimised IR with line tables, in which each assertion still has its own text.
 /// Ensures: each such call is the `stop` primitive, with its reason as a string.
 void name_thread_stops(llvm::Module& module);

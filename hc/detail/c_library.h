@@ -45,6 +45,18 @@ HCAMP_C_FUNCTION(int, strcmp, const unsigned char* left, const unsigned char* ri
   return left[i] - right[i];
 }
 
+// What _FORTIFY_SOURCE calls. The kernel's own range checks take the place of its test.
+
+HCAMP_C_FUNCTION(void*, __memcpy_chk, void* to, const void* from, std::size_t bytes, std::size_t) {
+  return __builtin_memcpy(to, from, bytes);
+}
+HCAMP_C_FUNCTION(void*, __memmove_chk, void* to, const void* from, std::size_t bytes, std::size_t) {
+  return __builtin_memmove(to, from, bytes);
+}
+HCAMP_C_FUNCTION(void*, __memset_chk, void* to, int value, std::size_t bytes, std::size_t) {
+  return __builtin_memset(to, value, bytes);
+}
+
 HCAMP_C_FUNCTION(float, cabsf, __complex__ float z) {
   return __builtin_hypotf(__real__ z, __imag__ z);
 }

@@ -13,6 +13,10 @@ enum queue_priority { priority_high, priority_normal, priority_low };
 /// How far a marker makes earlier writes visible. Every marker has system scope.
 enum memory_scope { no_scope, accelerator_scope, system_scope };
 
+constexpr memory_scope greater_scope(memory_scope one, memory_scope other) {
+  return one < other ? other : one;
+}
+
 /// A hint on how to wait. The runtime chooses for itself.
 enum hcWaitMode { hcWaitModeBlocked, hcWaitModeActive };
 
@@ -25,6 +29,13 @@ enum hcCommandKind {
   hcCommandKernel,
   hcCommandMarker
 };
+
+constexpr bool isCopyCommand(hcCommandKind kind) {
+  return kind >= hcMemcpyHostToHost && kind <= hcMemcpyDeviceToDevice;
+}
+constexpr bool isComputeQueueCommand(hcCommandKind kind) {
+  return kind == hcCommandKernel || kind == hcCommandMarker;
+}
 
 /// What an accelerator's kernels can reach.
 enum hcAgentProfile {

@@ -6,6 +6,8 @@
 #include <hcamp/core/detail/exceptions.h>
 #include <hcamp/hsa.h>
 
+using hsa_kernel_dispatch_packet_t = struct hsa_kernel_dispatch_packet_s;
+
 namespace hcamp {
 namespace detail {
 

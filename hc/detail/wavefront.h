@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #define __HSA_WAVEFRONT_SIZE__ (64)
 
@@ -39,7 +40,7 @@ HCAMP_CPU_AMP inline std::uint64_t read_bits(std::uint64_t value, int lane,
 }
 
 /// The type in which a number travels between lanes.
-template <class T> using lane_value = decltype(+T());
+template <class T> using lane_value = decltype(+std::declval<T&>());
 
 template <class T> HCAMP_CPU_AMP T read_lane(T value, int lane, T otherwise = T()) {
   using bits = typename std::conditional<sizeof(T) == 8, std::uint64_t, std::uint32_t>::type;

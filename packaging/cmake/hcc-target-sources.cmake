@@ -43,7 +43,7 @@ function(hcc_target_sources target)
   endforeach()
 
   # Properties, since target_link_libraries would have to match the project's use of keywords.
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES hcc::hccrt)
-  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES hcc::hccrt)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES hcc::runtime)
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES hcc::runtime)
   set_property(TARGET ${target} PROPERTY LINKER_LANGUAGE CXX)
 endfunction()

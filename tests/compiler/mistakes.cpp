@@ -49,6 +49,7 @@ void captures(array_view<float> v, filter blur, // expected-note {{make an array
 }
 
 //--- types.cpp
+#include <array>
 #include <amp.h>
 #include <iostream>
 using namespace concurrency;

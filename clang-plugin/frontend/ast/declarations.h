@@ -83,6 +83,12 @@ inline bool is_marked_amp(const clang::Decl& function) {
   return attribute != nullptr && !attribute->isImplicit();
 }
 
+/// Without counting as a mark.
+inline void open_to_both_sides(clang::Decl& function) {
+  function.addAttr(clang::CUDAHostAttr::CreateImplicit(function.getASTContext()));
+  function.addAttr(clang::CUDADeviceAttr::CreateImplicit(function.getASTContext()));
+}
+
 inline bool is_amp_only(const clang::Decl& function) {
   return function.hasAttr<clang::CUDADeviceAttr>() && !function.hasAttr<clang::CUDAHostAttr>();
 }

@@ -9,6 +9,8 @@
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/BuryPointer.h>
 
+#include <set>
+
 namespace hcamp::compiler {
 namespace {
 

@@ -1,1 +1,8 @@
-front_end_sources += files('marked_functors.cpp', 'overloads.cpp', 'special_members.cpp')
+front_end_sources += files(
+  'marked_functors.cpp',
+  'outside_functions.cpp',
+  'overloads.cpp',
+  'placement_new.cpp',
+  'special_members.cpp',
+  'unmarked_code.cpp',
+)

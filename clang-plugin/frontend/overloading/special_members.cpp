@@ -1,6 +1,7 @@
 #include "frontend/overloading/special_members.h"
 
 #include "frontend/ast/declarations.h"
+#include "frontend/overloading/unmarked_code.h"
 
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -124,6 +125,11 @@ void settle_special_members(clang::Sema& sema, clang::TagDecl& declaration,
   }
   if (has_amp_only_special_member(record))
     look_up_special_members(sema, record);
+  if (settings.is_amp && sema.getLangOpts().CUDA)
+    for (clang::Decl* member : record->decls())
+      if (clang::FunctionDecl* const function = member->getAsFunction();
+          function != nullptr && !function->isImplicit())
+        settle_bodiless(*function);
 }
 
 } // namespace hcamp::compiler

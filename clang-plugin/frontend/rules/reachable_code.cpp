@@ -21,6 +21,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include <set>
@@ -32,6 +33,11 @@ namespace {
 bool is_computed_goto(const llvm::Instruction& instruction) {
   const auto* const jump = llvm::dyn_cast<llvm::BranchInst>(&instruction);
   return jump != nullptr && llvm::isa<llvm::IndirectBrInst>(jump->getSuccessor(0)->getTerminator());
+}
+
+bool may_read_arguments(const llvm::Function& variadic) {
+  return variadic.isDeclaration() ||
+         llvm::any_of(llvm::instructions(variadic), llvm::IsaPred<llvm::VAStartInst>);
 }
 
 constexpr const char* only_on_host = ", which runs only on the host";
@@ -287,9 +293,10 @@ private:
 
   void check_callee(const llvm::Function& callee) {
     const llvm::StringRef symbol = callee.getName();
-    if (stops_thread(callee) && !settings_.is_amp)
+    if (stops_thread(callee) && (!settings_.is_amp || !is_users(*path_.back())))
       return;
-    if (symbol.starts_with("llvm.x86.") || callee.isVarArg())
+    // std::visit calls a variadic function that ignores its further arguments.
+    if (symbol.starts_with("llvm.x86.") || (callee.isVarArg() && may_read_arguments(callee)))
       return refuse("calls " + name_of(callee) + only_on_host);
     if (symbol == primitive::dynamic_tile_memory)
       return require_tile("uses dynamic group memory");
@@ -366,6 +373,10 @@ linking::variable_uses check_reachable_code(llvm::ArrayRef<launch_site> kernels,
                                             llvm::ArrayRef<llvm::Function*> offers,
                                             clang::CodeGenerator& generator,
                                             clang::ASTContext& context, const options& settings) {
+  stop_in_place_of_throws(*generator.GetModule(), [&](const llvm::Function& function) {
+    const clang::Decl* const declaration = generator.GetDeclForMangledName(function.getName());
+    return declaration != nullptr && is_library(*declaration);
+  });
   if (!settings.is_amp)
     lower_function_pointers(*generator.GetModule());
   code_walker walker(generator, context, settings);

@@ -7,10 +7,6 @@ namespace {
 
 namespace tok = clang::tok;
 
-bool names_dialect(const clang::Token& token) {
-  return is_name(token, "concurrency") || is_name(token, "Concurrency") || is_name(token, "hc");
-}
-
 /// A using-directive or using-declaration of a dialect, or an alias that could stand in one.
 bool opens_dialect(const token_list& tokens, const clang::SourceManager& sources) {
   for (std::size_t at = 2; at + 2 < tokens.size(); ++at) {

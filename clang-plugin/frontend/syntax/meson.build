@@ -1,4 +1,5 @@
 front_end_sources += files(
+  'function_typedefs.cpp',
   'grammar.cpp',
   'inheritance.cpp',
   'libc_index.cpp',
@@ -7,6 +8,7 @@ front_end_sources += files(
   'property_operands.cpp',
   'restrictions.cpp',
   'scopes.cpp',
+  'std_array.cpp',
   'tile_static_attribute.cpp',
   'user_macros.cpp',
 )

@@ -1,6 +1,7 @@
 #include "frontend/syntax/restrictions.h"
 
 #include "frontend/messages/diagnostics.h"
+#include "frontend/syntax/function_typedefs.h"
 #include "frontend/syntax/grammar.h"
 #include "frontend/syntax/inheritance.h"
 #include "frontend/syntax/placement.h"
@@ -175,6 +176,7 @@ bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor,
   if (found.specifiers.empty())
     return false;
   check_grammar(found, preprocessor, settings);
+  apply_function_typedefs(found);
   if (settings.is_amp)
     add_inherited_restrictions(found, preprocessor.getSourceManager());
 
@@ -187,7 +189,8 @@ bool rewrite_restrictions(token_list& tokens, clang::Preprocessor& preprocessor,
     }
     if ((written.meanings & (amp | cpu)) == 0)
       continue;
-    const placement place = place_restriction(found.plain, gap);
+    const placement place =
+        written.is_of_typedef ? placement{gap} : place_restriction(found.plain, gap);
     if (place.target == restriction_target::nothing && written.restrict_clauses.isInvalid() &&
         written.restrictions() == amp)
       append_attribute(insertions[gap], preprocessor, "annotate", written.location,

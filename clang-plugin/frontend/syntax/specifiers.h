@@ -22,6 +22,7 @@ struct specifier {
   unsigned meanings = 0;
   clang::SourceLocation location;
   clang::SourceRange restrict_clauses = {}; ///< Invalid if there were only attributes.
+  bool is_of_typedef = false;               ///< It follows a name whose type has it.
 
   unsigned restrictions() const { return meanings & (amp | cpu); }
 };

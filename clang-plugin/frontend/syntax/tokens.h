@@ -15,6 +15,16 @@ inline bool is_name(const clang::Token& token, llvm::StringRef name) {
   return token.is(clang::tok::identifier) && token.getIdentifierInfo()->getName() == name;
 }
 
+inline bool names_dialect(const clang::Token& token) {
+  return is_name(token, "concurrency") || is_name(token, "Concurrency") || is_name(token, "hc");
+}
+
+/// Whether the attribute that a restriction has become starts here. `side` is "host" or "device".
+inline bool is_side_attribute(const token_list& tokens, std::size_t at, llvm::StringRef side) {
+  return at + 3 < tokens.size() && tokens[at].is(clang::tok::kw___attribute) &&
+         is_name(tokens[at + 3], side);
+}
+
 inline bool is_opener(const clang::Token& token) {
   return token.isOneOf(clang::tok::l_paren, clang::tok::l_square, clang::tok::l_brace);
 }
@@ -67,7 +77,7 @@ inline void rename(clang::Token& token, llvm::StringRef name, clang::Preprocesso
   token.setKind(token.getIdentifierInfo()->getTokenID());
 }
 
-/// Gives a literal another text.
+/// Gives a token another text.
 inline void respell(clang::Token& token, llvm::StringRef text, clang::Preprocessor& preprocessor) {
   const clang::SourceLocation place = token.getLocation();
   token.clearFlag(clang::Token::NeedsCleaning);

@@ -2,10 +2,6 @@
 
 #include "frontend/ast/declarations.h"
 
-#include <clang/AST/ASTMutationListener.h>
-#include <clang/Sema/Sema.h>
-#include <clang/Sema/TemplateInstCallback.h>
-
 namespace hcamp::compiler {
 namespace {
 
@@ -30,12 +26,10 @@ bool can_be_lent(const clang::FunctionDecl& function) {
          !function.getLexicalDeclContext()->isDependentContext();
 }
 
-class lender final : public function_lender,
-                     public clang::ASTMutationListener,
-                     public clang::TemplateInstantiationCallback {
+class lender final : public parser_hook {
 public:
   explicit lender(clang::Sema& sema)
-      : sema_(sema), host_(clang::CUDAHostAttr::CreateImplicit(sema.Context)) {}
+      : parser_hook(sema), host_(clang::CUDAHostAttr::CreateImplicit(sema.Context)) {}
 
   /// The parser reads one token ahead, so the file may end while it is still in a function.
   void follow_parser(const clang::Token& token) override {
@@ -69,18 +63,14 @@ public:
       lend(true);
   }
 
-  void atTemplateBegin(const clang::Sema& /*sema*/,
-                       const clang::Sema::CodeSynthesisContext& work) override {
+  void atTemplateBegin(const clang::Sema& /*sema*/, const synthesis& work) override {
     earlier_states_.push_back(is_lending_);
-    if (work.Kind == clang::Sema::CodeSynthesisContext::TemplateInstantiation)
+    if (work.Kind == synthesis::TemplateInstantiation)
       lend(borrows(work.Entity));
   }
-  void atTemplateEnd(const clang::Sema& /*sema*/,
-                     const clang::Sema::CodeSynthesisContext& /*work*/) override {
+  void atTemplateEnd(const clang::Sema& /*sema*/, const synthesis& /*work*/) override {
     lend(earlier_states_.pop_back_val());
   }
-  void initialize(const clang::Sema& /*sema*/) override {}
-  void finalize(const clang::Sema& sema) override { sema.Context.setASTMutationListener(nullptr); }
 
 private:
   /// Operators, which the library has under every name, are told apart by their types too.
@@ -142,7 +132,6 @@ private:
         set_side(*instance, has_host);
   }
 
-  clang::Sema& sema_;
   clang::CUDAHostAttr* host_;
   std::vector<clang::FunctionDecl*> lent_;
   llvm::DenseSet<name_key> host_names_;
@@ -152,13 +141,8 @@ private:
 
 } // namespace
 
-function_lender& function_lender::install_in(clang::Sema& sema) {
-  auto made = std::make_unique<lender>(sema);
-  lender& installed = *made;
-  sema.TemplateInstCallbacks.push_back(std::move(made));
-  if (sema.Context.getASTMutationListener() == nullptr)
-    sema.Context.setASTMutationListener(&installed);
-  return installed;
+std::unique_ptr<parser_hook> lend_kernel_functions(clang::Sema& sema) {
+  return std::make_unique<lender>(sema);
 }
 
 } // namespace hcamp::compiler

@@ -7,23 +7,10 @@
 /// a host function is never lent, or it could change the meaning of valid host code.
 #pragma once
 
-namespace clang {
-class Sema;
-class Token;
-} // namespace clang
+#include "frontend/ast/parser_hook.h"
 
 namespace hcamp::compiler {
 
-class function_lender {
-public:
-  /// Call before the first declaration is parsed. Sema owns the lender.
-  static function_lender& install_in(clang::Sema& sema);
-
-  /// Call on each token.
-  virtual void follow_parser(const clang::Token& token) = 0;
-
-protected:
-  ~function_lender() = default;
-};
+std::unique_ptr<parser_hook> lend_kernel_functions(clang::Sema& sema);
 
 } // namespace hcamp::compiler

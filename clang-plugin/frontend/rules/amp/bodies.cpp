@@ -187,7 +187,8 @@ private:
   }
 
   void check_allocator(const clang::FunctionDecl* allocator, const char* keyword) const {
-    if (allocator != nullptr && (allocator->isImplicit() || !is_marked_amp(*allocator)))
+    if (allocator != nullptr && !allocator->isReservedGlobalPlacementOperator() &&
+        (allocator->isImplicit() || !is_marked_amp(*allocator)))
       refuse(rule::allocation, keyword);
   }
 

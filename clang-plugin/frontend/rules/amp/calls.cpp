@@ -85,6 +85,15 @@ violation call_of_unlisted(const refused_call& call, const clang::ASTContext& co
           .has_cure = false};
 }
 
+/// The default arguments of a local class have the restriction of the function around it.
+bool is_default_in_amp_code(const evaluated_node& call, const clang::FunctionDecl& caller) {
+  const auto* const around =
+      llvm::dyn_cast_or_null<clang::FunctionDecl>(caller.getParentFunctionOrMethod());
+  return call.is_default_argument && around != nullptr && is_amp_only(*around) &&
+         caller.getASTContext().getSourceManager().isPointWithin(
+             call.code.getBeginLoc(), around->getBeginLoc(), around->getEndLoc());
+}
+
 } // namespace
 
 std::vector<clang::FixItHint> add_restriction(const clang::FunctionDecl& function,
@@ -123,6 +132,9 @@ void check_calls(const function_check& check, clang::Sema& sema, side own) {
                            .place = call.place,
                            .subject = quoted_name(callee),
                            .cure_place = callee.getLocation()});
+    if (own == side::cpu && is_default_in_amp_code(call, check.function))
+      if (const clang::FunctionDecl* const meant = amp_overload_of(callee, sema))
+        return check.refuse(wrong_side_call(own, *meant, call.place));
     const clang::FunctionDecl* const twin =
         own == side::cpu && is_marked_amp(check.function) && !is_library(callee)
             ? amp_overload_of(callee, sema)

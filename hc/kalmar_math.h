@@ -1,0 +1,5 @@
+/// \file
+/// The name that hcc gave the header of Kalmar::fast_math and Kalmar::precise_math.
+#pragma once
+
+#include "hc.hpp"

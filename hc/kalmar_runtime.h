@@ -1,0 +1,5 @@
+/// \file
+/// The name that hcc gave the header of Kalmar::enums.
+#pragma once
+
+#include "hc.hpp"
