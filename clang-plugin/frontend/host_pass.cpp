@@ -19,6 +19,7 @@
 #include "frontend/unmarked/host_calls.h"
 #include "host/host_passes.h"
 #include "link/embedding.h"
+#include "link/machine_code.h"
 #include "pipeline/pipeline.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -40,6 +41,12 @@ bool has_users_launch(const token_list& tokens, const clang::SourceManager& sour
   return llvm::any_of(tokens, [&](const clang::Token& token) {
     return is_name(token, "parallel_for_each") && !is_library(token.getLocation(), sources);
   });
+}
+
+llvm::FPOpFusion::FPOpFusionMode fusion_of(const clang::LangOptions& language) {
+  return language.getDefaultFPContractMode() == clang::LangOptions::FPM_Fast
+             ? llvm::FPOpFusion::Fast
+             : llvm::FPOpFusion::Standard;
 }
 
 class host_consumer final : public clang::ASTConsumer {
@@ -206,6 +213,9 @@ private:
     const unsigned host_level = generation.OptimizationLevel;
     if (settings_.optimises && host_level == 0 && !contents.kernels.empty())
       generation.OptimizationLevel = 2;
+    if (!host.keeps_lines && needs_only_machine_code())
+      make_machine_code(contents.kernels, *llvm::CodeGenOpt::getLevel(generation.OptimizationLevel),
+                        fusion_of(compiler_.getLangOpts()));
     generation.PassBuilderCallbacks.emplace_back(
         [&generation, host_level, embedded = std::make_shared<embedded_code>(std::move(contents))](
             llvm::PassBuilder& passes) {
@@ -213,6 +223,17 @@ private:
           embedded->add_to(passes);
           host::add_passes(passes);
         });
+  }
+
+  /// Whether no later step looks at the kernels' IR, or makes their code in a way of its own.
+  bool needs_only_machine_code() const {
+    const clang::CodeGenOptions& generation = compiler_.getCodeGenOpts();
+    return compiler_.getFrontendOpts().ProgramAction == clang::frontend::EmitObj &&
+           settings_.optimises && !settings_.checks_kernels &&
+           compiler_.getLangOpts().Sanitize.empty() && !generation.PrepareForLTO &&
+           !generation.CFProtectionBranch && !generation.StackSizeSection &&
+           generation.StackUsageOutput.empty() && generation.CodeModel == "default" &&
+           !generation.hasProfileClangInstr() && generation.CoverageDataFile.empty();
   }
 
   /// Once for each reason, which is usually the same for the whole file.

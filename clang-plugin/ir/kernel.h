@@ -9,16 +9,27 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
+
+/// The rows of a descriptor's tables, which are plain words.
+template <class Row>
+  requires llvm::is_one_of<Row, hcamp_accumulator, hcamp_range_claim, hcamp_range_step>::value
+bool operator==(const Row& one, const Row& other) {
+  return std::ranges::equal(std::as_bytes(std::span(&one, 1)), std::as_bytes(std::span(&other, 1)));
+}
 
 namespace hcamp::compiler {
 
 /// An entry of the capture table. See hcamp_capture.
 struct capture {
+  bool operator==(const capture&) const = default;
+
   hcamp_capture_kind kind = HCAMP_CAPTURE_POINTER;
   std::uint32_t flags = 0;
   std::uint32_t offset = 0;
@@ -30,6 +41,8 @@ struct capture {
 
 /// A static variable of the host program. See hcamp_variable.
 struct variable {
+  bool operator==(const variable&) const = default;
+
   static constexpr llvm::StringLiteral symbol_prefix = "hcamp.variable.";
 
   std::string address_symbol; ///< Of a pointer to it, in the host's module.
@@ -41,6 +54,8 @@ struct variable {
 
 /// Where a part of the host's kernel object belongs in the kernel pass's.
 struct byte_move {
+  bool operator==(const byte_move&) const = default;
+
   std::uint64_t from;
   std::uint64_t to;
   std::uint64_t bytes;
@@ -48,12 +63,16 @@ struct byte_move {
 
 /// See hcamp_range_proof.
 struct range_proof {
+  bool operator==(const range_proof&) const = default;
+
   std::vector<hcamp_range_step> steps;
   std::vector<hcamp_range_claim> claims;
 };
 
 /// What is known about a kernel beside its code.
 struct kernel_interface {
+  bool operator==(const kernel_interface&) const = default;
+
   bool is_tiled() const { return tile[0] != 0; }
   bool has_fixed_tile() const { return tile[0] > 0; }
   unsigned most_tile_threads() const {
@@ -135,7 +154,7 @@ struct image {
   std::string entry;                      ///< The name of the function to call.
   std::unique_ptr<llvm::Module> code;     ///< CPU targets: to be linked into the host's module.
   std::string ptx;
-  std::shared_ptr<const std::string> code_object; ///< AMD: holds all the kernels of the file.
+  std::shared_ptr<const std::string> code_object; ///< AMD: holds other kernels too.
   std::string absence; ///< If there is no code: the reason and the remedy.
 };
 

@@ -46,6 +46,8 @@ bool is_enabled(pass which) {
 
 bool is_printed(pass which) { return llvm::is_contained(printed_passes, which); }
 
+bool prints_any_pass() { return !printed_passes.empty(); }
+
 void run(pass which, const llvm::Module& module, llvm::function_ref<void()> work) {
   if (is_enabled(which)) {
     const llvm::TimeTraceScope timing("hcamp " + name_of(which).str());

@@ -25,6 +25,7 @@ llvm::StringRef name_of(pass which);
 bool is_enabled(pass which);
 
 bool is_printed(pass which);
+bool prints_any_pass();
 
 /// Does the pass's work on the module, unless it is skipped. It shows in `-ftime-trace`.
 void run(pass which, const llvm::Module& module, llvm::function_ref<void()> work);

@@ -110,8 +110,11 @@ private:
       address = shared_bytes(*code.code_object);
       bytes = code.code_object->size();
     } else if (code.absence.empty()) {
-      llvm::Function* const entry = module_.getFunction(code.entry);
-      entry->setLinkage(llvm::GlobalValue::InternalLinkage);
+      // Only the module's assembly may define it.
+      auto* const entry = llvm::cast<llvm::Function>(
+          module_.getOrInsertFunction(code.entry, builder_.getVoidTy()).getCallee());
+      if (!entry->isDeclaration())
+        entry->setLinkage(llvm::GlobalValue::InternalLinkage);
       address = entry;
     }
     const bool is_amd = code.target == HCAMP_TARGET_AMDGPU;

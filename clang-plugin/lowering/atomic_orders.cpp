@@ -1,6 +1,7 @@
 #include "lowering/atomic_orders.h"
 
 #include "analysis/shared_accesses.h"
+#include "ir/effort.h"
 #include "lowering/argument_block.h"
 #include "lowering/flatten.h"
 
@@ -173,6 +174,13 @@ void record(llvm::Instruction& access, const atomic_needs& needs) {
                         llvm::MDString::get(context, llvm::toStringRef(llvm::ArrayRef(fields)))));
 }
 
+atomic_needs::reach reach_of(memory_set where) {
+  using enum atomic_needs::reach;
+  return where == memory::tile            ? tile
+         : (where & memory::unknown) != 0 ? any_memory
+                                          : captured_memory;
+}
+
 atomic_needs find_needs(const shared_access& access, llvm::ArrayRef<witnesses> by_exposure) {
   const llvm::AtomicOrdering order = ordering_of(*access.instruction);
   const auto least = [&](bool is_asked_for, auto is_needed) {
@@ -181,12 +189,32 @@ atomic_needs find_needs(const shared_access& access, llvm::ArrayRef<witnesses> b
     });
     return static_cast<hcamp_exposure>(found - by_exposure.begin());
   };
-  using enum atomic_needs::reach;
   return {least(llvm::isReleaseOrStronger(order), &witnesses::needs_fence_before),
           least(llvm::isAcquireOrStronger(order), &witnesses::needs_fence_after),
-          access.memory == memory::tile            ? tile
-          : (access.memory & memory::unknown) != 0 ? any_memory
-                                                   : captured_memory};
+          reach_of(access.memory)};
+}
+
+bool has_needs(const shared_access& access) {
+  return is_ordered(*access.instruction) ||
+         (access.is_signal() && (access.memory & memory::raw) != 0);
+}
+
+/// Takes linear time, where the search for witnesses looks at each pair of accesses.
+void keep_all_orders(llvm::Function& body, const kernel_interface& interface) {
+  const auto in_any_launch = [](bool is_asked_for) {
+    return is_asked_for ? HCAMP_EXPOSED_TO_QUEUES : HCAMP_EXPOSURES;
+  };
+  for (llvm::Instruction& atomic : llvm::instructions(body)) {
+    const llvm::Value* const address =
+        is_update(atomic) ? atomic.getOperand(0) : llvm::getLoadStorePointerOperand(&atomic);
+    if (address == nullptr)
+      continue;
+    const shared_access access{&atomic, memory_at(address, body, interface), {}};
+    if (access.memory != 0 && has_needs(access))
+      record(atomic, {in_any_launch(llvm::isReleaseOrStronger(ordering_of(atomic))),
+                      in_any_launch(llvm::isAcquireOrStronger(ordering_of(atomic))),
+                      reach_of(access.memory)});
+  }
 }
 
 } // namespace
@@ -194,6 +222,8 @@ atomic_needs find_needs(const shared_access& access, llvm::ArrayRef<witnesses> b
 void weaken_atomics(kernel_module& kernel, const kernel_interface& interface, bool optimises) {
   if (llvm::none_of(llvm::instructions(*kernel.body), std::mem_fn(&llvm::Instruction::isAtomic)))
     return;
+  if (current_effort() == effort::least)
+    return keep_all_orders(*kernel.body, interface);
   // An order has kept the optimiser from moving any load across, even that of a captured value.
   const auto tidy = [&, has_order = llvm::any_of(llvm::instructions(*kernel.body), is_ordered)] {
     if (!has_order)
@@ -209,7 +239,7 @@ void weaken_atomics(kernel_module& kernel, const kernel_interface& interface, bo
   constexpr hcamp_exposure usual = HCAMP_EXPOSED_TO_OVERLAPS;
   for (const shared_access& access : accesses) {
     llvm::Instruction& atomic = *access.instruction;
-    if (!is_ordered(atomic) && (!access.is_signal() || (access.memory & memory::raw) == 0))
+    if (!has_needs(access))
       continue;
     const atomic_needs needs = find_needs(access, by_exposure);
     record(atomic, needs);

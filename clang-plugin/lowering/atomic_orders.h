@@ -27,7 +27,8 @@ struct atomic_needs {
 
 /// Expects: a trimmed capture table.
 /// Ensures: each update has the order that HCAMP_EXPOSED_TO_OVERLAPS needs. It is sequentially
-/// consistent if it must follow another atomic.
+/// consistent if it must follow another atomic. A kernel that gets the least effort keeps all its
+/// orders.
 void weaken_atomics(kernel_module& kernel, const kernel_interface& interface, bool optimises);
 
 /// What weaken_atomics found for an atomic that had an order, or a racing access to raw memory.

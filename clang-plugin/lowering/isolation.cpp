@@ -38,17 +38,6 @@ struct error_catcher final : llvm::DiagnosticHandler {
   }
 };
 
-/// Clang's handlers would remove the output file, and both it and LLVM would print their state.
-void catch_failures(llvm::LLVMContext& context) {
-  for (const int crash : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
-    std::signal(crash, _exit);
-  dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-  llvm::remove_fatal_error_handler();
-  llvm::install_fatal_error_handler(
-      [](void*, const char* reason, bool) { answer(reason, outcome::refused); });
-  context.setDiagnosticHandler(std::make_unique<error_catcher>());
-}
-
 /// The first line, without the addresses by which LLVM names its nodes.
 std::string summary_of(llvm::StringRef message) {
   const llvm::Regex address("0x[0-9a-f]+[:,]? ?|<unknown>:0:0: ");
@@ -60,6 +49,14 @@ std::string summary_of(llvm::StringRef message) {
 
 } // namespace
 
+void fail_quietly(llvm::fatal_error_handler_t on_fatal_error) {
+  for (const int crash : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
+    std::signal(crash, _exit);
+  dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+  llvm::remove_fatal_error_handler();
+  llvm::install_fatal_error_handler(on_fatal_error);
+}
+
 llvm::Expected<std::string> compile_in_isolation(llvm::LLVMContext& context,
                                                  llvm::function_ref<std::string()> compile) {
   std::array<int, 2> ends{};
@@ -70,7 +67,8 @@ llvm::Expected<std::string> compile_in_isolation(llvm::LLVMContext& context,
   if (child == 0) {
     close(reading);
     answer_pipe = writing;
-    catch_failures(context);
+    fail_quietly([](void*, const char* reason, bool) { answer(reason, outcome::refused); });
+    context.setDiagnosticHandler(std::make_unique<error_catcher>());
     answer(compile(), outcome::compiled);
   }
   close(writing);

@@ -13,6 +13,10 @@ namespace hcamp::compiler {
 llvm::Expected<std::string> compile_in_isolation(llvm::LLVMContext& context,
                                                  llvm::function_ref<std::string()> compile);
 
+/// For a copy of the process. Clang's handlers would remove the output file, and both it and LLVM
+/// would print their state.
+void fail_quietly(llvm::fatal_error_handler_t on_fatal_error);
+
 /// For `compile` to call: the code needs a function that GPUs do not have.
 [[noreturn]] void fail_for_lack_of(llvm::StringRef function);
 

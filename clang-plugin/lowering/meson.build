@@ -21,4 +21,5 @@ lowering_sources += files(
   'tile_memory.cpp',
   'tile_segment.cpp',
   'window_loops.cpp',
+  'workers.cpp',
 )

@@ -18,6 +18,7 @@
 #include "lowering/tile_segment.h"
 #include "ordering/lane_order.h"
 #include "ordering/wavefronts.h"
+#include "pipeline/all_targets.h"
 #include "ranges/check.h"
 #include "targets/amdgpu/compile.h"
 #include "targets/checked/compile.h"
@@ -143,22 +144,13 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
       kernels.push_back({std::move(other->kernel), std::move(other->interface), order});
   }
 
-  std::vector<compiled_kernel> compiled;
+  std::vector<effort> efforts;
   for (lowered_kernel& kernel : kernels) {
     arrange_in_wavefronts(kernel.code, kernel.interface);
     kernel.with_sample_marks = set_sample_marks_aside(kernel.code);
-    const effort_scope bounded(choose_effort(kernel.code, kernel.interface));
-    compiled_kernel& result = compiled.emplace_back(compiled_kernel{kernel.interface, {}});
-    for (const std::unique_ptr<target>& each : targets) {
-      const bool is_cpu = each == targets.front();
-      const bool has_twin = is_cpu ? kernel.interface.is_for_gpus : kernel.interface.is_for_cpus;
-      const effort_scope on_target(has_twin ? effort::least : current_effort());
-      each->compile(kernel, result);
-    }
-    kernel.code = {};
+    efforts.push_back(choose_effort(kernel.code, kernel.interface));
   }
-  for (const std::unique_ptr<target>& each : targets)
-    each->finish(compiled);
+  std::vector<compiled_kernel> compiled = compile_for_all(targets, kernels, efforts);
   attach_fallbacks(compiled, count);
   return compiled;
 }

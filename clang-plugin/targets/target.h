@@ -23,6 +23,8 @@ public:
   /// Adds the target's images to `result`, whose interface starts as the kernel's. Where there can
   /// be no code, an image says why.
   virtual void compile(const lowered_kernel& kernel, compiled_kernel& result) = 0;
+  /// Whether `compile` keeps nothing for later, so that a copy of the process may call it.
+  virtual bool treats_kernels_apart() const { return false; }
   /// For a target that joins a file's kernels. They are in the order of the calls above.
   virtual void finish(llvm::MutableArrayRef<compiled_kernel> /*kernels*/) {}
 };

@@ -5,6 +5,7 @@ foreach arguments : [
   ['barrier-loops', '200', '-std=c++amp', 'least', 'barriers'],
   ['guards', '310', '-hc', 'reduced', 'branches'],
   ['cases', '910', '-std=c++amp', 'least', 'branches'],
+  ['atomics', '910', '-hc', 'least', 'branches'],
   ['stores', '510', '-std=c++amp', 'reduced', 'memory accesses'],
   ['unproved', '1510', '-hc', 'least', 'memory accesses'],
   ['arithmetic', '4500', '-hc', 'reduced', 'operations'],

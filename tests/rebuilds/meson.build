@@ -1,5 +1,7 @@
 # Precompiled headers, caches, editors and parallel compiles, each with the real tool.
 foreach name : [
+  'editors',
+  'parallel',
   'precompiled_amp',
   'precompiled_hc',
   'precompiled_misfits',

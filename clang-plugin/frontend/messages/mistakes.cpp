@@ -17,7 +17,7 @@ enum class applies : std::uint8_t { anywhere, in_kernels, in_amp, in_hc };
 struct mistake {
   applies where;
   llvm::StringLiteral pattern;
-  llvm::StringLiteral remedy;
+  const char* remedy;
 };
 
 #define INDEX_TYPE "'(const )?(Concurrency::|hc::)?index<"
@@ -145,15 +145,14 @@ std::optional<std::string> remedy_for(llvm::ArrayRef<clang::StoredDiagnostic> er
   for (const mistake& known : known_mistakes)
     if (llvm::SmallVector<llvm::StringRef> groups;
         holds(known.where, where) && llvm::Regex(known.pattern).match(text, &groups))
-      return llvm::formatv(known.remedy.data(), marked[0], marked[1],
-                           groups.size() > 1 ? groups[1] : "");
+      return llvm::formatv(known.remedy, marked[0], marked[1], groups.size() > 1 ? groups[1] : "");
   return std::nullopt;
 }
 
 std::string remedy_for_library_call(llvm::StringRef name, bool is_amp) {
   for (const mistake& known : known_library_calls)
     if (holds(known.where, {.is_amp = is_amp}) && llvm::Regex(known.pattern).match(name))
-      return llvm::formatv(known.remedy.data(), name);
+      return llvm::formatv(known.remedy, name);
   return "call it on the host, before or after the launch, or write a version of your own for "
          "kernels";
 }

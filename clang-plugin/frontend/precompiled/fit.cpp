@@ -9,6 +9,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/ASTReader.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 
 #include <map>
@@ -95,7 +96,7 @@ std::string misfit(const circumstances& then, const text_map& macros, llvm::Stri
       return "was made with " + option + ", which this command lacks";
   for (const auto& [name, option] : macros)
     if (!macros_then.contains(name) && names.contains(" " + name + " "))
-      return "mentions '" + name + "', and was made without " + option;
+      return llvm::formatv("mentions '{0}', and was made without {1}", name, option);
   for (const auto& [path, hash] : from_hexadecimal(then.contents))
     if (hash_of_file(path) != hash)
       return "is out of date, since '" + path + "' has changed";

@@ -21,28 +21,29 @@ bool may_be_swizzle(llvm::StringRef name) {
 }
 
 /// The names of system headers become the members of one class, which comes first.
-token_list tokens_worth_keeping(const token_list& tokens, const clang::SourceManager& sources) {
+token_list tokens_worth_keeping(const token_list& tokens, const clang::SourceManager& sources,
+                                bool keeps_all) {
   const auto plain = [](tok::TokenKind kind) { return make_token(kind, {}); };
   token_list kept = {plain(tok::kw_struct), plain(tok::l_brace)};
-  token_list users;
+  token_list code;
   llvm::DenseSet<std::pair<const clang::IdentifierInfo*, clang::FileID>> listed;
   for (const auto& [token, scope] : llvm::zip(tokens, scopes_of(tokens))) {
     if (token.isAnnotation() || token.is(tok::eof))
       continue;
-    if (!sources.isInSystemHeader(token.getLocation()))
-      users.push_back(token);
-    else if (token.is(tok::identifier) &&
-             (is_name(token, libc_function) ||
-              (scope == scope_kind::in_class &&
-               may_be_swizzle(token.getIdentifierInfo()->getName()))) &&
-             listed
-                 .insert({token.getIdentifierInfo(),
-                          sources.getFileID(sources.getExpansionLoc(token.getLocation()))})
-                 .second)
+    const bool is_system = sources.isInSystemHeader(token.getLocation());
+    if (keeps_all || !is_system)
+      code.push_back(token);
+    if (is_system && token.is(tok::identifier) &&
+        (is_name(token, libc_function) ||
+         (scope == scope_kind::in_class && may_be_swizzle(token.getIdentifierInfo()->getName()))) &&
+        listed
+            .insert({token.getIdentifierInfo(),
+                     sources.getFileID(sources.getExpansionLoc(token.getLocation()))})
+            .second)
       kept.insert(kept.end(), {token, plain(tok::semi)});
   }
   kept.insert(kept.end(), {plain(tok::r_brace), plain(tok::semi)});
-  llvm::append_range(kept, users);
+  llvm::append_range(kept, code);
   return kept;
 }
 
@@ -71,30 +72,49 @@ void hide_library_function(llvm::StringRef name, clang::Sema& sema) {
       found->clearIdentifierNamespace();
 }
 
-} // namespace
-
-void keep_tokens(const token_list& tokens, clang::Preprocessor& preprocessor) {
+void write_tokens(llvm::StringRef name, const token_list& tokens,
+                  clang::Preprocessor& preprocessor) {
   const clang::SourceManager& sources = preprocessor.getSourceManager();
   std::string bytes;
   llvm::raw_string_ostream text(bytes);
   llvm::support::endian::Writer out(text, llvm::endianness::little);
-  for (const clang::Token& token : tokens_worth_keeping(tokens, sources)) {
+  for (const clang::Token& token : tokens) {
     const clang::SourceLocation place = token.getLocation();
     out.write<std::uint16_t>(token.getKind());
     out.write<std::uint32_t>(place.isValid() ? place.getRawEncoding() - sources.getNextLocalOffset()
                                              : 0);
     out.write<std::uint32_t>(token.getLength());
     out.write<std::uint16_t>(token.getFlags());
-    if (const clang::IdentifierInfo* const name = token.getIdentifierInfo())
-      text << name->getName();
+    if (const clang::IdentifierInfo* const word = token.getIdentifierInfo())
+      text << word->getName();
     text << '\0';
   }
-  attach("tokens", bytes, preprocessor);
+  attach(name, bytes, preprocessor);
+}
+
+bool has_users_template(const token_list& tokens, const clang::SourceManager& sources) {
+  return llvm::any_of(tokens, [&](const clang::Token& token) {
+    return token.is(tok::kw_template) && !sources.isInSystemHeader(token.getLocation());
+  });
+}
+
+} // namespace
+
+void keep_tokens(const token_list& tokens, clang::Preprocessor& preprocessor) {
+  const clang::SourceManager& sources = preprocessor.getSourceManager();
+  write_tokens("tokens", tokens_worth_keeping(tokens, sources, /*keeps_all=*/false), preprocessor);
+  if (preprocessor.getLangOpts().MSVCCompat && preprocessor.getLangOpts().CPlusPlus)
+    write_tokens("all_tokens", tokens_worth_keeping(tokens, sources, /*keeps_all=*/true),
+                 preprocessor);
 }
 
 void with_header_tokens(token_list& tokens, clang::Sema& sema, llvm::function_ref<void()> rewrite) {
   clang::Preprocessor& preprocessor = sema.getPreprocessor();
-  const std::optional<attachment> kept = find_attachment("tokens", preprocessor);
+  std::optional<attachment> kept;
+  if (has_users_template(tokens, sema.getSourceManager()))
+    kept = find_attachment("all_tokens", preprocessor);
+  if (!kept)
+    kept = find_attachment("tokens", preprocessor);
   if (!kept)
     return rewrite();
   token_list header = read_tokens(*kept, preprocessor);

@@ -2,7 +2,9 @@
 /// Shows the rewrites of a file's tokens what its precompiled header has declared.
 ///
 /// The header keeps the tokens of the user's own code, and the few names of system headers that a
-/// rewrite looks for. These stand before the file's tokens while it is rewritten.
+/// rewrite looks for. These stand before the file's tokens while it is rewritten. With
+/// `--msvc-compat`, a file with templates of its own gets all of the header's tokens, which is
+/// slower: the rewrites of a template look into the library's.
 #pragma once
 
 #include "frontend/syntax/tokens.h"

@@ -1,5 +1,6 @@
 #include "targets/amdgpu/compile.h"
 
+#include "ir/effort.h"
 #include "ir/llvm_passes.h"
 #include "ir/passes.h"
 #include "lowering/isolation.h"
@@ -115,36 +116,51 @@ public:
     llvm::StripDebugInfo(*copy.module);
     for (llvm::NamedMDNode& node : llvm::make_early_inc_range(copy.module->named_metadata()))
       node.eraseFromParent();
-    added_.emplace_back(std::move(copy), kernel.interface);
+    added_.push_back({std::move(copy), kernel.interface, current_effort()});
   }
 
   void finish(llvm::MutableArrayRef<compiled_kernel> kernels) override {
+    // Large kernels get code objects of their own, so that the others lose nothing.
     for (const std::string& name : settings_.amd_processors)
-      compile_for(processor(name), kernels);
+      for (const effort spent : {effort::full, effort::reduced, effort::least})
+        compile_for(processor(name), spent, kernels);
   }
 
 private:
-  void compile_for(const processor& gpu, llvm::MutableArrayRef<compiled_kernel> kernels) const;
+  struct source_kernel {
+    kernel_module code;
+    kernel_interface interface;
+    effort spent;
+  };
+
+  void compile_for(const processor& gpu, effort spent,
+                   llvm::MutableArrayRef<compiled_kernel> kernels) const;
 
   const options& settings_;
-  std::vector<std::pair<kernel_module, kernel_interface>> added_;
+  std::vector<source_kernel> added_;
 };
 
-void amdgpu_target::compile_for(const processor& gpu,
+void amdgpu_target::compile_for(const processor& gpu, effort spent,
                                 llvm::MutableArrayRef<compiled_kernel> kernels) const {
   // Without features, the code runs under either setting of xnack and sramecc.
   const auto machine = make_target_machine("amdgcn-amd-amdhsa", gpu.name, "");
+  // This back end keeps its slow allocator of registers even for a function that is `optnone`.
+  const effort_scope bounded(spent);
+  if (spent == effort::least)
+    machine->setOptLevel(llvm::CodeGenOptLevel::None);
   std::vector<candidate> candidates;
   for (const auto& [source, compiled] : llvm::zip_equal(added_, kernels)) {
-    kernel_module kernel = source.first.clone();
+    if (source.spent != spent)
+      continue;
+    kernel_module kernel = source.code.clone();
     image& result = compiled.images.emplace_back();
     result.target = HCAMP_TARGET_AMDGPU;
     result.amd_processor = gpu.number();
     result.entry = kernel.body->getName().str() + ".kd";
-    if (llvm::Error failure = retarget(kernel, source.second, gpu, *machine))
+    if (llvm::Error failure = retarget(kernel, source.interface, gpu, *machine))
       result.absence = llvm::toString(std::move(failure));
     else
-      candidates.push_back({std::move(kernel), &source.second, &result});
+      candidates.push_back({std::move(kernel), &source.interface, &result});
   }
   if (candidates.empty())
     return;

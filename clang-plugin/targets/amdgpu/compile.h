@@ -1,5 +1,6 @@
 /// \file
-/// The AMD target: for each processor, one code object that holds all the kernels of a file.
+/// The AMD target: for each processor, one code object that holds the kernels of a file. Those past
+/// a limit on size share another.
 #pragma once
 
 #include "ir/options.h"

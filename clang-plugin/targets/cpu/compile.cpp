@@ -40,6 +40,8 @@ public:
     }
   }
 
+  bool treats_kernels_apart() const override { return true; }
+
   void compile(const lowered_kernel& kernel, compiled_kernel& result) override {
     kernel_module code = kernel.code.clone();
     if (optimises_ && kernel.order.polls.empty())

@@ -84,6 +84,8 @@ public:
       : settings_(settings),
         machine_(make_target_machine("nvptx64-nvidia-cuda", "sm_60", "+ptx63")) {}
 
+  bool treats_kernels_apart() const override { return true; }
+
   void compile(const lowered_kernel& kernel, compiled_kernel& result) override {
     std::ranges::move(make_images(kernel, result.interface), std::back_inserter(result.images));
   }
