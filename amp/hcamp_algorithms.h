@@ -54,6 +54,7 @@ void fill(const Queue& queue, Data&& data, const detail::algorithms::value_in<Da
 
 /// Sets each element of the output to `function` of the input's.
 template <class Queue, class Input, class Output, class Function, HCAMP_OPERANDS(Queue, Input)>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): by value, as in the standard library.
 void transform(const Queue& queue, Input&& input, Output&& output, Function function) {
   namespace own = detail::algorithms;
   const own::site on = own::site_for(queue, input, output);

@@ -162,7 +162,11 @@ benchmark_openmp = static_library(
   'benchmark-openmp',
   benchmark_twin_sources,
   # Kernels have no errno and call vector math functions, so the twins get the like.
-  cpp_args: ['-march=native', '-fopenmp', '-fno-math-errno', '-fveclib=libmvec'],
+  # Clang 19 finds deprecated calls inside libstdc++ 12's parallel sorts.
+  cpp_args: [
+    '-march=native', '-fopenmp', '-fno-math-errno', '-fveclib=libmvec',
+    '-Wno-deprecated-declarations',
+  ],
   override_options: ['optimization=3', 'unity=on', 'unity_size=32'],
   build_by_default: false,
 )

@@ -32,7 +32,7 @@ struct times {
   }
 };
 
-template <class Function> const Function& for_kernels(const Function& function) { return function; }
+template <class Function> Function for_kernels(const Function& function) { return function; }
 inline hcamp::plus for_kernels(plus) { return {}; }
 inline ascending for_kernels(less) { return {}; }
 

@@ -9,6 +9,7 @@
 // RUN: FileCheck $source <messages
 // CHECK-DAG: reduce sums in the type of its initial value
 // CHECK-DAG: cannot write to a const array or to a view of const elements
+// CHECK-DAG: pass a lambda that calls it
 // CHECK-DAG: must have the same rank
 #include <hcamp_algorithms.h>
 
@@ -31,10 +32,13 @@ int use(const concurrency::array_view<int, 2>& grid, concurrency::array<int>& li
 #endif
 
 #ifdef MISTAKES
+float twice(float x) restrict(cpu, amp) { return 2 * x; }
+
 void misuse(const concurrency::array_view<const float>& line,
             const concurrency::array_view<float, 2>& grid) {
   hcamp::reduce(line, 0);
   hcamp::fill(line, 0);
+  hcamp::transform(grid, grid, twice);
   hcamp::inclusive_scan(line, grid);
 }
 #endif

@@ -32,13 +32,13 @@ template <class Integer> void clear(const site& on, const view<Integer>& counter
 
 template <class T, int N, class Counter, class Function> struct histogram_kernel {
   HCAMP_AMP void operator()(const components<N>& at) const {
-    Function own = bin_of;
+    Function own = algorithms::own_copy(bin_of);
     T element = elements[at];
     auto found = own(element);
     // A float is tested as it is, since it need not fit an integer.
     using number = typename std::conditional<std::is_floating_point<decltype(found)>::value,
                                              decltype(found), std::int64_t>::type;
-    const number bin = static_cast<number>(found);
+    const number bin = algorithms::converted<number>(found);
     if (bin >= 0 && bin < bins.size())
       __atomic_fetch_add(&bins[static_cast<int>(bin)], 1, __ATOMIC_RELAXED);
   }

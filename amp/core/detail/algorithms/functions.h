@@ -50,10 +50,21 @@ struct descending {
 namespace detail {
 namespace algorithms {
 
+template <class T, class From> HCAMP_AMP T converted(const From& value) {
+  return static_cast<T>(value); // NOLINT(bugprone-signed-char-misuse): these are numbers.
+}
+
+template <class Function> HCAMP_AMP Function own_copy(const Function& function) {
+  static_assert(std::is_class<Function>::value,
+                "a kernel cannot call a pointer to a function; pass a lambda that calls it");
+  return function;
+}
+
 /// Calls a copy of the function with copies of the values, so that it may change any of them.
 template <class Result, class Function, class... Values>
-HCAMP_AMP Result call(Function function, Values... values) {
-  return static_cast<Result>(function(values...));
+HCAMP_AMP Result call(const Function& function, Values... values) {
+  Function own = algorithms::own_copy(function);
+  return static_cast<Result>(own(values...));
 }
 
 struct unchanged {

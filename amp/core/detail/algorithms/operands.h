@@ -19,7 +19,7 @@ using element_in = typename std::remove_pointer<decltype(std::declval<Data&>().d
 template <class Data> using value_in = without_const<element_in<Data>>;
 template <class Data> using view_for = view<element_in<Data>, std::decay<Data>::type::rank>;
 template <class Data> using input_for = view<const element_in<Data>, std::decay<Data>::type::rank>;
-template <class Data> using if_data = only_if<(sizeof(view_for<Data>) > 0)>;
+template <class Data> using if_data = only_if<std::is_class<view_for<Data>>::value>;
 
 template <class Data> view_for<Data> view_of(Data& data) {
   static_assert(std::is_trivially_copy_constructible<value_in<Data>>::value &&
@@ -62,7 +62,8 @@ template <class Queue> auto queue_of(const Queue& named) -> decltype(internals::
 }
 
 template <class Queue>
-using if_queue = only_if<(sizeof(algorithms::queue_of(std::declval<const Queue&>())) > 0)>;
+using if_queue =
+    only_if<std::is_pointer<decltype(algorithms::queue_of(std::declval<const Queue&>()))>::value>;
 
 /// Only hc's arrays and views have this member.
 template <class Data>

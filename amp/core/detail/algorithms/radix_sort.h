@@ -181,7 +181,7 @@ template <class Shape, class Bits, bool IsFloat, class Payload> struct scatter_k
 
 /// A stretch is a whole number of blocks, each with the shape's number of elements.
 template <class Shape, bool IsFloat, class Bits, class Payload>
-void radix_sort_in(const site& on, const view<Bits>& keys, Bits flipped, Payload values,
+void radix_sort_in(const site& on, const view<Bits>& keys, Bits flipped, const Payload& values,
                    int tiles_for_a_unit) {
   // An even number of passes ends where the keys started.
   constexpr int passes = greater<int>(sizeof(Bits), 2);

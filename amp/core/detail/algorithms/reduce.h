@@ -19,7 +19,7 @@ template <class Source, class T, class Operation> struct reduce_kernel {
     const int length = lesser(stretch, count - first);
     cell<T> own;
     if (me.thread < length)
-      own.value = static_cast<T>(source[first + me.thread]);
+      own.value = algorithms::converted<T>(source[first + me.thread]);
     const int whole_steps = length / threads;
 #pragma unroll 8
     for (int step = 1; step < whole_steps; ++step)
@@ -35,7 +35,7 @@ template <class Source, class T, class Operation> struct reduce_kernel {
   }
 
   HCAMP_AMP void add(T& sum, int i) const {
-    sum = algorithms::call<T>(operation, sum, static_cast<T>(source[i]));
+    sum = algorithms::call<T>(operation, sum, algorithms::converted<T>(source[i]));
   }
 
   Source source;

@@ -23,8 +23,9 @@ public:
 
   HCAMP_AMP row(const member& me, const Source& source, int count, cell<T>* cells)
       : me_(me), cells_(cells), first_(me.tile * Shape::elements), rest_(count - first_) {
-    Shape::across(me, rest_,
-                  [&](int i) HCAMP_AMP { cells[i].value = static_cast<T>(source[first_ + i]); });
+    Shape::across(me, rest_, [&](int i) HCAMP_AMP {
+      cells[i].value = algorithms::converted<T>(source[first_ + i]);
+    });
     if (rest_ < Shape::elements) {
       wait_for_tile();
       for (int i = rest_ + me.thread; i < Shape::elements; i += Shape::threads)
@@ -66,7 +67,7 @@ public:
 
   HCAMP_AMP int size() const { return size_; }
   HCAMP_AMP bool is_filler(int) const { return false; }
-  HCAMP_AMP T operator[](int k) const { return static_cast<T>(source_[first_ + k]); }
+  HCAMP_AMP T operator[](int k) const { return algorithms::converted<T>(source_[first_ + k]); }
 
   template <class Output> HCAMP_AMP void put(const Output& output, int k, const T& value) const {
     output[first_ + k] = value;
