@@ -10,6 +10,24 @@
 #include <cstddef>
 
 namespace hcamp::compiler::host {
+namespace {
+
+/// C++ lets the store of a byte change a pointer, such as a lambda's reference to a view. But the
+/// numbers that a loop writes through a view are no pieces of the pointers that lead to its views.
+bool stores_small_element(const llvm::Instruction& writer) {
+  const auto* const store = llvm::dyn_cast<llvm::StoreInst>(&writer);
+  if (store == nullptr)
+    return false;
+  const llvm::Type& type = *store->getValueOperand()->getType();
+  const auto* const start =
+      llvm::dyn_cast<llvm::IntToPtrInst>(llvm::getUnderlyingObject(store->getPointerOperand()));
+  const auto* const field =
+      start ? llvm::dyn_cast<llvm::Instruction>(start->getOperand(0)) : nullptr;
+  return field != nullptr && is_marked_load(*field) &&
+         (type.isFloatingPointTy() || (type.isIntegerTy() && type.getIntegerBitWidth() < 64));
+}
+
+} // namespace
 
 steady_values::steady_values(const llvm::Loop& loop, const block_set& hot, llvm::AAResults& aliases)
     : loop_(loop), hot_(hot), aliases_(aliases),
@@ -87,7 +105,8 @@ llvm::Value* steady_values::leader_of_phi(llvm::PHINode& phi) {
 bool steady_values::is_unchanged(llvm::LoadInst& load) {
   return is_marked_load(load) || reads_view(load) ||
          llvm::none_of(writers_, [&](llvm::Instruction* writer) {
-           return llvm::isModSet(aliases_.getModRefInfo(writer, llvm::MemoryLocation::get(&load)));
+           return !(load.getType()->isPointerTy() && stores_small_element(*writer)) &&
+                  llvm::isModSet(aliases_.getModRefInfo(writer, llvm::MemoryLocation::get(&load)));
          });
 }
 

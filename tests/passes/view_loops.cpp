@@ -3,8 +3,8 @@
 // RUN: cp "$source" loops.cpp
 // RUN: grep -n '// is vectorised$' loops.cpp | cut -d: -f1 >wanted
 // RUN: for flags in -O2 '-O3 -fno-strict-aliasing'; do \
-// RUN:   $hcc -hc -std=c++17 -cpu -march=x86-64-v2 $flags -Rpass=loop-vectorize -S -emit-llvm
-// loops.cpp 2>remarks; \
+// RUN:   $hcc -hc -std=c++17 -cpu -march=x86-64-v2 $flags -Rpass=loop-vectorize \
+// RUN:     -S -emit-llvm loops.cpp 2>remarks; \
 // RUN:   opt -passes=verify -disable-output loops.ll; \
 // RUN:   sed -n 's/^loops.cpp:\([0-9]*\):.*vectorized loop.*/\1/p' remarks >found; \
 // RUN:   not grep -vxFf found wanted; \
@@ -143,6 +143,17 @@ APART void narrow(const array_view<const int>& in, const array_view<unsigned cha
     out[i] = in[i];
 }
 
+struct halver {
+  void run() const;
+
+  const array_view<unsigned char>& bytes;
+};
+
+APART void halver::run() const {
+  for (int i = 0; i < bytes.get_extent()[0]; ++i) // is vectorised
+    bytes[i] /= 2;
+}
+
 APART void blur(const array_view<const int, 2>& in, hc::array<int, 2>& out) {
   for (int y = 1; y < rows - 1; ++y)
     for (int x = 1; x < in.get_extent()[1] - 1; ++x) { // is vectorised
@@ -196,7 +207,8 @@ static void spellings_give_right_values() {
   EXPECT(sum_of({3, 4, columns, data}) == size * (size - 1) / 2);
   const array_view<unsigned char> bytes(size);
   narrow({size, data}, bytes);
-  EXPECT(bytes[size - 1] == (size - 1) % 256);
+  halver{bytes}.run();
+  EXPECT(bytes[size - 1] == (size - 1) % 256 / 2);
   hc::array<int, 2> blurred(rows, columns);
   blur({rows, columns, data}, blurred);
   EXPECT(blurred(5, 40) == 9 * data[5 * columns + 40]);

@@ -1,6 +1,6 @@
 /// \file
-/// One thread of the host adds each element's column to it, through views that it has just made.
-/// The twins run the same loop through pointers.
+/// One thread of the host adds each element's column to it, through views. The twins run the same
+/// loop through pointers.
 
 #pragma once
 
@@ -25,22 +25,14 @@ template <class T> struct workload : basic_workload {
 
 #if defined(__HCC__)
 
-template <class T> void measure(workload<T>& w, device& on, const std::function<void()>& loop) {
-  on.count_bytes((w.in.size() + w.out.size()) * sizeof(T));
-  on.measure(loop);
-}
-
-template <class T> void add_columns(const array_view<const T, 2>& in, const array_view<T, 2>& out) {
-  for (int y = 0; y < out.get_extent()[0]; ++y)
-    for (int x = 0; x < out.get_extent()[1]; ++x)
-      out(y, x) = in(y, x) + x;
-}
-
 template <class T> void run_kernels(workload<T>& w, device& on) {
   const int height = w.planes * w.rows;
-  measure(w, on, [&] {
-    const array_view<const T, 2> in(height, w.pitch, w.in);
-    add_columns<T>(in.section(0, 0, height, w.columns), {height, w.columns, w.out});
+  const auto in = on.read(w.in, height, w.pitch).section(0, 0, height, w.columns);
+  const auto out = on.write(w.out, height, w.columns);
+  on.measure([&] {
+    for (int y = 0; y < out.get_extent()[0]; ++y)
+      for (int x = 0; x < out.get_extent()[1]; ++x)
+        out(y, x) = in(y, x) + x;
   });
 }
 
@@ -93,9 +85,9 @@ struct workload : indexing::workload<int> {
 #if defined(__HCC__)
 
 inline void run_kernels(workload& w, device& on) {
-  measure(w, on, [&] {
-    const array_view<const int, 3> in(w.planes, w.rows, w.pitch, w.in);
-    const array_view<int, 3> out(w.planes, w.rows, w.columns, w.out);
+  const auto in = on.read(w.in, w.planes, w.rows, w.pitch);
+  const auto out = on.write(w.out, w.planes, w.rows, w.columns);
+  on.measure([&] {
     for (int z = 0; z < out.get_extent()[0]; ++z)
       for (int y = 0; y < out.get_extent()[1]; ++y)
         for (int x = 0; x < out.get_extent()[2]; ++x)
