@@ -103,10 +103,7 @@ public:
     for (const completion_future& future : futures)
       if (future.valid())
         events.push_back(future.event());
-    hcamp::detail::event_handle marker;
-    hcamp::detail::throw_if_failed(
-        hcamp_queue_follow(queue_.get(), events.data(), events.size(), marker.receiver()));
-    return hcamp::detail::internals::make<completion_future>(marker);
+    return follow(events.data(), events.size());
   }
 
   completion_future create_blocking_marker(std::initializer_list<completion_future> futures,
@@ -115,13 +112,21 @@ public:
   }
 
   completion_future create_blocking_marker(const completion_future& future,
-                                           memory_scope scope = system_scope) const {
-    return create_blocking_marker(&future, &future + 1, scope);
+                                           memory_scope = system_scope) const {
+    hcamp_event* const event = future.event();
+    return follow(&event, future.valid() ? 1 : 0);
   }
 
 private:
   friend hcamp::detail::internals;
   friend hsa_interop;
+
+  completion_future follow(hcamp_event* const* events, std::size_t count) const {
+    hcamp::detail::event_handle marker;
+    hcamp::detail::throw_if_failed(
+        hcamp_queue_follow(queue_.get(), events, count, marker.receiver()));
+    return hcamp::detail::internals::make<completion_future>(marker);
+  }
 
   hcamp_device* own_device() const { return info().device; }
 

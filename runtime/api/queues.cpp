@@ -65,11 +65,11 @@ hcamp_status hcamp_queue_mark(hcamp_queue* queue, hcamp_event** event) {
 hcamp_status hcamp_queue_follow(hcamp_queue* queue, hcamp_event* const* events, size_t count,
                                 hcamp_event** event) {
   return guarded([&] {
-    std::vector<milestone> others;
+    boost::container::small_vector<milestone, 4> others;
     for (const hcamp_event* other : std::span(events, count))
       others.push_back(other->when);
     const queue_ref marked = queue->working_queue();
-    *event = make_event(marked->follow(others), marked.get());
+    *event = make_event(marked->follow({others.data(), others.size()}), marked.get());
   });
 }
 

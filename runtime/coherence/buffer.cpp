@@ -9,6 +9,8 @@
 #include "support/extent_text.h"
 #include "trace/purpose.h"
 
+#include <boost/intrusive/list.hpp>
+
 #include <algorithm>
 
 namespace hcamp::detail {
@@ -22,14 +24,14 @@ struct buffer_set final : life_cycle {
     const trace::purpose cause("the program's exit");
     const std::lock_guard lock(mutex);
     for (hcamp_device* gpu : list->gpus())
-      for (buffer* member : members)
+      for (buffer& member : members)
         // Data that cannot be saved stays recorded on the device, so a later use of it fails.
         if (!gpu->is_retired())
-          ignoring_errors([&] { member->evacuate(*gpu); });
+          ignoring_errors([&] { member.evacuate(*gpu); });
   }
 
   std::mutex mutex;
-  std::unordered_set<buffer*> members;
+  boost::intrusive::list<buffer> members;
 };
 
 std::size_t checked_size(const hcamp_buffer_info& info) {
@@ -78,14 +80,14 @@ buffer::buffer(const hcamp_buffer_info& info)
   }
   auto& live = shared<buffer_set>();
   const std::lock_guard lock(live.mutex);
-  live.members.insert(this);
+  live.members.push_back(*this);
 }
 
 buffer::~buffer() {
   {
     auto& live = shared<buffer_set>();
     const std::lock_guard lock(live.mutex);
-    live.members.erase(this);
+    live.members.erase(live.members.iterator_to(*this));
   }
   if (trace::is_on())
     travels_.introduce();
@@ -329,12 +331,12 @@ buffer::census buffer::take_census(const region& part, memory_space space) {
 std::span<std::byte> buffer::exposed_around(const std::byte* address, memory_space space) {
   auto& live = shared<buffer_set>();
   const std::lock_guard lock(live.mutex);
-  for (buffer* member : live.members) {
+  for (buffer& member : live.members) {
     // The caller is a running kernel, and whoever holds the lock may be waiting for that.
-    const std::unique_lock entered(member->mutex_, std::try_to_lock);
-    if (!entered || member->exposed_in_ != std::optional(space))
+    const std::unique_lock entered(member.mutex_, std::try_to_lock);
+    if (!entered || member.exposed_in_ != std::optional(space))
       continue;
-    const std::span data(member->replicas_.in(space).data, member->whole_.total_bytes());
+    const std::span data(member.replicas_.in(space).data, member.whole_.total_bytes());
     if (address >= data.data() && address < data.data() + data.size())
       return data;
   }

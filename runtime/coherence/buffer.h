@@ -6,13 +6,15 @@
 #include "coherence/uses.h"
 #include "trace/waste.h"
 
+#include <boost/intrusive/list_hook.hpp>
+
 #include <optional>
 
 namespace hcamp::detail {
 
 /// Tracks which bytes are up to date in which memory, and what work in flight uses them.
 /// Thread-safe.
-class buffer : public hcamp_buffer {
+class buffer : public hcamp_buffer, public boost::intrusive::list_base_hook<> {
 public:
   explicit buffer(const hcamp_buffer_info& info);
   buffer(const buffer&) = delete;

@@ -43,7 +43,9 @@ void shipment::move() const {
 }
 
 replica_set::replica_set(std::size_t bytes, std::size_t element_bytes, char*& host_address)
-    : bytes_(bytes), alignment_(alignment_to_arrange(element_bytes)), host_address_(host_address) {}
+    : bytes_(bytes), alignment_(alignment_to_arrange(element_bytes)), host_address_(host_address) {
+  record_of(nullptr);
+}
 
 replica_set::~replica_set() { std::ranges::for_each(all_, release); }
 

@@ -71,7 +71,7 @@ private:
   const std::size_t bytes_;
   const std::size_t alignment_;
   char*& host_address_;
-  std::list<replica> all_{replica{.valid = byte_map(bytes_)}}; ///< The host's is first.
+  std::list<replica> all_; ///< The host's is first.
 };
 
 } // namespace hcamp::detail

@@ -21,9 +21,11 @@ public:
 
   void run(std::size_t chunk) noexcept override {
     const std::size_t end = chunk + 1 == chunks ? total_bytes() : (chunk + 1) * chunk_bytes;
-    for (std::size_t done = chunk * chunk_bytes; done < end;) {
-      const std::size_t row = done / what_.row_bytes;
-      const std::size_t column = done % what_.row_bytes;
+    std::size_t done = chunk * chunk_bytes;
+    if (done == end)
+      return;
+    for (std::size_t row = done / what_.row_bytes, column = done % what_.row_bytes; done < end;
+         ++row, column = 0) {
       const std::size_t bytes = std::min(what_.row_bytes - column, end - done);
       std::memcpy(what_.to + row * what_.to_pitch + column,
                   what_.from + row * what_.from_pitch + column, bytes);
