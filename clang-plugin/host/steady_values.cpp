@@ -85,19 +85,29 @@ llvm::Value* steady_values::leader_of_phi(llvm::PHINode& phi) {
   };
   llvm::SmallSetVector<llvm::Value*, 8> sources;
   sources.insert(&phi);
-  llvm::Value* leader = is_at_top(phi) ? &phi : nullptr;
+  llvm::Value* leader = nullptr;
+  bool may_keep_its_value = false;
   for (std::size_t next = 0; next < sources.size(); ++next) {
     auto* const joint = llvm::dyn_cast<llvm::PHINode>(sources[next]);
     if (joint == &phi || (joint != nullptr && loop_.contains(joint) && !is_at_top(*joint))) {
       for (const llvm::Use& incoming : joint->incoming_values())
-        if (hot_.contains(joint->getIncomingBlock(incoming)))
+        if (hot_.contains(joint->getIncomingBlock(incoming))) {
           sources.insert(incoming);
+          may_keep_its_value |= incoming == &phi;
+        }
       continue;
     }
-    llvm::Value* const own = is_at_top(phi) ? nullptr : leader_of(*sources[next]);
+    llvm::Value* const own = leader_of(*sources[next]);
     if (own == nullptr || (leader != nullptr && own != leader))
       return nullptr;
     leader = own;
+  }
+  if (leader == nullptr)
+    return &phi;
+  if (is_at_top(phi)) {
+    if (may_keep_its_value || !phi.getType()->isIntOrPtrTy())
+      return nullptr;
+    carried_.push_back(&phi);
   }
   return leader;
 }

@@ -24,6 +24,9 @@ public:
   llvm::Value* leader_of(llvm::Value& value);
   /// Whether it reads a view that the loop uses.
   bool reads_view(llvm::LoadInst& load);
+  /// Phis at the top of the loop that were given another value as their leader, which they have
+  /// from the second iteration on. LLVM makes them of a load that the loop's test repeats.
+  llvm::ArrayRef<llvm::PHINode*> carried() const { return carried_; }
 
 private:
   /// A steady address, and some bytes from there.
@@ -46,6 +49,7 @@ private:
   llvm::SmallVector<llvm::Instruction*> writers_;
   llvm::SmallVector<view> views_;
   llvm::SmallVector<llvm::Instruction*> leaders_;
+  llvm::SmallVector<llvm::PHINode*> carried_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> known_;
 };
 

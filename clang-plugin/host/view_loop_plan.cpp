@@ -55,6 +55,12 @@ public:
       for (llvm::Instruction& instruction : *block)
         if (!certain_.contains(&instruction))
           add_step(instruction);
+    plan_.carried.assign(steady_.carried().begin(), steady_.carried().end());
+    for (llvm::PHINode* phi : plan_.carried)
+      need(*phi);
+    // Their leaders are computed out of turn.
+    if (!plan_.carried.empty())
+      certain_.clear();
     find_doubtful_loads();
     return true;
   }

@@ -24,6 +24,8 @@ struct view_loop_plan {
   llvm::DenseMap<llvm::Instruction*, llvm::BasicBlock*> ways;
   /// For the loop's instructions that the steps are made from. See steady_values.
   llvm::MapVector<llvm::Value*, llvm::Value*> leaders;
+  /// They must equal their leaders, before any step.
+  llvm::SmallVector<llvm::PHINode*> carried;
   /// Leaders that load from an address which is known to be good only once the loop has used it.
   llvm::SmallSetVector<llvm::Value*, 8> doubtful_loads;
 };

@@ -40,6 +40,8 @@ public:
       is_worth_testing =
           builder_.CreateAnd(is_worth_testing, builder_.CreateLoad(builder_.getInt1Ty(), flag));
     require(*is_worth_testing);
+    for (llvm::PHINode* phi : plan_.carried)
+      require(*builder_.CreateICmpEQ(phi, at_top(*phi)));
     builder_.CreateStore(builder_.getFalse(), is_untested);
     for (llvm::Instruction* step : plan_.steps)
       take(*step);

@@ -266,6 +266,12 @@ APART void with_turns(array_view<int>& a, array_view<int>& b, int count) {
   }
 }
 
+/// The pointer is the same from the second iteration on.
+APART void first_elsewhere(const array_view<int>* first, const array_view<int>* rest, int count) {
+  for (int i = 0; i < count; ++i, first = rest)
+    (*first)[i] += 1;
+}
+
 APART int outliving(std::optional<array_view<int, 2>>& parent) {
   const array_view<int> row = (*parent)[1];
   parent.reset();
@@ -278,6 +284,8 @@ static void views_may_change_and_end() {
   with_turns(a, b, columns);
   for (int i = 0; i < columns; ++i)
     EXPECT(even[i] == 1 - i % 2 && odd[i] == i % 2);
+  first_elsewhere(&a, &b, columns);
+  EXPECT(even[0] == 2 && odd[0] == 0 && even[2] == 1 && odd[2] == 1);
 
   std::optional<array_view<int, 2>> parent(std::in_place, rows, columns);
   (*parent)(1, 1) = 4;
