@@ -121,7 +121,7 @@ BOOST_DATA_TEST_CASE(small_views_travel_with_their_launches, kernel_accelerators
       }
     }
     for (const std::vector<unsigned>& values : all)
-      BOOST_TEST(std::accumulate(values.begin(), values.end(), 0) == count + 1);
+      BOOST_TEST(std::accumulate(values.begin(), values.end(), 0U) == count + 1U);
   }
 }
 

@@ -30,7 +30,7 @@ struct workload : basic_workload {
 
 /// `scratch` is a view or a pointer.
 template <class Scratch>
-void count_launch(device& on, const array_view<int>& counters, Scratch scratch, int cycle) {
+void count_launch(device& on, const array_view<int>& counters, const Scratch& scratch, int cycle) {
   parallel_for_each(on.queue, counters.get_extent(), [=] KERNEL(index<1> i) {
     scratch[i[0]] = counters[i] = cycle == 0 ? 1 : counters[i] + 1;
   });
