@@ -7,7 +7,6 @@ suites += {
     'amp_failures',
     'amp_padded_tiles',
     'amp_ranges',
-    'amp_tile_bins',
     'amp_tile_fills',
     'amp_trees',
     'atomics',

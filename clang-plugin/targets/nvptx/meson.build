@@ -2,7 +2,6 @@ lowering_sources += files(
   'coarsening/block_tallies.cpp',
   'coarsening/coarsen.cpp',
   'coarsening/interleave.cpp',
-  'coarsening/lane_bins.cpp',
   'coarsening/linear_form.cpp',
   'coarsening/multiples.cpp',
   'coarsening/read_only_views.cpp',

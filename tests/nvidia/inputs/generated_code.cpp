@@ -4,7 +4,7 @@
 // RUN: llvm-strings -n 1 coarse.o | sed '/.entry.*_fallback/,/^}/d' |
 // RUN:   FileCheck "$source" --implicit-check-not=.local
 // RUN: $hcc -std=c++amp -march=x86-64 -fno-coarsen -c "$source" -o plain.o
-// RUN: test "$(llvm-strings plain.o | grep -c '\.entry hcamp_kernel_[0-9]*(')" = 10
+// RUN: test "$(llvm-strings plain.o | grep -c '\.entry hcamp_kernel_[0-9]*(')" = 9
 #include <amp.h>
 using namespace concurrency;
 
@@ -142,18 +142,5 @@ void sweep(const array_view<int>& data) {
       t.barrier.wait();
     }
     data[t.global] = cells[8][x + 1];
-  });
-}
-
-// PLAN: lanes have their own bins
-void count_bytes(const array_view<const unsigned, 2>& words, const array_view<int>& totals) {
-  parallel_for_each(extent<1>(256).tile<256>(), [=](tiled_index<256> t) restrict(amp) {
-    tile_static int bins[256];
-    bins[t.local[0]] = 0;
-    t.barrier.wait();
-    for (int row = 0; row < words.extent[0]; ++row)
-      atomic_fetch_inc(&bins[words(row, t.local[0]) & 255]);
-    t.barrier.wait();
-    totals[t.local] = bins[t.local[0]];
   });
 }

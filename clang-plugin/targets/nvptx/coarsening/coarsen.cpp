@@ -8,7 +8,6 @@
 #include "lowering/launch_shape.h"
 #include "lowering/tile_memory.h"
 #include "targets/nvptx/coarsening/costs.h"
-#include "targets/nvptx/coarsening/lane_bins.h"
 #include "targets/nvptx/coarsening/read_only_views.h"
 #include "targets/nvptx/coarsening/unrolling.h"
 #include "targets/nvptx/coarsening/wide_accesses.h"
@@ -91,8 +90,6 @@ coarse_code coarsen(kernel_module& kernel, const kernel_interface& interface, co
     llvm::ValueToValueMapTy twins;
     code.single = llvm::CloneFunction(&body, twins);
   }
-  if (plan.has_lane_bins)
-    run(pass::lane_bins, module, [&] { give_lanes_own_bins(analyse_body(body)); });
   if (plan.unrolls_long_loops)
     run(pass::fixed_loops, module, [&] {
       unroll_fixed_loops(kernel, cost::largest_loop_of_single_thread);

@@ -35,11 +35,6 @@ constexpr unsigned bytes_of_packed_block = 32 * 1024;
 constexpr unsigned bins_of_block = 4096;
 constexpr unsigned rounds_of_block = 16;
 
-/// Bins in tile memory, of which lanes get their own. At most two lanes then meet in a bank. More
-/// copies, or more bytes, would leave too few blocks to keep memory busy.
-constexpr unsigned copies_of_bin = 16;
-constexpr unsigned bytes_with_copies_of_bins = 20 * 1024;
-
 /// A loop that is unrolled whole: for any version, for one that runs single threads, and if that
 /// leaves a local array in registers.
 constexpr unsigned largest_unrolled_loop = 320;
@@ -48,6 +43,8 @@ constexpr unsigned largest_loop_over_local = 1600;
 constexpr unsigned largest_unrolled_kernel = 2 * largest_planned_kernel;
 /// The most, for a longer loop. They must divide its count, and fit the bound for single threads.
 constexpr unsigned iterations_at_once = 16;
+/// Nobody would unroll a loop with a large body and more iterations whole.
+constexpr unsigned most_whole_iterations = 128;
 /// A loop that is unrolled for wide accesses, and how many iterations become one.
 constexpr unsigned largest_walk = 64;
 constexpr unsigned iterations_of_walk = 4;

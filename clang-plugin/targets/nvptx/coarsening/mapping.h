@@ -36,7 +36,7 @@ struct tally {
 struct mapping {
   bool is_plain() const {
     return count() * tiles == 1 && merges == merging::none && !assumes_disjoint_views &&
-           !has_lane_bins && !uses_texture_unit;
+           !uses_texture_unit;
   }
   unsigned count() const { return threads[0] * threads[1]; }
   /// Rows of a tile are apart, so that its threads start together and end together.
@@ -53,7 +53,6 @@ struct mapping {
   /// In each block. An untiled launch's block does so many blocks' work in turn.
   unsigned tiles = 1;
   std::vector<tally> tallies = {}; ///< Collected in each block.
-  bool has_lane_bins = false;
   merging merges = merging::none;
   /// Those of a fixed count that several threads have no room for.
   bool unrolls_long_loops = false;

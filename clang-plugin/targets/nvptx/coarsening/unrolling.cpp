@@ -102,9 +102,14 @@ unsigned iterations_at_once(const llvm::Loop& loop, llvm::ScalarEvolution& evolu
   const bool is_bounded = !evolution.hasLoopInvariantBackedgeTakenCount(&loop) &&
                           bound > cost::iterations_at_once && llvm::isUInt<24>(bound);
   const unsigned multiple = is_bounded ? bound : evolution.getSmallConstantTripMultiple(&loop);
-  return std::min<unsigned>(
+  const unsigned count = std::min<unsigned>(
       llvm::MinAlign(multiple, cost::iterations_at_once),
       std::bit_floor(cost::largest_loop_of_single_thread / instructions_in(loop)));
+  // A loop that is unrolled in part stays so, where LLVM or the driver might have unrolled it
+  // whole.
+  return is_bounded || count == cost::iterations_at_once || multiple > cost::most_whole_iterations
+             ? count
+             : 1;
 }
 
 void unroll_marked_loops(kernel_module& kernel) {

@@ -6,7 +6,6 @@
 #include "ordering/pauses.h"
 #include "targets/nvptx/coarsening/block_tallies.h"
 #include "targets/nvptx/coarsening/costs.h"
-#include "targets/nvptx/coarsening/lane_bins.h"
 #include "targets/nvptx/coarsening/read_only_views.h"
 #include "targets/nvptx/plan/survey.h"
 
@@ -63,7 +62,6 @@ public:
     const mapping patch = patch_of_neighbours();
     const mapping spread = spread_threads();
     add(with_tallies(spread));
-    add(with_lane_bins(spread));
     // Those that assume more come first, since a first launch takes the earliest that serves it.
     for (const mapping& plan : {patch, tile_in_one_warp(), spread})
       if (plan.count() > 1)
@@ -77,7 +75,7 @@ public:
 private:
   void add(mapping plan) {
     if (interface_.is_tiled() && (tile_meets_as_one_ || !facts_.has_barrier) &&
-        !facts_.resists_copying && !plan.has_lane_bins)
+        !facts_.resists_copying)
       pack_tiles(plan, kernel_, interface_);
     if (!is_enabled(pass::wide_accesses))
       plan.merges = merging::none;
@@ -86,7 +84,6 @@ private:
     const bool is_known = llvm::any_of(versions_, [&](const mapping& known) {
       return known.threads == plan.threads && known.runs_neighbours == plan.runs_neighbours &&
              known.tiles == plan.tiles && known.merges == plan.merges &&
-             known.has_lane_bins == plan.has_lane_bins &&
              known.assumes_disjoint_views == plan.assumes_disjoint_views;
     });
     if (!plan.is_plain() && !is_known)
@@ -210,13 +207,6 @@ private:
     return plan;
   }
 
-  /// Whether the copies pay depends on the data, so this is no safe bet.
-  mapping with_lane_bins(const mapping& spread) const {
-    if (!is_enabled(pass::lane_bins) || find_bins(kernel_).empty())
-      return {};
-    return {.threads = spread.threads, .has_lane_bins = true};
-  }
-
   mapping single_threads() const {
     const bool gains = facts_.has_records || facts_.has_walks ||
                        (facts_.loads_after_writes && (facts_.has_loops || versions_.size() == 1));
@@ -272,8 +262,6 @@ std::string describe(const mapping& plan, const kernel_interface& interface) {
                           plan.lanes_of_tile <= warp_threads ? ", each within a warp" : "");
   if (!plan.tallies.empty())
     text += " and a block collects its atomic updates";
-  if (plan.has_lane_bins)
-    text += " and lanes have their own bins";
   if (plan.merges != merging::none)
     text += plan.merges == merging::records ? ", with wide accesses to records"
             : plan.unrolls_walks            ? ", with wide accesses, along its loop too"
