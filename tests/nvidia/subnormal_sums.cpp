@@ -2,6 +2,8 @@
 /// An atomic addition of floats keeps subnormal numbers, which a GPU's own instruction flushes.
 #include "kernels/per_thread.h"
 
+#include <array>
+#include <climits>
 #include <limits>
 
 BOOST_AUTO_TEST_SUITE(subnormal_sums)
@@ -30,6 +32,22 @@ BOOST_DATA_TEST_CASE(in_the_addend_the_sum_or_the_result, kernel_accelerators(),
   const std::vector<float> expected = {count * tiniest,   tiniest, 256 * tiniest,
                                        count * 0x1p-101F, 1,       3 * count * tiniest};
   BOOST_TEST(sums == expected, boost::test_tools::per_element());
+}
+
+BOOST_DATA_TEST_CASE(results_and_zeros_keep_their_bits, kernel_accelerators(), target) {
+  // As floats: a subnormal number and -0 twice, and then what is added to them.
+  const array_view<int> bits(3);
+  bits[0] = 7, bits[1] = bits[2] = INT_MIN;
+  const array_view<float> sum = bits.reinterpret_as<float>();
+  const std::array addends = {5, 0, INT_MIN};
+  const ints earlier = run_threads(target, 1, [=](int) [[hc]] {
+    atomic_fetch_add(&sum[1], __builtin_bit_cast(float, addends[1]));
+    atomic_fetch_add(&sum[2], __builtin_bit_cast(float, addends[2]));
+    return __builtin_bit_cast(int,
+                              atomic_fetch_add(&sum[0], __builtin_bit_cast(float, addends[0])));
+  });
+  CHECK_ELEMENTS(earlier, {7});
+  CHECK_ELEMENTS(elements_of(bits), {12, 0, INT_MIN});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

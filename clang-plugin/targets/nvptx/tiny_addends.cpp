@@ -20,7 +20,24 @@ bool may_flush(const llvm::Instruction& instruction) {
          update->getType()->isFloatTy() && may_be_global(update->getPointerOperand());
 }
 
-/// Most tiny addends, zeros among them, leave the sum as it is. They cost only a load.
+/// A zero changes only -0, so no thread need wait for memory. Gives where other addends go on.
+llvm::Instruction* add_zero_blindly(const llvm::AtomicRMWInst& update, llvm::Instruction& place) {
+  llvm::IRBuilder<> builder(&place);
+  llvm::Value* const addend = update.getOperand(1);
+  llvm::Instruction* if_zero = nullptr;
+  llvm::Instruction* otherwise = nullptr;
+  llvm::SplitBlockAndInsertIfThenElse(
+      builder.CreateFCmpOEQ(addend, llvm::ConstantFP::getZero(addend->getType())), &place, &if_zero,
+      &otherwise);
+  builder.SetInsertPoint(if_zero);
+  builder.CreateAtomicCmpXchg(update.getOperand(0),
+                              builder.getInt32(std::bit_cast<std::uint32_t>(-0.0F)),
+                              builder.CreateBitCast(addend, builder.getInt32Ty()),
+                              update.getAlign(), update.getOrdering(), update.getOrdering());
+  return otherwise;
+}
+
+/// Most tiny addends leave the sum as it is. They cost only a load.
 void add_exact_twin(llvm::AtomicRMWInst& update) {
   llvm::IRBuilder<> builder(&update);
   llvm::Value* const address = update.getPointerOperand();
@@ -33,14 +50,17 @@ void add_exact_twin(llvm::AtomicRMWInst& update) {
                             llvm::ConstantFP::get(addend->getType(), least_safe_addend)),
       &update, &if_tiny, &otherwise,
       llvm::MDBuilder(update.getContext()).createUnlikelyBranchWeights());
-  llvm::BasicBlock* const done = update.getParent();
+  const bool is_blind = update.use_empty();
   builder.SetInsertPoint(&update);
-  llvm::PHINode* const result = builder.CreatePHI(update.getType(), 3);
-  update.replaceAllUsesWith(result);
+  llvm::PHINode* const result = is_blind ? nullptr : builder.CreatePHI(update.getType(), 3);
+  if (is_blind)
+    if_tiny = add_zero_blindly(update, *if_tiny);
+  else
+    update.replaceAllUsesWith(result);
   update.moveBefore(otherwise);
-  result->addIncoming(&update, update.getParent());
 
   llvm::BasicBlock* const look = if_tiny->getParent();
+  llvm::BasicBlock* const done = look->getSingleSuccessor();
   llvm::BasicBlock* const exchange =
       llvm::BasicBlock::Create(update.getContext(), "", update.getFunction(), done);
   if_tiny->eraseFromParent();
@@ -53,6 +73,9 @@ void add_exact_twin(llvm::AtomicRMWInst& update) {
   llvm::Value* const outcome = builder.CreateAtomicCmpXchg(
       address, seen, sum, update.getAlign(), update.getOrdering(), update.getOrdering());
   builder.CreateCondBr(builder.CreateExtractValue(outcome, 1), done, look);
+  if (is_blind)
+    return;
+  result->addIncoming(&update, update.getParent());
   result->addIncoming(earlier, look);
   result->addIncoming(earlier, exchange);
 }
