@@ -53,8 +53,17 @@ access_analysis::access_analysis(llvm::Function& code, std::vector<shape_map> ax
     numbers_[&instruction] = accesses_.size();
     accesses_.push_back({&instruction, address, access_bytes(instruction), may_be_global(address),
                          view_of(address), shapes.of(address), loop, step_of(walk, loop),
-                         pieces_of(*address, shapes)});
+                         pieces_of(*address, shapes), find_index_pattern(instruction, shapes)});
   }
+}
+
+llvm::SmallVector<const access*> access_analysis::accesses_in(const llvm::Loop& loop) const {
+  llvm::SmallVector<const access*> found;
+  for (const llvm::BasicBlock* block : loop.blocks())
+    for (const llvm::Instruction& instruction : *block)
+      if (const access* const each = find(instruction); each != nullptr && each->loop == &loop)
+        found.push_back(each);
+  return found;
 }
 
 const access* access_analysis::find(const llvm::Instruction& instruction) const {
@@ -67,6 +76,15 @@ const shape_analysis& access_analysis::shapes_along(unsigned axis) const {
     return shapes;
   std::optional<shape_analysis>& known = shapes_of_axes_[axis];
   return known ? *known : known.emplace(flow, axes_[axis]);
+}
+
+bool access_analysis::is_transposed(const access& each) const {
+  constexpr std::int64_t shortest_column = 8;
+  const shape in_column = shapes_along(1).of(each.address);
+  return each.is_plain() && is_word(each.instruction->getAccessType()) &&
+         is_exactly_linear(in_column) && in_column.stride == each.bytes &&
+         (each.along_row.is_varying() ||
+          std::abs(each.along_row.stride) >= shortest_column * each.bytes);
 }
 
 std::optional<std::int64_t> access_analysis::distance(llvm::Instruction& from,

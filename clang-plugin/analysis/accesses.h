@@ -1,12 +1,13 @@
 /// \file
 /// What every target needs to know of a kernel's memory accesses: which data each one reaches, and
 /// how its address moves from thread to thread and from iteration to iteration. Where it has no
-/// stride, ask pieces.h, index_pattern.h or lookups.h; for its range, ask kernel_ranges.h.
+/// stride, ask pieces.h or lookups.h; for its range, ask kernel_ranges.h.
 ///
 /// Expects: a normalised function whose first parameter is the argument block. Its control flow
 /// does not change while the analysis lives.
 #pragma once
 
+#include "analysis/index_pattern.h"
 #include "analysis/loop_analysis.h"
 #include "analysis/pieces.h"
 
@@ -49,6 +50,7 @@ struct access {
   const llvm::SCEV* likely_step;
   /// Empty unless the address is clamped, wrapped or mirrored along x.
   llvm::SmallVector<address_piece, 0> pieces;
+  std::optional<index_pattern> pattern;
 };
 
 class access_analysis {
@@ -58,6 +60,8 @@ public:
   access_analysis(llvm::Function& code, std::vector<shape_map> axes);
 
   llvm::ArrayRef<access> accesses() const { return accesses_; }
+  /// Without those of its inner loops.
+  llvm::SmallVector<const access*> accesses_in(const llvm::Loop& loop) const;
   /// Null for any other instruction.
   const access* find(const llvm::Instruction& instruction) const;
   const shape_analysis& shapes_along(unsigned axis) const;
@@ -65,6 +69,8 @@ public:
   shape address_shape(const llvm::Instruction& access) const {
     return shapes.of(accessed_address(access));
   }
+  /// Whether the words of an access such as `a(x, y)` are scattered along x, but adjacent along y.
+  bool is_transposed(const access& each) const;
   /// How many bytes the second address lies above the first, if that is a constant.
   std::optional<std::int64_t> distance(llvm::Instruction& from, llvm::Instruction& to);
   /// As access::likely_step, but only if it is certain.
@@ -75,6 +81,7 @@ public:
   const llvm::LoopInfo& loops() const { return flow.loops(); }
   llvm::ScalarEvolution& evolution() { return scalars_.evolution(); }
   llvm::AAResults& aliases() { return scalars_.aliases(); }
+  auto dependences_in(llvm::Loop& loop) { return scalars_.dependences_in(loop); }
 
   llvm::Function& function;
   control_flow flow;

@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/LoopAccessAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -18,12 +19,17 @@ public:
       : library_(no_library_), assumptions_(function),
         evolution_(function, library_, assumptions_, dominators, loops),
         basic_aliases_(function.getDataLayout(), function, library_, assumptions_, &dominators),
-        aliases_(library_) {
+        aliases_(library_), dominators_(dominators), loops_(loops) {
     aliases_.addAAResult(basic_aliases_);
   }
 
   llvm::ScalarEvolution& evolution() { return evolution_; }
   llvm::AAResults& aliases() { return aliases_; }
+  /// For an innermost loop.
+  std::unique_ptr<llvm::LoopAccessInfo> dependences_in(llvm::Loop& loop) {
+    return std::make_unique<llvm::LoopAccessInfo>(&loop, &evolution_, nullptr, &library_, &aliases_,
+                                                  &dominators_, &loops_);
+  }
 
 private:
   llvm::TargetLibraryInfoImpl no_library_;
@@ -32,6 +38,8 @@ private:
   llvm::ScalarEvolution evolution_;
   llvm::BasicAAResult basic_aliases_;
   llvm::AAResults aliases_;
+  llvm::DominatorTree& dominators_;
+  llvm::LoopInfo& loops_;
 };
 
 /// The same, with loops of its own, for a function that need not be normalised.

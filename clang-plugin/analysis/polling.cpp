@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace hcamp::compiler {
 
@@ -30,6 +31,12 @@ bool may_poll_host(llvm::Function& body, const kernel_interface& interface) {
       return true;
   }
   return false;
+}
+
+bool may_wait(const llvm::Function& body) {
+  return llvm::any_of(llvm::instructions(body), [](const llvm::Instruction& instruction) {
+    return instruction.isVolatile() || (instruction.isAtomic() && !instruction.use_empty());
+  });
 }
 
 } // namespace hcamp::compiler

@@ -12,4 +12,7 @@ namespace hcamp::compiler {
 /// Expects: a body whose argument block has been bound.
 bool may_poll_host(llvm::Function& body, const kernel_interface& interface);
 
+/// Whether a thread may be waiting for another one, for all that its instructions tell.
+bool may_wait(const llvm::Function& body);
+
 } // namespace hcamp::compiler

@@ -163,6 +163,18 @@ step value_ranges::of_arithmetic(Instruction& instruction, const fact* known) {
       const int addend = !is_true ? 0 : llvm::isa<llvm::ZExtInst>(extension) ? 1 : -1;
       return steps_.combine(HCAMP_RANGE_ADD, bits, of(first, then), steps_.constant(addend));
     });
+  // And of `i < n ? i : i - n`.
+  llvm::Value* condition = nullptr;
+  if (const auto amount =
+          m_CombineAnd(m_Select(m_Value(condition), m_Value(), m_Value()), m_Value(second));
+      match(&instruction,
+            m_CombineOr(m_c_Add(m_Value(first), amount), m_Sub(m_Value(first), amount))))
+    return of_choice(instruction, condition, known, [&](bool is_true, const fact* then) {
+      const step from = of(first, then);
+      return steps_.combine(
+          instruction.getOpcode() == Instruction::Add ? HCAMP_RANGE_ADD : HCAMP_RANGE_SUBTRACT,
+          bits, from, of(llvm::cast<Instruction>(second)->getOperand(is_true ? 1 : 2), then));
+    });
   if (match(&instruction, m_Sub(m_Value(first), m_IRem(m_Deferred(first), m_Value(second))))) {
     const bool is_signed = match(instruction.getOperand(1), m_SRem(m_Value(), m_Value()));
     const step unit = of(second, known);

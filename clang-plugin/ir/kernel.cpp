@@ -21,4 +21,13 @@ kernel_module kernel_module::copy_of(const llvm::Function& body) {
   return kernel;
 }
 
+std::optional<kernel_interface> kernel_interface::for_whole_tiles() const {
+  if (is_in_wavefronts || std::ranges::min(tile) >= -1)
+    return std::nullopt;
+  kernel_interface whole = *this;
+  for (int& size : whole.tile)
+    size = std::abs(size);
+  return whole;
+}
+
 } // namespace hcamp::compiler

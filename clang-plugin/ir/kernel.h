@@ -75,6 +75,8 @@ struct kernel_interface {
 
   bool is_tiled() const { return tile[0] != 0; }
   bool has_fixed_tile() const { return tile[0] > 0; }
+  /// For an hc launch that writes its tile's sizes as constants: the same, if no tile is cut short.
+  std::optional<kernel_interface> for_whole_tiles() const;
   unsigned most_tile_threads() const {
     if (is_in_wavefronts)
       return HCAMP_WAVEFRONT_THREADS;

@@ -1,6 +1,11 @@
 #include "lowering/launch_shape.h"
 
+#include "analysis/roots.h"
+#include "ir/llvm_passes.h"
 #include "ir/primitives.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace hcamp::compiler {
 
@@ -95,6 +100,22 @@ llvm::Value* launch_shape::thread_count() {
   return count;
 }
 
+bool is_grid_word(const llvm::Value& value, std::size_t offset, const kernel_interface& interface) {
+  return value.getType()->isIntegerTy(32) &&
+         place_in_block(&value) == interface.grid_offset + offset;
+}
+
+bool is_tile_length(llvm::Value& value, unsigned axis, const kernel_interface& interface) {
+  using namespace llvm::PatternMatch;
+  const std::size_t on_axis = axis * sizeof(std::int32_t);
+  llvm::Value* size = nullptr;
+  llvm::Value* end = nullptr;
+  return match(&value, m_c_SMin(m_Value(size),
+                                m_Sub(m_Value(end), m_c_Mul(m_Deferred(size), m_Value())))) &&
+         is_grid_word(*size, offsetof(hcamp_grid, tile) + on_axis, interface) &&
+         is_grid_word(*end, offsetof(hcamp_grid, extent) + on_axis, interface);
+}
+
 void lower_launch_queries(kernel_module& kernel, const kernel_interface& interface) {
   const auto lower = [&](llvm::StringRef name, const auto& value_for) {
     const auto calls = primitive::calls_of(*kernel.module, name);
@@ -118,6 +139,20 @@ void lower_launch_queries(kernel_module& kernel, const kernel_interface& interfa
   if (!interface.is_tiled())
     for (llvm::CallInst* barrier : primitive::calls_of(*kernel.module, primitive::barrier))
       barrier->eraseFromParent();
+}
+
+void assume_whole_tiles(kernel_module& kernel, const kernel_interface& whole) {
+  // Backwards, since a length is known by the size that it is computed from.
+  const auto steps = llvm::to_vector(llvm::make_pointer_range(llvm::instructions(*kernel.body)));
+  for (llvm::Instruction* step : llvm::reverse(steps))
+    for (unsigned axis = 0; axis < HCAMP_AXES; ++axis)
+      if (is_tile_length(*step, axis, whole) ||
+          is_grid_word(*step, offsetof(hcamp_grid, tile) + axis * sizeof(std::int32_t), whole))
+        step->replaceAllUsesWith(llvm::ConstantInt::get(step->getType(), whole.tile[axis]));
+  for (llvm::CallInst* call : primitive::calls_of(*kernel.module, primitive::thread))
+    call->addRangeRetAttr(
+        {{32, 0}, {32, static_cast<std::uint64_t>(whole.tile[primitive::axis_of(*call)])}});
+  run_passes(*kernel.body, "instcombine,simplifycfg,loop(loop-unroll-full),early-cse,instcombine");
 }
 
 } // namespace hcamp::compiler

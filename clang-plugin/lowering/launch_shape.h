@@ -37,7 +37,14 @@ private:
   const kernel_interface& interface_;
 };
 
+bool is_grid_word(const llvm::Value& value, std::size_t offset, const kernel_interface& interface);
+/// Whether the value is launch_shape::threads of a tile whose size is given at run time.
+bool is_tile_length(llvm::Value& value, unsigned axis, const kernel_interface& interface);
+
 /// Replaces the primitives that ask for these values, and drops an untiled launch's barriers.
 void lower_launch_queries(kernel_module& kernel, const kernel_interface& interface);
+
+/// Gives the tile the constant sizes of `whole`, and takes it not to be cut short.
+void assume_whole_tiles(kernel_module& kernel, const kernel_interface& whole);
 
 } // namespace hcamp::compiler

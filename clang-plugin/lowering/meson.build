@@ -4,6 +4,7 @@ lowering_sources += files(
   'atomic_orders.cpp',
   'barriers.cpp',
   'block_pieces.cpp',
+  'carried_elements.cpp',
   'division.cpp',
   'flatten.cpp',
   'hidden_arguments.cpp',

@@ -2,6 +2,7 @@ ordering = static_library(
   'hcamp-ordering',
   'common_steps.cpp',
   'deputies.cpp',
+  'fence_steps.cpp',
   'lane_order.cpp',
   'lane_runs.cpp',
   'linear_addresses.cpp',

@@ -147,30 +147,6 @@ std::optional<std::uint32_t> row_length_offset(const kernel_interface& interface
   return std::nullopt;
 }
 
-bool loads_grid_word(llvm::Value* value, std::uint32_t offset, const kernel_interface& interface) {
-  auto* const load = llvm::dyn_cast<llvm::LoadInst>(value);
-  std::int64_t found = 0;
-  return load != nullptr && load->getType()->isIntegerTy(32) &&
-         llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), found,
-                                                load->getDataLayout()) ==
-             load->getFunction()->getArg(0) &&
-         found == interface.grid_offset + offset;
-}
-
-/// Of launch_shape::threads along x, the part that is the tile's size. Otherwise null.
-llvm::Value* uncut_size(llvm::Instruction& threads, llvm::Argument& tile,
-                        const kernel_interface& interface) {
-  using namespace llvm::PatternMatch;
-  llvm::Value* size = nullptr;
-  llvm::Value* end = nullptr;
-  return match(&threads, m_c_SMin(m_Value(size), m_Sub(m_Value(end), m_c_Mul(m_Specific(&tile),
-                                                                             m_Deferred(size))))) &&
-                 loads_grid_word(size, offsetof(hcamp_grid, tile), interface) &&
-                 loads_grid_word(end, offsetof(hcamp_grid, extent), interface)
-             ? size
-             : nullptr;
-}
-
 } // namespace
 
 std::optional<unsigned> lanes_in_tile_row(const kernel_interface& interface) {
@@ -222,14 +198,15 @@ llvm::Value* has_orderly_wavefronts(launch_shape& shape, const kernel_interface&
   return holds;
 }
 
-void assume_orderly_wavefronts(llvm::Argument& tile_along_x, const kernel_interface& interface) {
+void assume_orderly_wavefronts(llvm::Function& code, const kernel_interface& interface) {
   const std::optional<std::uint32_t> offset = row_length_offset(interface);
   llvm::SmallVector<llvm::Instruction*> lengths;
-  for (llvm::Instruction& step : llvm::instructions(*tile_along_x.getParent()))
-    if (offset && loads_grid_word(&step, *offset, interface))
+  for (llvm::Instruction& step : llvm::instructions(code))
+    if (offset && is_grid_word(step, *offset, interface))
       lengths.push_back(&step);
-    else if (llvm::Value* const size = uncut_size(step, tile_along_x, interface))
-      step.replaceAllUsesWith(size);
+    else if (is_tile_length(step, 0, interface))
+      step.replaceAllUsesWith(
+          step.getOperand(llvm::isa<llvm::LoadInst>(step.getOperand(0)) ? 0 : 1));
   for (llvm::Instruction* length : lengths) {
     llvm::IRBuilder<> builder(length);
     primitive::replace(*length, interface.tile[0] != -1

@@ -25,7 +25,7 @@ bool needs_whole_wavefronts(const llvm::Function& function);
 llvm::Value* has_orderly_wavefronts(launch_shape& shape, const kernel_interface& interface);
 
 /// Makes that plain in a function that reads the argument block, and runs only if it is so.
-void assume_orderly_wavefronts(llvm::Argument& tile_along_x, const kernel_interface& interface);
+void assume_orderly_wavefronts(llvm::Function& code, const kernel_interface& interface);
 
 /// The parameters have held a thread's position in its tile. They come to hold its column and row
 /// within a wavefront of `rows` rows, and the number of that.

@@ -7,6 +7,7 @@
 #include "lowering/apart_views.h"
 #include "lowering/argument_block.h"
 #include "lowering/atomic_orders.h"
+#include "lowering/carried_elements.h"
 #include "lowering/flatten.h"
 #include "lowering/hidden_arguments.h"
 #include "lowering/launch_shape.h"
@@ -97,6 +98,8 @@ std::optional<ranges::fallback> lower(kernel_module& kernel, kernel_interface& i
   });
   if (order.any())
     run(pass::lane_order, module, [&] { ordering::order_lanes(kernel, interface, settings); });
+  if (settings.optimises && !settings.checks_kernels)
+    run(pass::carried_elements, module, [&] { carry_chosen_elements(kernel); });
   std::optional<ranges::fallback> fallback;
   if (checks_ranges)
     run(pass::range_checks, module,

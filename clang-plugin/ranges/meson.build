@@ -9,6 +9,7 @@ range_checks = static_library(
   'loop_tests.cpp',
   'plan.cpp',
   'reports.cpp',
+  'tested_loads.cpp',
   'tests.cpp',
   include_directories: lowering_interface,
   dependencies: [llvm, range_prover],

@@ -27,6 +27,7 @@ suites += {
     'rare_operations',
     'ranges',
     'row_walks',
+    'spellings',
     'transpositions',
     'variables',
     'waits',

@@ -25,9 +25,7 @@ void launch(const grid& a, const grid& b, const grid& c, int n) {
     c(0, i[0]) = sum;
   });
 
-  // CHECK: hcamp_kernel_2 runs 16 threads
-  // CHECK-NOT: scattered
-  // CHECK: hcamp_kernel_0_fallback
+  // CHECK: hcamp_kernel_2 runs one thread at a time: its loop takes a vector
   hc::parallel_for_each(hc::extent<1>(n), [=](hc::index<1> row) [[hc]] {
     for (int k = 0; k < n; ++k)
       if (a(row[0], k) > 0)

@@ -13,15 +13,12 @@ passes = [
   'control_flow',
   'flatten',
   'interior',
-  'lone_threads',
   'mask_promotion',
   'prefetching',
   'row_bounds',
   'scratch_memory',
   'shapes',
-  'short_loops',
   'steering',
-  'whole_loads',
   'widen',
   'window_loops',
 ]
@@ -47,7 +44,7 @@ compilations = [
   'row_walks',
   'scalar_regions',
   'steps',
-  'tile_fills',
+  'spellings',
   'view_loops',
 ]
 foreach name : compilations

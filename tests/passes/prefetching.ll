@@ -1,11 +1,13 @@
 ; CHECK-LABEL: == kernel_tall_window
-; CHECK: [[AHEAD:%.+]] = getelementptr i8, ptr %row1, i64 %
-; CHECK-NEXT: @llvm.prefetch.p0(ptr [[AHEAD]], i32 0, i32 2, i32 1)
+; CHECK: [[FIRST:%.+]] = getelementptr i8, ptr %row1, i64 4096
 ; CHECK: %value7 =
-; CHECK-NOT: prefetch
+; CHECK-NOT: 4096
 ; CHECK: %value8 =
-; CHECK: getelementptr i8, ptr %row9, i64 %
-; CHECK-NEXT: @llvm.prefetch
+; CHECK: [[LAST:%.+]] = getelementptr i8, ptr %row9, i64 4096
+; A launch that fits the caches skips them all.
+; CHECK: icmp eq i32 %path, 0
+; CHECK: @llvm.prefetch.p0(ptr [[FIRST]], i32 0, i32 2, i32 1)
+; CHECK: @llvm.prefetch.p0(ptr [[LAST]],
 define void @kernel_tall_window(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active, i32 %row_slots, i32 %path) {
 entry:
   %data = load ptr, ptr %block
@@ -36,9 +38,8 @@ entry:
 ; CHECK-NOT: prefetch
 ; CHECK: done:
 ; CHECK-NEXT: [[LAST:%.+]] = phi ptr [ %address, %loop ]
-; CHECK: select {{.*}} i64 0, i64 4096
-; CHECK-NEXT: getelementptr i8, ptr [[LAST]], i64 %
-; CHECK-NEXT: @llvm.prefetch
+; CHECK-NEXT: [[AHEAD:%.+]] = getelementptr i8, ptr [[LAST]], i64 4096
+; CHECK: @llvm.prefetch.p0(ptr [[AHEAD]],
 define void @kernel_loop_over_rows(ptr %block, ptr %scratch, ptr %before, ptr %after, i32 %x, i32 %y, i32 %z, i32 %tile_x, i32 %tile_y, i32 %tile_z, i32 %slot, i32 %active, i32 %row_slots, i32 %path) {
 entry:
   %data = load ptr, ptr %block

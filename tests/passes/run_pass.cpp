@@ -8,11 +8,8 @@
 #include "lowering/tile_memory.h"
 #include "lowering/window_loops.h"
 #include "targets/cpu/borders/interior.h"
-#include "targets/cpu/finish/blended_stores.h"
-#include "targets/cpu/finish/mask_promotion.h"
-#include "targets/cpu/finish/whole_loads.h"
+#include "targets/cpu/finish/finish.h"
 #include "targets/cpu/plan/memory_plan.h"
-#include "targets/cpu/prepare/short_loops.h"
 #include "targets/cpu/regions/barrier_split.h"
 #include "targets/cpu/regions/steering.h"
 #include "targets/cpu/regions/thread_guards.h"
@@ -73,11 +70,6 @@ void flatten(kernel_module& kernel) {
   llvm::outs() << *flat.module;
 }
 
-void unroll_short_loops(kernel_module& kernel) {
-  cpu::unroll_short_loops(kernel, {});
-  llvm::outs() << *kernel.body;
-}
-
 void place_in_scratch(kernel_module& kernel) {
   cpu::scratch_layout layout(tile_threads);
   cpu::place_in_scratch(kernel, layout);
@@ -114,11 +106,6 @@ void bound_rows(kernel_module& kernel) {
     llvm::outs() << *bound.evaluate;
 }
 
-void specialise_lone_threads(kernel_module& kernel) {
-  cpu::specialise_lone_threads(*kernel.body);
-  print_shapes(kernel);
-}
-
 void prefetch(kernel_module& kernel) {
   cpu::region_analysis analysis(*kernel.body);
   cpu::add_prefetches(primitive::first_call_of(*kernel.module, primitive::barrier) != nullptr
@@ -143,11 +130,6 @@ void normalise(kernel_module& kernel) {
 
 constexpr unsigned scratch_bytes = 256;
 
-void unmask_loads(kernel_module& kernel) {
-  cpu::unmask_scratch_loads(*kernel.body, scratch_bytes);
-  llvm::outs() << *kernel.body;
-}
-
 void blend_stores(kernel_module& kernel) {
   cpu::blend_scratch_stores(*kernel.body, scratch_bytes);
   llvm::outs() << *kernel.body;
@@ -168,15 +150,12 @@ int main(int argc, char** argv) {
       {"control_flow", normalise},
       {"flatten", flatten},
       {"interior", make_interior},
-      {"lone_threads", specialise_lone_threads},
       {"mask_promotion", promote_masks},
       {"prefetching", prefetch},
       {"row_bounds", bound_rows},
       {"scratch_memory", place_in_scratch},
       {"shapes", print_shapes},
-      {"short_loops", unroll_short_loops},
       {"steering", separate_steering},
-      {"whole_loads", unmask_loads},
       {"widen", widen},
       {"window_loops", find_windows}};
   if (argc != 3 || !passes.contains(argv[1])) {

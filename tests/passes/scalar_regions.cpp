@@ -38,7 +38,7 @@ void launch(const grid& in, const grid& out, hc::array_view<cell> from, hc::arra
   hc::parallel_for_each(rows, [=](hc::index<1> row) [[hc]] {
     int sum = 0;
     for (int k = 0; k < row[0]; ++k)
-      sum += in(row[0], k) * in(0, k);
+      sum = 3 * sum + in(row[0], k) * in(0, k);
     out(0, row[0]) = sum;
   });
 

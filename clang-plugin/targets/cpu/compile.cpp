@@ -2,10 +2,12 @@
 
 #include "ir/effort.h"
 #include "ir/passes.h"
+#include "lowering/launch_shape.h"
 #include "ordering/resident_tiles.h"
 #include "ordering/whole_wavefronts.h"
-#include "targets/cpu/atomics/private_copies.h"
-#include "targets/cpu/version.h"
+#include "targets/cpu/atomics/atomics.h"
+#include "targets/cpu/emit/cut_tiles.h"
+#include "targets/cpu/halves.h"
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -22,6 +24,20 @@ bool is_worth_compiling(const instruction_set& processor, std::size_t versions,
     return processor.target == HCAMP_TARGET_SCALAR;
   return (current_effort() == effort::full && !interface.is_fallback) || versions == 2 ||
          processor.target == HCAMP_TARGET_SCALAR || processor.target == HCAMP_TARGET_X86_64_V3;
+}
+
+/// For an hc launch that writes its tile's sizes as constants, if its tiles mean anything.
+std::optional<split_kernel> split_for_whole_tiles(kernel_module kernel, const split_kernel& general,
+                                                  kernel_interface& launch, splitting how) {
+  std::optional<kernel_interface> whole = launch.for_whole_tiles();
+  if (!whole || !general.interface.is_tiled() || general.waits || launch.is_fallback ||
+      current_effort() != effort::full || !is_enabled(pass::whole_tiles))
+    return std::nullopt;
+  run(pass::whole_tiles, *kernel.module, [&] { assume_whole_tiles(kernel, *whole); });
+  how.reports = false;
+  split_kernel split = split_into_regions(std::move(kernel), *whole, how);
+  launch.runs_in_strips = whole->runs_in_strips;
+  return split;
 }
 
 class cpu_target final : public target {
@@ -63,13 +79,26 @@ private:
                   bool has_whole_wavefronts, compiled_kernel& result) const {
     kernel_interface& launch = result.interface;
     const bool reports = !launch.is_fallback && &versions.back() == &versions_.back();
-    const split_kernel split =
-        split_into_regions(std::move(kernel), launch, {optimises_, has_whole_wavefronts, reports});
+    const splitting how{optimises_, has_whole_wavefronts, reports};
+    const split_kernel split = split_into_regions(kernel.clone(), launch, how);
+    const std::optional<split_kernel> whole =
+        versions.back().has_masked_access
+            ? split_for_whole_tiles(std::move(kernel), split, launch, how)
+            : std::nullopt;
     for (const instruction_set& processor : versions) {
       if (!is_worth_compiling(processor, versions_.size(), launch))
         continue;
-      image& code = result.images.emplace_back(compile_version(
-          split, processor, optimises_, optimises_ && reports && &processor == &versions.back()));
+      // The plainer versions run all tiles with the same code.
+      const bool has_two_parts = whole && processor.has_masked_access;
+      image& code = result.images.emplace_back(
+          compile_version(has_two_parts ? *whole : split, processor,
+                          {optimises_, optimises_ && reports && &processor == &versions.back()}));
+      if (has_two_parts)
+        add_cut_tiles(
+            code,
+            compile_version(split, processor,
+                            {.optimises = true, .reports = false, .is_for_cut_tiles = true}),
+            launch, processor);
       code.thread_scratch_bytes = split.scratch.large_local_bytes;
       code.scratch_bytes += launch.has_one_tile_segment ? launch.tile_bytes : 0;
       ordering::keep_tiles_resident(code, launch);

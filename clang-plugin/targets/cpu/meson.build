@@ -1,18 +1,68 @@
-cpu_sources = files('compile.cpp', 'split_kernel.cpp', 'version.cpp')
-subdir('across')
-subdir('atomics')
-subdir('axes')
-subdir('borders')
-subdir('emit')
-subdir('finish')
-subdir('isa')
-subdir('memory')
-subdir('plan')
-subdir('prepare')
-subdir('regions')
-subdir('thread')
-subdir('wavefronts')
-subdir('widen')
+cpu_sources = files(
+  'compile.cpp',
+  'split_kernel.cpp',
+  'version.cpp',
+  'across/active_threads.cpp',
+  'across/interleaving.cpp',
+  'across/stretches.cpp',
+  'across/tile_groups.cpp',
+  'atomics/locks.cpp',
+  'atomics/private_copies.cpp',
+  'axes/axes.cpp',
+  'axes/flat_rows.cpp',
+  'axes/joined_tiles.cpp',
+  'axes/swapped_axes.cpp',
+  'borders/interior.cpp',
+  'emit/cut_tiles.cpp',
+  'emit/row_code.cpp',
+  'emit/row_loops.cpp',
+  'emit/thread_loops.cpp',
+  'finish/blended_stores.cpp',
+  'finish/lockstep.cpp',
+  'finish/mask_promotion.cpp',
+  'finish/scratch_objects.cpp',
+  'finish/tiles_in_registers.cpp',
+  'isa/instruction_set.cpp',
+  'memory/own_loops.cpp',
+  'memory/panels.cpp',
+  'memory/prefetching.cpp',
+  'memory/record_accesses.cpp',
+  'memory/record_loops.cpp',
+  'memory/streaming.cpp',
+  'memory/turn_taking.cpp',
+  'plan/description.cpp',
+  'plan/estimate.cpp',
+  'plan/memory_plan.cpp',
+  'plan/plan.cpp',
+  'plan/vector_width.cpp',
+  'prepare/captured_values.cpp',
+  'prepare/chosen_addresses.cpp',
+  'prepare/unrolled_levels.cpp',
+  'regions/barrier_split.cpp',
+  'regions/slot_sharing.cpp',
+  'regions/steering.cpp',
+  'regions/thread_guards.cpp',
+  'thread/large_locals.cpp',
+  'thread/precomputation.cpp',
+  'thread/scratch_memory.cpp',
+  'thread/thread_function.cpp',
+  'wavefronts/wavefront_loop.cpp',
+  'widen/block_schedule.cpp',
+  'widen/lane_exchange.cpp',
+  'widen/patterned_access.cpp',
+  'widen/periodic_access.cpp',
+  'widen/predication.cpp',
+  'widen/scalar_math.cpp',
+  'widen/scattered_access.cpp',
+  'widen/transposition.cpp',
+  'widen/vector_math.cpp',
+  'widen/wide_builder.cpp',
+  'widen/widen.cpp',
+  'widen/widen_atomic.cpp',
+  'widen/widen_instruction.cpp',
+  'widen/widen_memory.cpp',
+  'widen/window_access.cpp',
+)
 
 cpu_target = static_library(
   'hcamp-cpu-target',

@@ -1,4 +1,4 @@
-#include "targets/cpu/split_kernel.h"
+#include "targets/cpu/halves.h"
 
 #include "ir/effort.h"
 #include "ir/llvm_passes.h"
@@ -9,21 +9,18 @@
 #include "lowering/small_locals.h"
 #include "lowering/tested_phis.h"
 #include "lowering/window_loops.h"
+#include "ordering/fence_steps.h"
 #include "ordering/pauses.h"
 #include "ordering/scheduler.h"
 #include "ordering/wavefronts.h"
 #include "ordering/whole_wavefronts.h"
 #include "targets/cpu/memory/prefetching.h"
-#include "targets/cpu/memory/record_loops.h"
+#include "targets/cpu/memory/records.h"
 #include "targets/cpu/plan/plan.h"
-#include "targets/cpu/prepare/captured_values.h"
-#include "targets/cpu/prepare/chosen_addresses.h"
-#include "targets/cpu/prepare/fence_steps.h"
-#include "targets/cpu/prepare/short_loops.h"
-#include "targets/cpu/prepare/tile_fills.h"
+#include "targets/cpu/prepare/prepare.h"
 #include "targets/cpu/regions/steering.h"
 #include "targets/cpu/regions/thread_guards.h"
-#include "targets/cpu/thread/large_locals.h"
+#include "targets/cpu/thread/scratch_memory.h"
 #include "targets/cpu/thread/thread_function.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -53,7 +50,7 @@ split_kernel split_into_regions(kernel_module kernel, kernel_interface& launch, 
   run(pass::wavefronts, module, [&] {
     if (!how.has_whole_wavefronts)
       lower_wavefronts(kernel, interface);
-    step_at_fences(kernel, interface);
+    ordering::step_at_fences(kernel, interface);
   });
   if (how.reports)
     report_pauses(*kernel.body);
@@ -65,10 +62,11 @@ split_kernel split_into_regions(kernel_module kernel, kernel_interface& launch, 
     ordering::schedule_pauses(kernel, interface);
   const bool has_barriers = !primitive::calls_of(module, primitive::barrier).empty();
 
-  if (interface.has_fixed_tile() && has_barriers)
-    tune(pass::tile_fills, [&] { fill_tiles_by_rows(kernel, interface); });
-  if (interface.is_tiled())
-    tune(pass::short_loops, [&] { unroll_short_loops(kernel, interface); });
+  // Beyond this size, a tile has no chance of staying in registers.
+  constexpr unsigned most_tile_bytes = 4096;
+  if (has_barriers && interface.has_fixed_tile() && !interface.is_fallback &&
+      interface.tile_bytes <= most_tile_bytes)
+    tune(pass::unrolled_levels, [&] { unroll_levels(kernel); });
   run(pass::thread_function, module, [&] { make_thread_function(kernel); });
   tune(pass::small_locals, [&] {
     normalise_control_flow(module);
@@ -81,9 +79,7 @@ split_kernel split_into_regions(kernel_module kernel, kernel_interface& launch, 
     axes = choose_axes(*kernel.body, interface);
   const unsigned group_threads = interface.rank > 1 ? lane_group::most_threads : most_lanes;
   scratch_layout scratch(has_barriers ? interface.most_tile_threads() : group_threads);
-  const bool has_slots_to_spare =
-      has_barriers && interface.is_tiled() && !interface.has_fixed_tile();
-  if (has_slots_to_spare)
+  if (has_barriers && interface.is_tiled() && !interface.has_fixed_tile())
     scratch.large_local_bytes = place_large_locals(*kernel.body, interface);
   run(pass::scratch_memory, module, [&] { place_in_scratch(kernel, scratch); });
   tune(pass::captured_values, [&] { unite_captured_values(kernel); });
@@ -113,14 +109,13 @@ split_kernel split_into_regions(kernel_module kernel, kernel_interface& launch, 
     });
   };
   place_dynamic_tile_memory(module, scratch);
-  if (interface.is_tiled())
-    tune_regions(pass::lone_threads, specialise_lone_threads);
+
   run_passes(module, "function(early-cse<memssa>,adce,simplifycfg)");
   normalise_control_flow(module);
-  launch.captures = interface.captures;
+
   launch.runs_in_strips = plan.has_panel || axes.lane_axis != 0;
   if (!plan.has_panel)
-    tune(pass::record_loops, [&] { unroll_record_loops(module); });
+    tune_regions(pass::record_loops, unroll_record_loops);
   tune_regions(pass::mixed_tests, [](llvm::Function& region) {
     group_shared_tests(region, position_shapes(region, false));
   });

@@ -1,4 +1,4 @@
-#include "targets/cpu/version.h"
+#include "targets/cpu/halves.h"
 
 #include "ir/effort.h"
 #include "ir/llvm_passes.h"
@@ -6,15 +6,11 @@
 #include "ir/remarks.h"
 #include "lowering/division.h"
 #include "targets/cpu/across/tile_groups.h"
-#include "targets/cpu/atomics/locks.h"
+#include "targets/cpu/atomics/atomics.h"
 #include "targets/cpu/emit/thread_loops.h"
-#include "targets/cpu/finish/blended_stores.h"
-#include "targets/cpu/finish/mask_promotion.h"
-#include "targets/cpu/finish/scratch_objects.h"
-#include "targets/cpu/finish/tiles_in_registers.h"
-#include "targets/cpu/finish/whole_loads.h"
+#include "targets/cpu/finish/finish.h"
 #include "targets/cpu/memory/turn_taking.h"
-#include "targets/cpu/widen/scalar_math.h"
+#include "targets/cpu/widen/vector_math.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -40,95 +36,125 @@ std::string optimisation(llvm::ArrayRef<row_code> rows) {
          "instcombine,loop-mssa(licm<allowspeculation>),simplifycfg,sink,div-rem-pairs)";
 }
 
-row_code plan_and_widen(llvm::Function& region, const region_set& regions,
-                        const kernel_interface& interface, const instruction_set& processor,
-                        std::uint64_t panel_offset, bool reports) {
-  if (current_effort() == effort::least)
-    return {.plan = {}, .full = &region};
-  region_analysis analysis(region);
-  region_plan plan = plan_region(analysis, regions.regions.size() > 1, interface, processor);
-  if (is_printed(pass::plan) && processor.target != HCAMP_TARGET_SCALAR)
-    llvm::errs() << "; " << region.getName() << ' ' << describe(plan, processor) << '\n' << plan;
-  const bool follows_barrier = &region != regions.regions.front();
-  if (reports && !plan.runs_once)
-    remark_on(region, follows_barrier,
-              plan.reason_for_scalar.empty() ? verdict::passed : verdict::missed,
-              (follows_barrier ? "after a barrier, the kernel " : "the kernel ") +
-                  describe(plan, processor));
-  return make_row_code(std::move(plan), analysis, interface, processor, panel_offset, reports);
-}
+class version_builder {
+public:
+  version_builder(const split_kernel& split, const instruction_set& processor, versioning how)
+      : split_(split), processor_(processor), regions_(split.regions), axes_(split.axes),
+        how_(how) {
+    llvm::ValueToValueMapTy twins;
+    result_.target = processor.target;
+    result_.code = llvm::CloneModule(*split.module, twins);
+    result_.scratch_bytes = split.scratch.bytes();
+    for (llvm::Function*& region : regions_.regions)
+      region = llvm::cast<llvm::Function>(twins[region]);
+    axes_.row_length = llvm::cast_or_null<llvm::Function>(twins.lookup(axes_.row_length));
+  }
+
+  image build() && {
+    llvm::Function* const entry = make_entry();
+    inline_into(*entry);
+    if (how_.optimises)
+      optimise(*entry);
+    if (processor_.target != HCAMP_TARGET_SCALAR && !processor_.has_mask_registers) {
+      run(pass::blended_stores, module(),
+          [&] { blend_scratch_stores(*entry, result_.scratch_bytes); });
+      run(pass::mask_promotion, module(),
+          [&] { promote_masks(*entry, processor_.register_lanes); });
+      run_passes(*entry, "adce");
+    }
+    entry->setName(
+        split_.module->getName() + "." +
+        (processor_.target == HCAMP_TARGET_SCALAR ? "scalar" : processor_.machine->getTargetCPU()));
+    result_.entry = entry->getName();
+    return std::move(result_);
+  }
+
+private:
+  llvm::Module& module() const { return *result_.code; }
+
+  row_code plan_and_widen(llvm::Function& region) const {
+    if (current_effort() == effort::least)
+      return {.plan = {}, .full = &region};
+    region_analysis analysis(region);
+    region_plan plan = plan_region(analysis, {regions_.regions.size() > 1, how_.is_for_cut_tiles},
+                                   split_.interface, processor_);
+    if (is_printed(pass::plan) && processor_.target != HCAMP_TARGET_SCALAR &&
+        !how_.is_for_cut_tiles)
+      llvm::errs() << "; " << region.getName() << ' ' << describe(plan, processor_) << '\n' << plan;
+    const bool follows_barrier = &region != regions_.regions.front();
+    if (how_.reports && !plan.runs_once)
+      remark_on(region, follows_barrier,
+                plan.reason_for_scalar.empty() ? verdict::passed : verdict::missed,
+                (follows_barrier ? "after a barrier, the kernel " : "the kernel ") +
+                    describe(plan, processor_));
+    return make_row_code(std::move(plan), analysis, split_.interface, processor_,
+                         split_.scratch.bytes(), how_.reports);
+  }
+
+  llvm::Function* make_entry() {
+    run(pass::widen, module(), [&] {
+      for (llvm::Function* region : regions_.regions)
+        rows_.push_back(plan_and_widen(*region));
+    });
+    for (const row_code& code : rows_)
+      result_.lanes =
+          std::max(result_.lanes, code.plan.turns != nullptr ? threads_in_turns : code.plan.lanes);
+    result_.scratch_bytes += rows_.front().panel_filler != nullptr ? panel_bytes : 0;
+    llvm::Function* entry = nullptr;
+    if (!how_.is_for_cut_tiles)
+      run(pass::across_tiles, module(), [&] {
+        entry = build_entry_for_groups(regions_, rows_, split_.scratch, split_.interface,
+                                       processor_, how_.reports, result_);
+      });
+    if (entry == nullptr)
+      run(pass::thread_loops, module(),
+          [&] { entry = build_entry(regions_, rows_, split_.interface, axes_, processor_); });
+    return entry;
+  }
+
+  void inline_into(const llvm::Function& entry) const {
+    for (llvm::Function& function : module()) {
+      if (function.isDeclaration())
+        continue;
+      processor_.apply_to(function);
+      avoid_locks(function);
+      match_scalar_math(function, processor_);
+      wrap_overflowing_quotients(function);
+      function.setNotConvergent();
+      const bool is_entry = &function == &entry;
+      if (!is_entry)
+        function.setLinkage(llvm::GlobalValue::InternalLinkage);
+      if (!is_entry && current_effort() == effort::full)
+        function.addFnAttr(llvm::Attribute::AlwaysInline);
+      else if (effort_on(function) >= (is_entry ? effort::reduced : effort::least))
+        hurry_code_generation(function);
+    }
+    run_passes(module(), "always-inline,globaldce");
+  }
+
+  void optimise(llvm::Function& entry) const {
+    with_scratch_as_locals(entry, split_.scratch, [&] {
+      run(pass::optimise, module(),
+          [&] { run_passes(module(), optimisation(rows_), processor_.machine.get()); });
+      if (processor_.has_masked_access && rows_.size() > 1)
+        run(pass::tiles_in_registers, module(),
+            [&] { keep_tiles_in_registers(entry, processor_); });
+    });
+  }
+
+  const split_kernel& split_;
+  const instruction_set& processor_;
+  region_set regions_;
+  launch_axes axes_;
+  const versioning how_;
+  std::vector<row_code> rows_;
+  image result_;
+};
 
 } // namespace
 
-image compile_version(const split_kernel& split, const instruction_set& processor, bool optimises,
-                      bool reports) {
-  const kernel_interface& interface = split.interface;
-  const scratch_layout& scratch = split.scratch;
-  region_set regions = split.regions;
-  launch_axes axes = split.axes;
-  image result;
-  result.target = processor.target;
-  llvm::ValueToValueMapTy twins;
-  result.code = llvm::CloneModule(*split.module, twins);
-  for (llvm::Function*& region : regions.regions)
-    region = llvm::cast<llvm::Function>(twins[region]);
-  if (axes.row_length != nullptr)
-    axes.row_length = llvm::cast<llvm::Function>(twins[axes.row_length]);
-  llvm::Module& module = *result.code;
-  std::vector<row_code> rows;
-  run(pass::widen, module, [&] {
-    for (llvm::Function* region : regions.regions)
-      rows.push_back(
-          plan_and_widen(*region, regions, interface, processor, scratch.bytes(), reports));
-    let_groups_take_turns(module, rows);
-  });
-  for (const row_code& code : rows)
-    result.lanes = std::max(result.lanes, code.plan.turns ? threads_in_turns : code.plan.lanes);
-  llvm::Function* entry = nullptr;
-  result.scratch_bytes = scratch.bytes() + (rows.front().panel_filler != nullptr ? panel_bytes : 0);
-  run(pass::across_tiles, module, [&] {
-    entry = build_entry_for_groups(regions, rows, scratch, interface, processor, reports, result);
-  });
-  if (entry == nullptr)
-    run(pass::thread_loops, module,
-        [&] { entry = build_entry(regions, rows, interface, axes, processor); });
-  for (llvm::Function& function : *result.code) {
-    if (function.isDeclaration())
-      continue;
-    processor.apply_to(function);
-    avoid_locks(function);
-    match_scalar_math(function, processor);
-    wrap_overflowing_quotients(function);
-    function.setNotConvergent();
-    if (&function != entry)
-      function.setLinkage(llvm::GlobalValue::InternalLinkage);
-    if (&function != entry && current_effort() == effort::full)
-      function.addFnAttr(llvm::Attribute::AlwaysInline);
-    else if (effort_on(function) >= (&function == entry ? effort::reduced : effort::least))
-      hurry_code_generation(function);
-  }
-  entry->setName(
-      split.module->getName() + "." +
-      (processor.target == HCAMP_TARGET_SCALAR ? "scalar" : processor.machine->getTargetCPU()));
-  result.entry = entry->getName();
-
-  run_passes(*result.code, "always-inline,globaldce");
-  if (optimises)
-    with_scratch_as_locals(*entry, scratch, [&] {
-      run(pass::optimise, module,
-          [&] { run_passes(module, optimisation(rows), processor.machine.get()); });
-      if (processor.has_masked_access && rows.size() > 1)
-        run(pass::tiles_in_registers, module, [&] { keep_tiles_in_registers(*entry, processor); });
-    });
-  if (processor.target == HCAMP_TARGET_SCALAR)
-    return result;
-  run(pass::whole_loads, module, [&] { unmask_scratch_loads(*entry, result.scratch_bytes); });
-  if (!processor.has_mask_registers) {
-    run(pass::blended_stores, module, [&] { blend_scratch_stores(*entry, result.scratch_bytes); });
-    run(pass::mask_promotion, module, [&] { promote_masks(*entry, processor.register_lanes); });
-  }
-  run_passes(*result.code, "function(adce)");
-  return result;
+image compile_version(const split_kernel& split, const instruction_set& processor, versioning how) {
+  return version_builder(split, processor, how).build();
 }
 
 } // namespace hcamp::compiler::cpu

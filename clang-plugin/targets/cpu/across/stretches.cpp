@@ -4,7 +4,7 @@
 #include "ordering/resident_tiles.h"
 #include "targets/cpu/across/active_threads.h"
 #include "targets/cpu/across/interleaving.h"
-#include "targets/cpu/finish/tiles_in_registers.h"
+#include "targets/cpu/finish/finish.h"
 
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/IR/InstIterator.h>

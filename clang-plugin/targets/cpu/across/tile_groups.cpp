@@ -12,7 +12,6 @@
 #include "targets/cpu/widen/widen.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -60,19 +59,6 @@ private:
   enum state_field : unsigned { kept_values, position, meets = position + HCAMP_AXES };
   static constexpr unsigned table_words = 1024;
   using triple = std::array<llvm::Value*, HCAMP_AXES>;
-
-  llvm::Function* open_like(const llvm::Function& model) {
-    auto* const function =
-        llvm::Function::Create(model.getFunctionType(), model.getLinkage(), "", model_.getParent());
-    function->setAttributes(model.getAttributes());
-    SetInsertPoint(llvm::BasicBlock::Create(getContext(), "", function));
-    if (const llvm::DISubprogram* const scope = model.getSubprogram()) {
-      function->setSubprogram(llvm::MDNode::replaceWithDistinct(scope->clone()));
-      SetCurrentDebugLocation(
-          llvm::DILocation::get(getContext(), scope->getLine(), 0, function->getSubprogram()));
-    }
-    return function;
-  }
 
   std::uint64_t table_offset() const { return group_.lanes * group_.pitch; }
   llvm::Value* parameter(unsigned number) { return GetInsertBlock()->getParent()->getArg(number); }

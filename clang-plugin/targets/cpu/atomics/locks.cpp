@@ -1,4 +1,4 @@
-#include "targets/cpu/atomics/locks.h"
+#include "targets/cpu/atomics/atomics.h"
 
 #include "lowering/atomic_orders.h"
 

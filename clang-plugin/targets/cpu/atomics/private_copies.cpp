@@ -1,4 +1,4 @@
-#include "targets/cpu/atomics/private_copies.h"
+#include "targets/cpu/atomics/atomics.h"
 
 #include "analysis/accumulators.h"
 #include "analysis/roots.h"

@@ -1,10 +1,9 @@
 #include "targets/cpu/axes/axes.h"
 
+#include "analysis/polling.h"
 #include "ir/llvm_passes.h"
 #include "ir/passes.h"
 #include "lowering/tile_memory.h"
-
-#include <llvm/IR/InstIterator.h>
 
 namespace hcamp::compiler::cpu {
 
@@ -16,12 +15,7 @@ launch_axes choose_axes(llvm::Function& body, kernel_interface& interface) {
   };
   launch_axes axes;
   // A thread that waits for another tile counts on the order of tiles.
-  if (llvm::any_of(llvm::instructions(body),
-                   [](const llvm::Instruction& instruction) {
-                     return instruction.isVolatile() ||
-                            (instruction.isAtomic() && !instruction.use_empty());
-                   }) ||
-      !tile_variables(module).empty() ||
+  if (may_wait(body) || !tile_variables(module).empty() ||
       primitive::first_call_of(module, primitive::dynamic_tile_memory) != nullptr)
     return axes;
   if (interface.is_tiled())
@@ -37,20 +31,14 @@ launch_axes choose_axes(llvm::Function& body, kernel_interface& interface) {
   normalise_control_flow(module);
   if (interface.rank > 1)
     run(pass::swapped_axes, module, [&] { axes.lane_axis = swap_axes(body, interface.rank); });
-  const auto attempt = [&](pass which, launch_axes::rows source, const auto& work) {
-    run(which, module, [&] {
-      llvm::Function* const row_length = interface.rank == 1 ? work() : nullptr;
-      if (row_length == nullptr)
+  else
+    run(pass::flat_rows, module, [&] {
+      axes.row_length = cut_into_rows(body);
+      if (axes.row_length == nullptr)
         return;
-      axes.row_length = row_length;
-      axes.source = source;
       interface.rank = 2;
       tidy();
     });
-  };
-  attempt(pass::flat_rows, launch_axes::rows::of_flat_index, [&] { return cut_into_rows(body); });
-  attempt(pass::spread_loop, launch_axes::rows::of_loop,
-          [&] { return spread_loop(body, interface); });
   return axes;
 }
 

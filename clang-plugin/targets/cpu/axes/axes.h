@@ -10,16 +10,11 @@ namespace hcamp::compiler::cpu {
 
 /// How the launch's boxes become those of the function.
 struct launch_axes {
-  enum class rows : std::uint8_t {
-    as_launched,
-    of_flat_index, ///< The launch's one axis is cut into rows.
-    of_loop        ///< Each of the launch's threads is a row.
-  };
-
   bool joins_tiles = false;
   unsigned lane_axis = 0; ///< The launch's axis that has changed places with x.
-  rows source = rows::as_launched;
-  llvm::Function* row_length = nullptr; ///< Takes the function's parameters.
+  /// If set, the launch's one axis is cut into rows of this length. Takes the function's
+  /// parameters.
+  llvm::Function* row_length = nullptr;
 };
 
 /// Tries the passes below. `interface` then describes the function, and not the launch.
@@ -33,9 +28,5 @@ unsigned swap_axes(llvm::Function& body, unsigned rank);
 
 /// For a loop that indexes by `i / n` and `i % n`: makes these y and x. Gives the row_length.
 llvm::Function* cut_into_rows(llvm::Function& body);
-
-/// For a thread that only walks along a row, with iterations that do not depend on each other:
-/// makes the loop x and the thread y. Gives the row_length, and has the launch keep views apart.
-llvm::Function* spread_loop(llvm::Function& body, kernel_interface& interface);
 
 } // namespace hcamp::compiler::cpu

@@ -1,4 +1,5 @@
 #include "analysis/roots.h"
+#include "lowering/launch_shape.h"
 #include "targets/cpu/axes/axes.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -18,9 +19,8 @@ bool join_tiles(llvm::Function& body, kernel_interface& interface) {
     llvm::Value* const tile = body.getArg(tile_x + axis);
     const llvm::SCEV* size = evolution.getConstant(tile->getType(), interface.tile[axis], true);
     for (llvm::Instruction& load : llvm::instructions(body))
-      if (!interface.has_fixed_tile() && place_in_block(&load) == interface.grid_offset +
-                                                                      offsetof(hcamp_grid, tile) +
-                                                                      axis * sizeof(std::int32_t))
+      if (!interface.has_fixed_tile() &&
+          is_grid_word(load, offsetof(hcamp_grid, tile) + axis * sizeof(std::int32_t), interface))
         size = evolution.getSCEV(&load);
     if (!interface.has_fixed_tile() && llvm::isa<llvm::SCEVConstant>(size))
       return false;

@@ -55,7 +55,11 @@ interior_gains gains_of_interior(region_analysis& analysis) {
   gains.borders = pieces.borders().size();
   for (const auto& [instruction, next] : pieces.borders()) {
     const llvm::Loop* const loop = analysis.flow.loop_of(instruction->getParent());
-    gains.solves_index |= !next.is_test() && !is_exactly_linear(analysis.shapes.of(instruction));
+    const auto chooses_index = [&](const llvm::User* user) {
+      return analysis.shapes.of(user).is_guess;
+    };
+    gains.solves_index |= next.is_test() ? llvm::any_of(instruction->users(), chooses_index)
+                                         : !is_exactly_linear(analysis.shapes.of(instruction));
     gains.solves_only_bits &=
         next.form == border::kind::high_bits || next.form == border::kind::extension;
     gains.solves_test |= next.is_test();

@@ -1,9 +1,10 @@
 #include "targets/cpu/emit/row_code.h"
 
 #include "ir/llvm_passes.h"
-#include "targets/cpu/memory/narrow_sums.h"
-#include "targets/cpu/prepare/tested_loads.h"
-#include "targets/cpu/widen/column_access.h"
+#include "ranges/tested_loads.h"
+#include "targets/cpu/memory/own_loops.h"
+#include "targets/cpu/memory/turn_taking.h"
+#include "targets/cpu/widen/transposition.h"
 #include "targets/cpu/widen/widen.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -19,7 +20,7 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
   if (plan.vectorises_loops)
     start_sums_at_zero(analysis);
   else if (!plan.reason_for_scalar.empty())
-    branch_around_tested_loads(region);
+    ranges::branch_around_tested_loads(region);
   if (plan.wavefronts) {
     add_prefetches(plan.prefetches, analysis);
     code.full = run_by_wavefronts(region, *plan.wavefronts, interface, processor, reports);
@@ -33,19 +34,22 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
       code.narrow = llvm::CloneFunction(&region, twins);
     if (plan.block)
       mark_column_accesses(analysis);
-    if (plan.turns)
-      mark_loop_for_turns(*plan.turns, usual);
-    add_prefetches(plan.prefetches, usual);
+
     mark_streamed_stores(plan.stream);
     if (plan.stream.aligned != nullptr)
       code.lead = make_lead(*plan.stream.aligned);
 
+    add_prefetches(plan.prefetches, usual);
     const bool has_panel = !plan.panel.loads.empty();
     const bool reports_panel = has_panel && std::exchange(reports, false);
     if (plan.block && !has_panel)
       code.block = widen_as(analysis, {.group = *plan.block});
+    llvm::CallInst* const mark = plan.turns != nullptr ? mark_for_turns(*plan.turns) : nullptr;
     code.full = plan.has_full_groups ? widen_as(usual, {.group = {plan.lanes}}) : nullptr;
-    remove_turn_marks(usual.function);
+    if (mark != nullptr) {
+      mark->eraseFromParent();
+      take_turns(*code.full, plan.lanes);
+    }
     if (plan.has_inner_rest)
       code.inner_rest = widen_as(usual, {.group = {plan.lanes}, .is_partial = true});
     if (plan.rest_lanes != 0)
@@ -72,14 +76,6 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
   plan.inside.reset();
   code.plan = std::move(plan);
   return code;
-}
-
-void let_groups_take_turns(llvm::Module& module, llvm::ArrayRef<row_code> rows) {
-  const auto takes_turns = [](const row_code& code) { return code.plan.turns.has_value(); };
-  if (llvm::any_of(rows, takes_turns))
-    run_passes(module, "function(sroa,adce,simplifycfg,loop-simplify)");
-  for (const row_code& code : llvm::make_filter_range(rows, takes_turns))
-    take_turns(*code.full, code.plan.lanes);
 }
 
 } // namespace hcamp::compiler::cpu

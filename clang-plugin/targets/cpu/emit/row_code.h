@@ -26,7 +26,4 @@ row_code make_row_code(region_plan plan, region_analysis& analysis,
                        const kernel_interface& interface, const instruction_set& processor,
                        std::uint64_t panel_offset, bool reports);
 
-/// After make_row_code for all regions of the module.
-void let_groups_take_turns(llvm::Module& module, llvm::ArrayRef<row_code> rows);
-
 } // namespace hcamp::compiler::cpu

@@ -1,4 +1,6 @@
-#include "targets/cpu/emit/row_loops.h"
+#include "targets/cpu/emit/loops.h"
+
+#include "targets/cpu/memory/turn_taking.h"
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -17,12 +19,13 @@ public:
       }
       if (code.plan.unrolled_rows != 0)
         return;
+      if (code.plan.has_bands)
+        return run_bands(code, begin, end);
       nest(thread_x, 1, 1, begin, end, [&] {
-        if (code.lead != nullptr)
-          return run_aligned_row(code, begin[0], end[0]);
-        run_row(code, begin[0],
-                code.plan.bound.evaluate != nullptr ? narrowed(end[0], *code.plan.bound.evaluate)
-                                                    : end[0]);
+        run_aligned_row(code, begin[0],
+                        code.plan.bound.evaluate != nullptr
+                            ? narrowed(end[0], *code.plan.bound.evaluate)
+                            : end[0]);
       });
     });
   }
@@ -108,7 +111,24 @@ private:
     });
   }
 
+  /// A large launch goes row by row, which suits memory, and lets each row be aligned.
+  void run_bands(const row_code& code, const per_axis& begin, const per_axis& end) {
+    constexpr unsigned rows_in_band = 16;
+    llvm::Value* const height =
+        builder_.CreateSelect(builder_.CreateIsNull(arguments_[output_path]),
+                              builder_.getInt32(rows_in_band), builder_.getInt32(1));
+    loop_with_steps(begin[1], end[1], [&](llvm::Value* top) {
+      llvm::Value* const rows = least(height, builder_.CreateNSWSub(end[1], top));
+      arguments_[thread_y] = top;
+      band_end_ = builder_.CreateNSWAdd(top, rows);
+      run_aligned_row(code, begin[0], end[0]);
+      return rows;
+    });
+  }
+
   void run_aligned_row(const row_code& code, llvm::Value* begin, llvm::Value* end) {
+    if (code.lead == nullptr)
+      return run_row(code, begin, end);
     const unsigned shortest_row = std::max(4 * code.plan.lanes, cache_line_bytes);
     arguments_[thread_x] = arguments_[run_start] = begin;
     llvm::Value* const aligned = builder_.CreateNSWAdd(
@@ -129,7 +149,7 @@ private:
       return run_unrolled_row(code);
     if (code.plan.interior_length != nullptr)
       return run_row_with_borders(code, begin, end);
-    llvm::Value* const done = run_groups(code, begin, end);
+    llvm::Value* const done = code.full != nullptr ? run_groups(code, begin, end) : begin;
     if (code.rest != nullptr)
       run_rest(code.rest, code.plan.rest_lanes, done, end);
   }
@@ -152,30 +172,26 @@ private:
 
   /// Runs the whole groups, and gives their end.
   llvm::Value* run_groups(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    return code.plan.turns ? run_in_turns(code, begin, end)
-                           : run_whole(code.full, code.plan.lanes, begin, end);
-  }
-
-  llvm::Value* run_in_turns(const row_code& code, llvm::Value* begin, llvm::Value* end) {
-    llvm::Value* const lanes = builder_.getInt32(code.plan.lanes);
-    llvm::Value* const groups = builder_.CreateUDiv(builder_.CreateNSWSub(end, begin), lanes);
-    const auto start_of = [&](llvm::Value* group) {
-      return builder_.CreateNSWAdd(begin, builder_.CreateNSWMul(group, lanes));
-    };
-    const unsigned at_once = groups_in_turns(code.plan.lanes);
-    loop(builder_.getInt32(0), groups, at_once, [&](llvm::Value* group) {
-      arguments_[active_lanes] =
-          least(builder_.CreateNSWSub(groups, group), builder_.getInt32(at_once));
-      call(code.full, start_of(group));
+    const unsigned lanes = code.plan.lanes;
+    if (code.plan.turns == nullptr)
+      return run_whole(code.full, lanes, begin, end);
+    llvm::Value* const last =
+        builder_.CreateNSWAdd(begin, builder_.CreateAnd(builder_.CreateNSWSub(end, begin), -lanes));
+    loop_with_steps(begin, last, [&](llvm::Value* x) {
+      llvm::Value* const threads =
+          least(builder_.CreateNSWSub(last, x), builder_.getInt32(groups_in_turns(lanes) * lanes));
+      arguments_[active_lanes] = builder_.CreateUDiv(threads, builder_.getInt32(lanes));
+      call(code.full, x);
+      return threads;
     });
     arguments_[active_lanes] = builder_.getInt32(0);
-    return start_of(groups);
+    return last;
   }
 
   llvm::Value* run_whole(llvm::Function* version, unsigned lanes, llvm::Value* begin,
                          llvm::Value* end) {
     return loop(begin, builder_.CreateNSWSub(end, builder_.getInt32(lanes - 1)), lanes,
-                [&](llvm::Value* x) { call(version, x); });
+                [&](llvm::Value* x) { in_each_row([&] { call(version, x); }); });
   }
 
   /// Counted from 0, since the end of the row may be the largest int.
@@ -183,9 +199,20 @@ private:
     llvm::Value* const count = builder_.CreateNSWSub(end, begin);
     loop(builder_.getInt32(0), count, lanes, [&](llvm::Value* offset) {
       arguments_[active_lanes] = builder_.CreateNSWSub(count, offset);
-      call(version, builder_.CreateNSWAdd(begin, offset));
+      in_each_row([&] { call(version, builder_.CreateNSWAdd(begin, offset)); });
     });
     arguments_[active_lanes] = builder_.getInt32(0);
+  }
+
+  /// Within a band, LLVM then computes once whatever follows from x alone.
+  void in_each_row(llvm::function_ref<void()> body) {
+    if (band_end_ == nullptr)
+      return body();
+    llvm::Value* const top = arguments_[thread_y];
+    llvm::Value* const bottom = std::exchange(band_end_, nullptr);
+    nest(thread_x, 1, 1, {nullptr, top}, {nullptr, bottom}, body);
+    arguments_[thread_y] = top;
+    band_end_ = bottom;
   }
 
   /// Runs the interior up to the next border, or else a stretch that doubles while borders last.
@@ -200,9 +227,11 @@ private:
       llvm::Value* const inside = threads_inside(code, x, left);
       const auto run_inside = [&] {
         llvm::Value* const last = builder_.CreateNSWAdd(x, inside);
-        llvm::Value* const done = run_groups(code, x, last);
-        if (code.inner_rest != nullptr)
-          run_rest(code.inner_rest, code.plan.lanes, done, last);
+        in_each_row([&] {
+          llvm::Value* const done = run_groups(code, x, last);
+          if (code.inner_rest != nullptr)
+            run_rest(code.inner_rest, code.plan.lanes, done, last);
+        });
         builder_.CreateStore(shortest, stretch);
         return inside;
       };
@@ -213,9 +242,9 @@ private:
             builder_.CreateStore(
                 builder_.CreateShl(least(count, builder_.getInt32(longest_stretch)), 1), stretch);
             llvm::Value* const last = builder_.CreateNSWAdd(x, count);
-            run_rest(code.rest, code.plan.rest_lanes,
-                     code.border != nullptr ? run_whole(code.border, code.plan.lanes, x, last) : x,
-                     last);
+            llvm::Value* const done =
+                code.border != nullptr ? run_whole(code.border, code.plan.lanes, x, last) : x;
+            run_rest(code.rest, code.plan.rest_lanes, done, last);
             return count;
           },
           1);
@@ -240,6 +269,8 @@ private:
         builder_.CreateICmpSGE(left, builder_.getInt32(fewest)), count,
         [&] { return builder_.getInt32(0); }, 1);
   }
+
+  llvm::Value* band_end_ = nullptr; ///< Set while the rows from thread_y up to it run together.
 };
 
 } // namespace

@@ -1,10 +1,9 @@
 #include "targets/cpu/emit/thread_loops.h"
 
 #include "analysis/shape.h"
-#include "targets/cpu/emit/row_loops.h"
+#include "targets/cpu/emit/loops.h"
 #include "targets/cpu/thread/thread_function.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
 namespace hcamp::compiler::cpu {
@@ -19,10 +18,6 @@ public:
         rows_(rows), interface_(interface), launch_(launch) {}
 
   void build() {
-    builder_.SetInsertPoint(llvm::BasicBlock::Create(entry_.getContext(), "", &entry_));
-    if (llvm::DISubprogram* const scope = entry_.getSubprogram())
-      builder_.SetCurrentDebugLocation(
-          llvm::DILocation::get(entry_.getContext(), scope->getLine(), 0, scope));
     arguments_.fill(builder_.getInt32(0));
     arguments_[argument_block] = entry_.getArg(0);
     arguments_[scratch_memory] = entry_.getArg(2);
@@ -60,16 +55,9 @@ private:
     }
     for (per_axis* lengths : {&begin, &end, &extent_})
       std::swap(lengths->front(), (*lengths)[launch_.lane_axis]);
-    if (launch_.source == launch_axes::rows::as_launched)
+    if (launch_.row_length == nullptr)
       return run_untiled(rows_.front(), begin, end);
-    llvm::Value* const length = builder_.CreateCall(launch_.row_length, arguments_);
-    if (launch_.source == launch_axes::rows::of_flat_index)
-      return run_flat_rows(begin[0], end[0], length);
-    extent_ = {length, extent_[0], extent_[2]};
-    run_untiled(
-        rows_.front(), {builder_.getInt32(0), begin[0]},
-        {builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, length, builder_.getInt32(0)),
-         end[0]});
+    run_flat_rows(begin[0], end[0], builder_.CreateCall(launch_.row_length, arguments_));
   }
 
   /// Runs a part of a row, or all the whole rows that follow, until the box is done.
@@ -241,11 +229,10 @@ llvm::Function* build_entry(const region_set& regions, llvm::ArrayRef<row_code> 
                             const kernel_interface& interface, const launch_axes& axes,
                             const instruction_set& processor) {
   llvm::Function& first = *regions.regions.front();
-  llvm::IRBuilder<> types(first.getContext());
-  llvm::Function* const entry = llvm::Function::Create(
-      llvm::FunctionType::get(types.getVoidTy(),
-                              {types.getPtrTy(), types.getPtrTy(), types.getPtrTy()}, false),
-      llvm::GlobalValue::ExternalLinkage, "", first.getParent());
+  wide_builder builder(first.getContext(), {}, processor);
+  llvm::Function* const entry = builder.open_like(
+      first, llvm::FunctionType::get(builder.getVoidTy(),
+                                     llvm::SmallVector<llvm::Type*>(3, builder.getPtrTy()), false));
   entry->addParamAttrs(0,
                        {first.getContext(), first.getAttributes().getParamAttrs(argument_block)});
   entry->addParamAttr(2, llvm::Attribute::NoAlias);
@@ -256,9 +243,6 @@ llvm::Function* build_entry(const region_set& regions, llvm::ArrayRef<row_code> 
   if (processor.has_masked_access)
     entry->addFnAttr("stackrealign");
   entry->setUWTableKind(llvm::UWTableKind::Default);
-  if (const llvm::DISubprogram* const scope = first.getSubprogram())
-    entry->setSubprogram(llvm::MDNode::replaceWithDistinct(scope->clone()));
-  wide_builder builder(entry->getContext(), {}, processor);
   entry_builder(builder, *entry, regions, rows, interface, axes).build();
   return entry;
 }

@@ -1,4 +1,4 @@
-#include "targets/cpu/finish/blended_stores.h"
+#include "targets/cpu/finish/finish.h"
 
 #include "targets/cpu/thread/region_analysis.h"
 

@@ -1,4 +1,4 @@
-#include "targets/cpu/finish/mask_promotion.h"
+#include "targets/cpu/finish/finish.h"
 
 #include "ir/primitives.h"
 

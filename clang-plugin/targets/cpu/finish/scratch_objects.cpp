@@ -1,4 +1,4 @@
-#include "targets/cpu/finish/scratch_objects.h"
+#include "targets/cpu/finish/finish.h"
 
 #include "ir/primitives.h"
 

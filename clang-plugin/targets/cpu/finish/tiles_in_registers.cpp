@@ -1,4 +1,4 @@
-#include "targets/cpu/finish/tiles_in_registers.h"
+#include "targets/cpu/finish/finish.h"
 
 #include "ir/llvm_passes.h"
 #include "targets/cpu/thread/region_analysis.h"

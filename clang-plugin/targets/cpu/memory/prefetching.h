@@ -8,27 +8,21 @@
 
 namespace hcamp::compiler::cpu {
 
-/// As LLVM numbers them. The second level keeps more fetches in flight than the first.
-enum class cache : std::uint8_t { second_level = 2, first_level = 3 };
-
 constexpr std::int64_t bytes_ahead_in_row = 4096;
 
 struct prefetch {
   llvm::Value* address;
   const llvm::SCEV* bytes_ahead;
   llvm::Instruction* place;
-  cache into;
   /// If set, a launch whose data fits the caches leaves the prefetch out. See store_path.
   bool is_for_large_launches = false;
 };
 
-/// Ensures: the function stays normalised.
+/// Ensures: the function stays normalised. This ends the use of `analysis`.
 void add_prefetches(llvm::ArrayRef<prefetch> prefetches, region_analysis& analysis);
 
 bool is_prefetch(const llvm::Instruction& instruction);
 
-void prefetch_line(llvm::IRBuilder<>& builder, llvm::Value* address,
-                   cache into = cache::second_level);
-void prefetch_further_in_row(llvm::IRBuilder<>& builder, llvm::Value* address);
+llvm::Instruction* prefetch_line(llvm::IRBuilder<>& builder, llvm::Value* address);
 
 } // namespace hcamp::compiler::cpu

@@ -1,16 +1,18 @@
-#include "targets/cpu/memory/record_accesses.h"
+#include "targets/cpu/memory/records.h"
 
-#include "targets/cpu/memory/overlap_checks.h"
+#include "analysis/records.h"
 #include "targets/cpu/thread/region_analysis.h"
+
+#include <llvm/Analysis/ScopedNoAliasAA.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
 
 /// A load of what the thread has just stored would keep that store from moving.
-void forward_stored_values(region_analysis& analysis) {
+void forward_stored_values(region_analysis& analysis, independence are_apart) {
   for (const access& each : analysis.accesses())
     if (auto* const load = llvm::dyn_cast<llvm::LoadInst>(each.instruction))
-      if (llvm::StoreInst* const store = store_read_by(*load, analysis, are_checked_apart))
+      if (llvm::StoreInst* const store = store_read_by(*load, analysis, are_apart))
         primitive::replace(*load, store->getValueOperand());
 }
 
@@ -29,7 +31,7 @@ void merge_record(const record& found) {
   llvm::Value* whole = llvm::PoisonValue::get(type);
   if (is_load) {
     llvm::LoadInst* const load = builder.CreateAlignedLoad(type, start, alignment);
-    copy_overlap_mark(*lowest, *load);
+    load->copyMetadata(*lowest, {llvm::LLVMContext::MD_alias_scope, llvm::LLVMContext::MD_noalias});
     whole = load;
   }
   for (const auto& [field, access] : found.fields)
@@ -50,9 +52,15 @@ void merge_record(const record& found) {
 void merge_record_accesses(llvm::Function& region) {
   for (const unsigned opcode : {llvm::Instruction::Load, llvm::Instruction::Store}) {
     region_analysis analysis(region);
+    llvm::ScopedNoAliasAAResult scopes;
+    analysis.aliases().addAAResult(scopes);
+    const auto are_apart = [&](const llvm::Instruction& first, const llvm::Instruction& second) {
+      return analysis.aliases().isNoAlias(llvm::MemoryLocation::get(&first),
+                                          llvm::MemoryLocation::get(&second));
+    };
     if (opcode == llvm::Instruction::Load)
-      forward_stored_values(analysis);
-    llvm::for_each(find_records(analysis, opcode, are_checked_apart), merge_record);
+      forward_stored_values(analysis, are_apart);
+    llvm::for_each(find_records(analysis, opcode, are_apart), merge_record);
   }
 }
 

@@ -1,11 +1,11 @@
-#include "targets/cpu/memory/record_loops.h"
+#include "targets/cpu/memory/records.h"
 
 #include "ir/llvm_passes.h"
-#include "targets/cpu/memory/narrow_sums.h"
-#include "targets/cpu/memory/overlap_checks.h"
+#include "targets/cpu/memory/own_loops.h"
 
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/LoopVersioning.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 namespace hcamp::compiler::cpu {
@@ -87,20 +87,12 @@ void split_off_rows(llvm::Function& region) {
           split_off_row(instruction, *loop, shapes);
 }
 
-/// The accesses whose next iteration takes the neighbouring element, which no other lane takes now.
-llvm::SmallVector<llvm::Instruction*> find_walks(llvm::BasicBlock& body,
-                                                 region_analysis& analysis) {
-  llvm::SmallVector<llvm::Instruction*> walks;
-  for (llvm::Instruction& access : body) {
-    if (!is_plain_access(access))
-      continue;
-    const shape address = analysis.address_shape(access);
-    const std::int64_t step = region_analysis::constant(analysis.step_in_loop(access)).value_or(0);
-    if ((address.is_varying() || address.stride > access_bytes(access)) &&
-        std::abs(step) == access_bytes(access))
-      walks.push_back(&access);
-  }
-  return walks;
+/// Whether the next iteration takes the neighbouring element, which no other lane takes now.
+bool walks(const access& each, region_analysis& analysis) {
+  return (each.along_row.is_varying() || each.along_row.stride > each.bytes) &&
+         std::abs(
+             region_analysis::constant(analysis.step_in_loop(*each.instruction)).value_or(0)) ==
+             each.bytes;
 }
 
 /// Once a loop is unrolled, LLVM may no longer see that its 32-bit indices do not wrap.
@@ -134,73 +126,55 @@ void count_in_64_bits(const llvm::Loop& loop, region_analysis& analysis) {
   }
 }
 
-/// Later code would take such a value from one of the loop's copies, and so lose its shape.
-void hoist_invariants(const llvm::Loop& loop) {
-  bool has_changed = false;
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(*loop.getHeader()))
-    loop.makeLoopInvariant(&instruction, has_changed);
-}
-
-struct unrolling {
-  llvm::Loop* loop;
-  unsigned iterations;
-  overlap_check check;
-};
-
-/// Gives nothing if the loop is of another kind.
-std::optional<unrolling> plan_unrolling(llvm::Loop& loop, region_analysis& analysis) {
-  if (!is_short_and_even(loop, analysis.shapes) || sums_narrow_elements(loop, analysis))
-    return std::nullopt;
-  llvm::SmallVector<llvm::Instruction*> walks = find_walks(*loop.getHeader(), analysis);
-  if (walks.empty())
-    return std::nullopt;
-  llvm::erase_if(walks, [&](const llvm::Instruction* access) {
-    return !are_rows_distant(analysis.address_shape(*access));
-  });
-  std::optional<overlap_check> check = overlap_check::prepare(*loop.getHeader(), analysis);
-  if (!check)
-    return std::nullopt;
-  for (llvm::Instruction* access : walks)
-    access->setMetadata(distant_mark, llvm::MDNode::get(access->getContext(), {}));
-  return unrolling{&loop, walks.empty() ? 4U : 8U, std::move(*check)};
+void separate_overlaps(llvm::Loop& loop, region_analysis& analysis) {
+  constexpr std::size_t most_checks = 12;
+  const auto dependences = analysis.dependences_in(loop);
+  const auto& checks = dependences->getRuntimePointerChecking()->getChecks();
+  if (checks.empty() || checks.size() > most_checks)
+    return;
+  llvm::LoopVersioning versions(*dependences, checks, &loop, &analysis.flow.loops(),
+                                &analysis.flow.dominators(), &analysis.evolution());
+  versions.versionLoop();
+  versions.annotateLoopWithNoAlias();
+  // A check holds for one run of the loop.
+  for (llvm::Loop* outer = loop.getParentLoop(); outer != nullptr; outer = outer->getParentLoop())
+    llvm::addStringMetadataToLoop(outer, "llvm.loop.unroll.disable", 1);
 }
 
 /// Gives false if the region has no such loop.
 bool request_unrolling(llvm::Function& region) {
   region_analysis analysis(region);
-  std::vector<unrolling> plans;
-  for (llvm::Loop* loop : analysis.flow.loops().getLoopsInPreorder())
-    if (std::optional<unrolling> plan = plan_unrolling(*loop, analysis))
-      plans.push_back(std::move(*plan));
-  for (const unrolling& plan : plans)
-    count_in_64_bits(*plan.loop, analysis);
-  for (const auto& [loop, iterations, check] : plans) {
-    hoist_invariants(*loop);
-    if (check.apply())
-      for (llvm::Loop* outer = loop->getParentLoop(); outer != nullptr;
-           outer = outer->getParentLoop())
-        llvm::addStringMetadataToLoop(outer, "llvm.loop.unroll.disable", 1);
-    llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", iterations);
+  if (suits_own_loops(analysis))
+    return false;
+  llvm::MapVector<llvm::Loop*, unsigned> iterations;
+  for (llvm::Loop* loop : analysis.loops().getLoopsInPreorder())
+    if (is_short_and_even(*loop, analysis.shapes))
+      for (const access* each : analysis.accesses_in(*loop)) {
+        if (!walks(*each, analysis))
+          continue;
+        const bool is_distant = are_rows_distant(each->along_row);
+        if (is_distant)
+          each->instruction->setMetadata(distant_mark, llvm::MDNode::get(region.getContext(), {}));
+        iterations[loop] = std::max(iterations[loop], is_distant ? 8U : 4U);
+      }
+  for (const auto& [loop, count] : iterations) {
+    separate_overlaps(*loop, analysis);
+    count_in_64_bits(*loop, analysis);
+    llvm::addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
   }
-  return !plans.empty();
+  return !iterations.empty();
 }
 
 } // namespace
 
-void unroll_record_loops(llvm::Module& module) {
-  bool has_found = false;
-  for (llvm::Function& region : module) {
-    if (region.isDeclaration())
-      continue;
-    split_off_rows(region);
-    has_found |= request_unrolling(region);
-  }
-  if (!has_found)
+void unroll_record_loops(llvm::Function& region) {
+  split_off_rows(region);
+  if (!request_unrolling(region))
     return;
-  run_passes(
-      module,
-      "function(instsimplify,adce,loop-unroll<O1;no-peeling;no-upperbound>,early-cse,simplifycfg)");
-  normalise_control_flow(module);
+  // Later code would take an invariant from one of the loop's copies, and so lose its shape.
+  run_passes(region, "instsimplify,adce,loop-mssa(licm),loop-unroll<O1;no-peeling;no-upperbound>,"
+                     "early-cse,simplifycfg");
+  normalise_control_flow(*region.getParent());
 }
 
 bool walks_distant_row(const llvm::Instruction& access) { return access.hasMetadata(distant_mark); }

@@ -16,7 +16,7 @@ std::string describe(const region_plan& plan, const instruction_set& processor) 
       "runs {0}{1} at a time on {2}{3}{4}", rows > 1 ? std::to_string(rows) + " rows of " : "",
       in_row > 1 ? std::to_string(in_row) + " threads" : "one thread",
       processor.machine->getTargetCPU(),
-      plan.turns                  ? ", in groups that take turns at its loop"
+      plan.turns != nullptr       ? ", in groups that take turns at its loop"
       : plan.block && rows == 1   ? ", column by column"
       : !plan.panel.loads.empty() ? ", and loads what its rows share once"
                                   : "",
@@ -45,8 +45,9 @@ llvm::raw_ostream& operator<<(llvm::raw_ostream& stream, const region_plan& plan
   line("longest scalar row", plan.longest_narrow_row);
   line("bounds its rows", plan.bound.evaluate != nullptr);
   line("has an interior", plan.interior_length != nullptr);
+  line("runs in bands", plan.has_bands);
   line("has groups for borders", plan.has_border_groups);
-  line("takes turns", plan.turns.has_value());
+  line("takes turns", plan.turns != nullptr);
   line("aligns its rows", plan.stream.aligned != nullptr);
   line("streamed stores", plan.stream.stores.size());
   line("prefetches", plan.prefetches.size());

@@ -1,10 +1,8 @@
 #include "targets/cpu/plan/estimate.h"
 
-#include "analysis/index_pattern.h"
+#include "analysis/records.h"
 #include "lowering/math_functions.h"
-#include "targets/cpu/memory/record_accesses.h"
-#include "targets/cpu/memory/record_loops.h"
-#include "targets/cpu/widen/column_access.h"
+#include "targets/cpu/memory/records.h"
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -61,9 +59,7 @@ private:
     if (moved.along_row.is_linear() && stride <= moved.bytes)
       return moved.pieces.empty() ? movement::adjacent : movement::in_pieces;
     if ((moved.along_row.is_linear() && stride <= most_record_fields * moved.bytes) ||
-        walks_distant_row(*moved.instruction) ||
-        find_index_pattern(*moved.instruction, analysis_.shapes) ||
-        is_column_access(*moved.instruction, analysis_.shapes, analysis_.down_columns()))
+        walks_distant_row(*moved.instruction) || moved.pattern || analysis_.is_transposed(moved))
       return movement::shuffled;
     return moved.along_row.is_linear() || has_neighbour(moved, earlier) ? movement::strided
                                                                         : movement::scattered;

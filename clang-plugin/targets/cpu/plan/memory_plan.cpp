@@ -1,5 +1,6 @@
 #include "targets/cpu/plan/memory_plan.h"
 
+#include "analysis/polling.h"
 #include "targets/cpu/thread/precomputation.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -10,26 +11,9 @@
 namespace hcamp::compiler::cpu {
 namespace {
 
-bool has_atomic(const llvm::Loop& loop) {
-  return llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
-    return llvm::any_of(*block, std::mem_fn(&llvm::Instruction::isAtomic));
-  });
-}
-
-/// Whether the processor would overlap too few iterations by itself.
-bool is_slow_to_repeat(const llvm::Loop& loop) {
-  constexpr unsigned many_instructions = 40;
-  return instruction_count(loop) >= many_instructions || has_atomic(loop);
-}
-
 bool may_be_long(const llvm::SCEV* step, std::int64_t shortest) {
   return step != nullptr &&
          std::abs(region_analysis::constant(step).value_or(shortest)) >= shortest;
-}
-
-bool is_available(const llvm::SCEV* value, const llvm::Instruction* at, region_analysis& analysis) {
-  return llvm::SCEVExpander(analysis.evolution(), at->getDataLayout(), "")
-      .isSafeToExpandAt(value, at);
 }
 
 /// Such as `i % 256` and `i ^ 1`, which do best if groups start at round numbers.
@@ -47,12 +31,12 @@ public:
       : analysis_(analysis), evolution_(analysis.evolution()) {}
 
   /// A row that starts within a line shares that with the one before, and ends in a new one.
-  void add(const access& stream, const llvm::SCEV* step, std::int64_t steps = 1,
-           cache into = cache::second_level) {
+  void add(const access& stream, const llvm::SCEV* step, std::int64_t steps = 1) {
     const llvm::SCEV* const ahead = evolution_.getAddExpr(evolution_.getMulExpr(step, bytes(steps)),
                                                           bytes(cache_line_bytes - 1));
-    if (is_available(ahead, stream.instruction, analysis_))
-      found.push_back({stream.address, ahead, stream.instruction, into});
+    if (llvm::SCEVExpander(evolution_, stream.instruction->getDataLayout(), "")
+            .isSafeToExpandAt(ahead, stream.instruction))
+      found.push_back({stream.address, ahead, stream.instruction});
   }
 
   /// The processor stops guessing at each page's end. Of a loop over a window, as in a filter, only
@@ -66,7 +50,7 @@ public:
         return;
       place = exit->getTerminator();
     }
-    found.push_back({stream.address, bytes(bytes_ahead_in_row), place, cache::second_level, true});
+    found.push_back({stream.address, bytes(bytes_ahead_in_row), place, true});
   }
 
   /// A tile's rows are short and far apart.
@@ -125,24 +109,14 @@ stream_list find_streams(region_analysis& analysis) {
   return found;
 }
 
-std::optional<turn_plan> plan_turns(region_analysis& analysis, const stream_list& streams) {
+const llvm::Loop* plan_turns(const region_analysis& analysis, const stream_list& streams) {
+  constexpr std::int64_t page_bytes = 4096;
+  const auto* const found = llvm::find_if(streams, [&](const access* stream) {
+    return may_be_long(stream->likely_step, page_bytes) && stream->loop->isOutermost() &&
+           analysis.is_uniform(stream->likely_step);
+  });
   // A group that spins for a lock or a flag would never let a paused one go on.
-  if (llvm::any_of(analysis.accesses(), [](const access& each) {
-        return each.instruction->isVolatile() ||
-               (each.instruction->isAtomic() && !each.instruction->use_empty());
-      }))
-    return std::nullopt;
-  for (const access* stream : streams) {
-    if (stream->likely_step == nullptr || !stream->loop->isOutermost())
-      continue;
-    // A turn's cost is worth paying for a shorter step if the loop runs lane by lane anyway.
-    const std::int64_t long_step = has_atomic(*stream->loop) ? 512 : 4096;
-    if (may_be_long(stream->likely_step, long_step) && analysis.is_uniform(stream->likely_step) &&
-        is_available(stream->likely_step, stream->loop->getLoopPreheader()->getTerminator(),
-                     analysis))
-      return turn_plan{stream->loop, stream->likely_step, long_step};
-  }
-  return std::nullopt;
+  return found != streams.end() && !may_wait(analysis.function) ? (*found)->loop : nullptr;
 }
 
 stream_plan plan_streaming(const region_analysis& analysis) {
@@ -175,20 +149,18 @@ stream_plan plan_streaming(const region_analysis& analysis) {
 
 std::vector<prefetch> plan_prefetches(region_analysis& analysis, const stream_list& streams,
                                       const region_plan& plan, const kernel_interface& interface) {
-  constexpr std::int64_t long_step = 512, iterations_ahead = 4;
+  constexpr std::int64_t long_step = 512, iterations_ahead = 4, many_instructions = 40;
   const bool runs_along_rows = !plan.block && (!interface.is_tiled() || interface.rank == 1);
   prefetch_planner planner(analysis);
   for (const access* stream : streams) {
     if (llvm::is_contained(plan.panel.loads, stream->instruction))
       continue;
-    if (const llvm::Loop* const loop = stream->loop) {
-      const bool is_slow = is_slow_to_repeat(*loop);
-      if (plan.turns
-              ? loop == plan.turns->loop && may_be_long(stream->likely_step, plan.turns->long_step)
-              : is_slow && may_be_long(stream->likely_step, long_step))
-        planner.add(*stream, stream->likely_step, iterations_ahead,
-                    is_slow ? cache::first_level : cache::second_level);
-      if (runs_along_rows && !interface.is_tiled() && !plan.turns)
+    if (stream->loop != nullptr) {
+      // The processor overlaps enough iterations of a quick loop by itself.
+      if (may_be_long(stream->likely_step, long_step) &&
+          (stream->loop == plan.turns || instruction_count(*stream->loop) >= many_instructions))
+        planner.add(*stream, stream->likely_step, iterations_ahead);
+      if (runs_along_rows && !interface.is_tiled() && plan.turns == nullptr)
         planner.add_further_in_row(*stream);
     } else if (runs_along_rows) {
       if (!llvm::is_contained(plan.stream.stores, stream->instruction))

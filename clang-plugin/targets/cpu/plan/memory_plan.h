@@ -11,7 +11,8 @@ using stream_list = llvm::SmallVector<const access*>;
 /// One access for each stream of global data that neighbouring threads share cache lines of.
 stream_list find_streams(region_analysis& analysis);
 
-std::optional<turn_plan> plan_turns(region_analysis& analysis, const stream_list& streams);
+/// The loop at which groups are to take turns, or null.
+const llvm::Loop* plan_turns(const region_analysis& analysis, const stream_list& streams);
 
 /// For an untiled kernel.
 stream_plan plan_streaming(const region_analysis& analysis);

@@ -1,10 +1,9 @@
 #include "targets/cpu/plan/plan.h"
 
-#include "analysis/index_pattern.h"
 #include "ir/passes.h"
 #include "ordering/whole_wavefronts.h"
 #include "targets/cpu/borders/interior.h"
-#include "targets/cpu/memory/narrow_sums.h"
+#include "targets/cpu/memory/own_loops.h"
 #include "targets/cpu/plan/memory_plan.h"
 #include "targets/cpu/plan/vector_width.h"
 #include "targets/cpu/regions/steering.h"
@@ -24,10 +23,10 @@ unsigned likely_length(const kernel_interface& interface, unsigned axis) {
 
 class region_planner {
 public:
-  region_planner(region_analysis& analysis, bool shares_tile, const kernel_interface& interface,
+  region_planner(region_analysis& analysis, region_role role, const kernel_interface& interface,
                  const instruction_set& processor)
-      : analysis_(analysis), region_(analysis.function), shares_tile_(shares_tile),
-        interface_(interface), processor_(processor) {}
+      : analysis_(analysis), region_(analysis.function), role_(role), interface_(interface),
+        processor_(processor) {}
 
   region_plan run() {
     if (needs_whole_wavefronts(region_)) {
@@ -35,19 +34,18 @@ public:
       // The second version is left out where it would seldom run.
       const bool has_orderly_version = is_tuned() && !interface_.is_fallback;
       plan_.wavefronts = {has_orderly_version ? lanes_in_tile_row(interface_) : std::nullopt,
-                          shares_tile_};
+                          role_.shares_tile};
       if (is_tuned())
         choose_prefetches(analysis_, find_streams(analysis_));
       return plan_;
     }
-    plan_.runs_once = shares_tile_ && only_steers(region_);
+    plan_.runs_once = role_.shares_tile && only_steers(region_);
     if (plan_.runs_once || processor_.target == HCAMP_TARGET_SCALAR)
       return plan_;
     choose_row();
     plan_.vectorises_loops =
-        llvm::any_of(analysis_.loops().getLoopsInPreorder(), [&](llvm::Loop* loop) {
-          return interface_.is_for_cpus || sums_narrow_elements(*loop, analysis_);
-        });
+        (interface_.is_for_cpus && !analysis_.loops().empty()) ||
+        (suits_own_loops(analysis_) && plan_panel(analysis_, interface_).loads.empty());
     if (plan_.vectorises_loops) {
       plan_.reason_for_scalar = "its loop takes a vector of the thread's own elements at a time";
       return plan_;
@@ -72,21 +70,22 @@ public:
       plan_.block.reset();
       return plan_;
     }
-    plan_.has_full_groups = !plan_.block || !row_ || *row_ % plan_.block->row_lanes != 0;
+    plan_.has_full_groups =
+        !role_.is_for_cut_tiles && (!plan_.block || !row_ || *row_ % plan_.block->row_lanes != 0);
     if (is_tuned()) {
       choose_narrow_rows();
       choose_borders();
       choose_memory_order();
     }
-    if (plan_.has_full_groups && plan_.unrolled_groups == 0 &&
-        (has_rest() || plan_.block || plan_.inside))
-      plan_.rest_lanes = is_tuned() ? lanes_of_rest() : 1;
+    if (role_.is_for_cut_tiles || (plan_.has_full_groups && plan_.unrolled_groups == 0 &&
+                                   (has_rest() || plan_.block || plan_.inside)))
+      plan_.rest_lanes = processor_.has_masked_access ? lanes_of_rest() : 1;
     return plan_;
   }
 
 private:
   /// The baseline's code is for old machines, and is kept quick to compile.
-  bool is_tuned() const { return processor_.has_masked_access; }
+  bool is_tuned() const { return processor_.has_masked_access && !role_.is_for_cut_tiles; }
   unsigned likely_row() const { return row_.value_or(likely_length(interface_, 0)); }
   bool has_rest() const { return !row_ || *row_ % plan_.lanes != 0; }
 
@@ -102,10 +101,9 @@ private:
   /// Other than that of `(x + k) % n`, which is far more often a wrap at a long row's end.
   bool has_patterns() const {
     return llvm::any_of(analysis_.accesses(), [&](const access& each) {
-      const auto pattern = find_index_pattern(*each.instruction, analysis_.shapes);
-      return pattern &&
-             (interface_.is_tiled() || pattern->in_block == nullptr || pattern->is_exchange() ||
-              llvm::isa<llvm::Argument>(pattern->counters.front()));
+      return each.pattern && (interface_.is_tiled() || each.pattern->in_block == nullptr ||
+                              each.pattern->is_exchange() ||
+                              llvm::isa<llvm::Argument>(each.pattern->counters.front()));
     });
   }
 
@@ -153,9 +151,8 @@ private:
       return;
     // Each group would compute such a pattern's permutations anew.
     const auto is_costly = [&](const access& each) {
-      const auto pattern = find_index_pattern(*each.instruction, analysis_.shapes);
-      return pattern && (pattern->in_block == nullptr ||
-                         has_mixed_lanes(*each.instruction->getParent(), analysis_.shapes));
+      return each.pattern && (each.pattern->in_block == nullptr ||
+                              has_mixed_lanes(*each.instruction->getParent(), analysis_.shapes));
     };
     const unsigned groups = likely_row() / plan_.lanes;
     if (groups == 1 ||
@@ -163,7 +160,7 @@ private:
          llvm::none_of(analysis_.accesses(), is_costly)))
       plan_.unrolled_groups = groups;
     if (const unsigned rows = likely_length(interface_, 1);
-        shares_tile_ && analysis_.loops().empty() &&
+        role_.shares_tile && analysis_.loops().empty() &&
         rows * plan_.unrolled_groups * region_.getInstructionCount() <= most_instructions)
       plan_.unrolled_rows = plan_.unrolled_groups != 0 ? rows : 0;
   }
@@ -187,12 +184,13 @@ private:
     const stream_list streams = find_streams(usual());
     if (!plan_.block && plan_.lanes >= processor_.register_lanes &&
         likely_row() >= (row_ ? 2 * plan_.lanes : 0) &&
-        (shares_tile_ || region_.getArg(thread_slot)->use_empty()) && is_enabled(pass::turn_taking))
+        (role_.shares_tile || region_.getArg(thread_slot)->use_empty()) &&
+        is_enabled(pass::turn_taking))
       plan_.turns = plan_turns(usual(), streams);
     if (!plan_.block && !interface_.is_tiled() && !has_patterns() && is_enabled(pass::streaming))
       plan_.stream = plan_streaming(usual());
     choose_prefetches(usual(), streams);
-    if (plan_.has_border_groups && !plan_.turns && is_enabled(pass::prefetching))
+    if (plan_.has_border_groups && plan_.turns == nullptr && is_enabled(pass::prefetching))
       plan_.border_prefetches =
           plan_prefetches(analysis_, find_streams(analysis_), plan_, interface_);
   }
@@ -210,6 +208,8 @@ private:
       return;
     const interior made = make_interior(region_);
     plan_.interior_length = made.length;
+    plan_.has_bands = !interface_.is_tiled() && interface_.rank > 1 &&
+                      made.length->getArg(thread_y)->use_empty() && is_enabled(pass::bands);
     plan_.inside = std::make_shared<region_analysis>(*made.code);
   }
 
@@ -236,7 +236,7 @@ private:
 
   region_analysis& analysis_;
   llvm::Function& region_;
-  const bool shares_tile_;
+  const region_role role_;
   const kernel_interface& interface_;
   const instruction_set& processor_;
   std::optional<unsigned> row_; ///< Its length, if that is fixed.
@@ -253,9 +253,9 @@ panel_plan plan_panel(const region_analysis& analysis, const kernel_interface& i
              : panel_plan();
 }
 
-region_plan plan_region(region_analysis& analysis, bool shares_tile,
+region_plan plan_region(region_analysis& analysis, region_role role,
                         const kernel_interface& interface, const instruction_set& processor) {
-  return region_planner(analysis, shares_tile, interface, processor).run();
+  return region_planner(analysis, role, interface, processor).run();
 }
 
 kernel_plan plan_kernel(region_analysis& analysis, const kernel_interface& interface) {

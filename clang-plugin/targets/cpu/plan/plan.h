@@ -7,7 +7,6 @@
 #include "targets/cpu/memory/panels.h"
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/memory/streaming.h"
-#include "targets/cpu/memory/turn_taking.h"
 #include "targets/cpu/plan/estimate.h"
 #include "targets/cpu/regions/thread_guards.h"
 #include "targets/cpu/wavefronts/wavefront_loop.h"
@@ -21,7 +20,7 @@ struct region_plan {
   std::optional<wavefront_plan> wavefronts; ///< If set, each group is a wavefront.
   estimate cost;
   llvm::StringRef reason_for_scalar;
-  bool vectorises_loops = false; ///< See narrow_sums.h.
+  bool vectorises_loops = false; ///< See own_loops.h.
 
   std::optional<lane_group> block; ///< Spans several rows, or runs down the columns.
   panel_plan panel;                ///< For the blocks, if it has loads.
@@ -40,12 +39,14 @@ struct region_plan {
   bool has_border_groups = false;
   /// The fewest threads that run as a border.
   unsigned border_lanes = 0;
+  /// The borders lie alike in all rows, so a band of rows passes each one together.
+  bool has_bands = false;
   unsigned rest_lanes = 0;
   /// An extent whose rows are no longer than this runs one thread at a time.
   unsigned longest_narrow_row = 0;
 
   row_bound bound;
-  std::optional<turn_plan> turns;
+  const llvm::Loop* turns = nullptr; ///< See turn_taking.h.
   stream_plan stream;
   std::vector<prefetch> prefetches;
   std::vector<prefetch> border_prefetches;
@@ -53,8 +54,11 @@ struct region_plan {
 
 panel_plan plan_panel(const region_analysis& analysis, const kernel_interface& interface);
 
-/// `shares_tile` says that the kernel has other regions.
-region_plan plan_region(region_analysis& analysis, bool shares_tile,
+struct region_role {
+  bool shares_tile;      ///< The kernel has other regions.
+  bool is_for_cut_tiles; ///< Those are few, so one partial group serves them.
+};
+region_plan plan_region(region_analysis& analysis, region_role role,
                         const kernel_interface& interface, const instruction_set& processor);
 
 /// What is decided before the kernel is cut at its barriers.

@@ -1,10 +1,8 @@
 #include "targets/cpu/plan/vector_width.h"
 
-#include "analysis/index_pattern.h"
 #include "ir/passes.h"
-#include "targets/cpu/memory/record_loops.h"
+#include "targets/cpu/memory/records.h"
 #include "targets/cpu/plan/estimate.h"
-#include "targets/cpu/widen/column_access.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -148,7 +146,7 @@ bool spans_rows_well(const region_analysis& analysis) {
   return llvm::all_of(analysis.accesses(), [&](const access& each) {
     const shape across_rows = analysis.across_rows().of(each.address);
     if (across_rows == each.along_row)
-      return !across_rows.is_varying() || !find_index_pattern(*each.instruction, analysis.shapes);
+      return !across_rows.is_varying() || !each.pattern;
     return !across_rows.is_varying() &&
            (!each.along_row.is_uniform() || !each.writes() ||
             llvm::getUnderlyingObject(each.address) == analysis.function.getArg(kept_after));
@@ -192,9 +190,8 @@ std::optional<lane_group> square_for_columns(const region_analysis& analysis, un
   const lane_group square{lanes_in_row(row, strip, processor), side};
   if (square.row_lanes < side || rows % side != 0 ||
       analysis.function.getInstructionCount() > most_instructions ||
-      llvm::none_of(analysis.accesses(), [&](const access& each) {
-        return is_column_access(*each.instruction, analysis.shapes, analysis.down_columns());
-      }))
+      llvm::none_of(analysis.accesses(),
+                    [&](const access& each) { return analysis.is_transposed(each); }))
     return std::nullopt;
   return square;
 }

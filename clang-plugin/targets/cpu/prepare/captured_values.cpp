@@ -1,4 +1,4 @@
-#include "targets/cpu/prepare/captured_values.h"
+#include "targets/cpu/prepare/prepare.h"
 
 #include "ir/llvm_passes.h"
 #include "ir/primitives.h"
@@ -26,6 +26,31 @@ void restore_truncation(llvm::Instruction& shift) {
   primitive::replace(shift, builder.CreateShl(index, 32 - bits, "", false, /*HasNSW=*/true));
 }
 
+bool leads_to_address(const llvm::Value& value, unsigned depth = 3) {
+  return depth > 0 && llvm::any_of(value.users(), [&](const llvm::User* user) {
+           return llvm::isa<llvm::GetElementPtrInst>(user) ||
+                  (llvm::isa<llvm::CastInst, llvm::AddOperator>(user) &&
+                   leads_to_address(*user, depth - 1));
+         });
+}
+
+/// LLVM's form of `i > 0 ? i - 1 : i` adds the outcome of the test, which has no stride.
+void restore_choice(llvm::Instruction& sum) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* index = nullptr;
+  llvm::Instruction* test = nullptr;
+  llvm::Instruction* step = nullptr;
+  if (!match(&sum, m_c_Add(m_Value(index),
+                           m_CombineAnd(m_ZExtOrSExt(m_Instruction(test)), m_Instruction(step)))) ||
+      !llvm::isa<llvm::ICmpInst>(test) || !leads_to_address(sum))
+    return;
+  llvm::IRBuilder<> builder(&sum);
+  llvm::Value* const moved = builder.CreateAdd(
+      index, llvm::ConstantInt::getSigned(sum.getType(), llvm::isa<llvm::ZExtInst>(step) ? 1 : -1),
+      "", false, sum.hasNoSignedWrap());
+  primitive::replace(sum, builder.CreateSelect(test, moved, index));
+}
+
 } // namespace
 
 void unite_captured_values(kernel_module& kernel) {
@@ -45,7 +70,10 @@ void unite_captured_values(kernel_module& kernel) {
       load.moveBefore(&*builder.GetInsertPoint());
     }
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(body)))
-    restore_truncation(instruction);
+    if (instruction.getOpcode() == llvm::Instruction::Add)
+      restore_choice(instruction);
+    else
+      restore_truncation(instruction);
   run_passes(*kernel.module, "function(early-cse<memssa>,instsimplify,simplifycfg)");
 }
 

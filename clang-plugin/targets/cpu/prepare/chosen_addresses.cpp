@@ -1,4 +1,4 @@
-#include "targets/cpu/prepare/chosen_addresses.h"
+#include "targets/cpu/prepare/prepare.h"
 
 #include "analysis/index_pattern.h"
 #include "targets/cpu/thread/region_analysis.h"

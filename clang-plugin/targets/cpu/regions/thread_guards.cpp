@@ -107,59 +107,6 @@ llvm::Value* threads_needed(const row_guard& effect, llvm::IRBuilder<>& builder,
   return count;
 }
 
-/// The only x for which `sum` equals `total`, or null if that is not plain.
-llvm::Value* solve_for_x(llvm::Value* sum, llvm::Value* total, llvm::IRBuilder<>& builder) {
-  if (sum == builder.GetInsertBlock()->getParent()->getArg(thread_x))
-    return total;
-  llvm::Value* left = nullptr;
-  llvm::Value* right = nullptr;
-  const bool adds = match(sum, m_AddLike(m_Value(left), m_Value(right)));
-  if (!adds && !(match(sum, m_Or(m_Value(left), m_Value(right))) && match(total, m_Zero())))
-    return nullptr;
-  if (is_known_in_advance(*left))
-    std::swap(left, right);
-  if (!is_known_in_advance(*right))
-    return nullptr;
-  return solve_for_x(left, adds ? builder.CreateSub(total, right) : total, builder);
-}
-
-llvm::Value* only_x_that_passes(const thread_guard& tests, llvm::IRBuilder<>& builder) {
-  for (const auto& [condition, holds] : tests) {
-    llvm::Value* left = nullptr;
-    llvm::Value* right = nullptr;
-    if (!match(condition, m_SpecificICmp(holds ? llvm::CmpInst::ICMP_EQ : llvm::CmpInst::ICMP_NE,
-                                         m_Value(left), m_Value(right))))
-      continue;
-    if (is_known_in_advance(*left))
-      std::swap(left, right);
-    if (llvm::Value* x = is_known_in_advance(*right) ? solve_for_x(left, right, builder) : nullptr)
-      return x;
-  }
-  return nullptr;
-}
-
-void specialise_from(llvm::BasicBlock& start, const llvm::DominatorTree& dominators) {
-  llvm::Instruction* const branch =
-      dominators.getNode(&start)->getIDom()->getBlock()->getTerminator();
-  llvm::IRBuilder<> builder(branch);
-  llvm::Value* const x = only_x_that_passes(guard_into(start, dominators), builder);
-  if (x == nullptr)
-    return;
-  llvm::DenseMap<llvm::Value*, llvm::Value*> copies;
-  copies[start.getParent()->getArg(thread_x)] = x;
-  llvm::SmallVector<llvm::BasicBlock*> guarded;
-  dominators.getDescendants(&start, guarded);
-  for (llvm::BasicBlock* block : guarded)
-    for (llvm::Instruction& user : *block)
-      for (llvm::Use& operand : user.operands()) {
-        if (llvm::isa<llvm::BasicBlock, llvm::MetadataAsValue>(operand) ||
-            !dominators.dominates(operand.get(), branch))
-          continue;
-        if (const auto inputs = inputs_of(*operand); inputs && inputs->test(thread_x))
-          operand.set(recompute(operand, builder, copies));
-      }
-}
-
 } // namespace
 
 bool has_effect(const llvm::Instruction& instruction) {
@@ -207,12 +154,6 @@ row_bound find_row_bound(llvm::Function& region) {
     return count;
   });
   return bound;
-}
-
-void specialise_lone_threads(llvm::Function& region) {
-  const llvm::DominatorTree dominators(region);
-  for (llvm::BasicBlock& block : llvm::drop_begin(region))
-    specialise_from(block, dominators);
 }
 
 } // namespace hcamp::compiler::cpu

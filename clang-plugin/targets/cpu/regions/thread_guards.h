@@ -31,8 +31,4 @@ struct row_bound {
 /// `evaluate` is null if an effect that no guard covers is likely to need the whole row.
 row_bound find_row_bound(llvm::Function& region);
 
-/// Code under a guard such as `x == 0` runs for one thread of a row. Computing its values from the
-/// number that the guard names makes them uniform, so that it stays scalar when it is widened.
-void specialise_lone_threads(llvm::Function& region);
-
 } // namespace hcamp::compiler::cpu

@@ -1,4 +1,4 @@
-#include "targets/cpu/thread/large_locals.h"
+#include "targets/cpu/thread/scratch_memory.h"
 
 #include "ir/primitives.h"
 #include "targets/cpu/thread/thread_function.h"

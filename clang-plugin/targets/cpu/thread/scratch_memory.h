@@ -37,7 +37,7 @@ public:
                                   std::uint64_t element_bytes);
 
   bool has_dynamic_memory = false;
-  std::uint64_t large_local_bytes = 0; ///< For each thread, behind that. See large_locals.h.
+  std::uint64_t large_local_bytes = 0; ///< For each thread, behind that.
 
 private:
   unsigned slots_;
@@ -56,5 +56,10 @@ void place_in_scratch(kernel_module& kernel, scratch_layout& layout);
 
 /// Dynamic tile memory follows all else, so this comes once the layout is complete.
 void place_dynamic_tile_memory(llvm::Module& module, scratch_layout& layout);
+
+/// All other locals get a place for each thread that a tile may have, which is 1,024 if its size is
+/// given at run time. Large ones instead lie behind the dynamic tile memory, one thread's after
+/// another's. Gives the bytes that each thread of a tile needs there.
+std::uint64_t place_large_locals(llvm::Function& body, const kernel_interface& interface);
 
 } // namespace hcamp::compiler::cpu

@@ -1,15 +1,15 @@
 #include "targets/cpu/thread/thread_function.h"
 
-#include "analysis/roots.h"
 #include "ir/primitives.h"
+#include "lowering/apart_views.h"
 #include "lowering/block_pieces.h"
+#include "lowering/launch_shape.h"
 #include "targets/cpu/thread/precomputation.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/PatternMatch.h>
 
 namespace hcamp::compiler::cpu {
 namespace {
@@ -76,9 +76,7 @@ void make_thread_function(kernel_module& kernel) {
         llvm::Intrinsic::getDeclaration(kernel.module.get(), llvm::Intrinsic::readcyclecounter));
   for (llvm::Instruction& instruction :
        llvm::make_early_inc_range(llvm::instructions(*kernel.body))) {
-    // These speak of one thread, and would be wrong for several side by side.
-    instruction.setMetadata(llvm::LLVMContext::MD_alias_scope, nullptr);
-    instruction.setMetadata(llvm::LLVMContext::MD_noalias, nullptr);
+    keep_only_scopes_of_launch(instruction);
     if (llvm::isa<llvm::LifetimeIntrinsic, llvm::AssumeInst, llvm::NoAliasScopeDeclInst>(
             instruction))
       instruction.eraseFromParent();
@@ -88,18 +86,9 @@ void make_thread_function(kernel_module& kernel) {
 }
 
 void mark_tile_lengths(llvm::Function& body, const kernel_interface& interface) {
-  using namespace llvm::PatternMatch;
   for (llvm::Instruction& length : llvm::make_early_inc_range(llvm::instructions(body)))
-    for (unsigned axis = 0; axis < interface.rank && axis < HCAMP_AXES; ++axis) {
-      const std::uint64_t in_grid = interface.grid_offset + axis * sizeof(std::int32_t);
-      llvm::Value* size = nullptr;
-      llvm::Value* extent = nullptr;
-      if (!match(&length,
-                 m_c_SMin(m_Value(size),
-                          m_Sub(m_Value(extent), m_c_Mul(m_Specific(body.getArg(tile_x + axis)),
-                                                         m_Deferred(size))))) ||
-          place_in_block(size) != in_grid + offsetof(hcamp_grid, tile) ||
-          place_in_block(extent) != in_grid + offsetof(hcamp_grid, extent))
+    for (unsigned axis = 0; axis < HCAMP_AXES; ++axis) {
+      if (!is_tile_length(length, axis, interface))
         continue;
       llvm::IRBuilder<> builder(&body.front().front());
       llvm::DenseMap<llvm::Value*, llvm::Value*> copies;

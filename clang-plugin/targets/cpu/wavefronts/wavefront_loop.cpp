@@ -35,7 +35,7 @@ llvm::Function& copy_for_wavefront(llvm::Function& region, lane_group group, boo
   bind_positions(copy);
   run_passes(copy, "early-cse");
   if (is_orderly)
-    assume_orderly_wavefronts(*copy.getArg(tile_x), interface);
+    assume_orderly_wavefronts(copy, interface);
   simplify_for(copy, group.row_lanes, group.rows);
   return copy;
 }

@@ -1,7 +1,7 @@
-#include "targets/cpu/widen/lane_exchange.h"
+#include "targets/cpu/widen/widen_instruction.h"
 
 #include "ir/primitives.h"
-#include "targets/cpu/widen/window_access.h"
+#include "targets/cpu/widen/widen_memory.h"
 
 namespace hcamp::compiler::cpu {
 namespace {

@@ -1,4 +1,4 @@
-#include "targets/cpu/widen/patterned_access.h"
+#include "targets/cpu/widen/widen_memory.h"
 
 #include "analysis/index_pattern.h"
 #include "targets/cpu/thread/region_analysis.h"

@@ -1,7 +1,6 @@
-#include "targets/cpu/widen/periodic_access.h"
+#include "targets/cpu/widen/widen_memory.h"
 
 #include "ir/passes.h"
-#include "targets/cpu/widen/window_access.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -71,7 +71,9 @@ bool suits_predication(const llvm::BasicBlock& block, const llvm::BasicBlock& en
     return false;
   // The first of a chain of tests may exclude nearly all groups, but the later ones seldom do.
   const bool is_in_chain = has_mixed_lanes(*block.getSinglePredecessor(), shapes);
-  int budget = is_in_chain ? 24 : 16;
+  constexpr int trifle = 8;
+  const int most = is_in_chain ? 24 : 16;
+  int budget = most;
   const bool is_update = llvm::any_of(block, updates_in_place);
   bool stores = false;
   for (unsigned place = flow.position(&block); place < flow.position(&end); ++place) {
@@ -86,14 +88,13 @@ bool suits_predication(const llvm::BasicBlock& block, const llvm::BasicBlock& en
       return false;
     for (const llvm::Instruction& step : llvm::drop_end(part)) {
       stores |= llvm::isa<llvm::StoreInst>(step);
-      const bool allows_views =
-          processor.has_mask_registers && (is_update || (is_in_chain && !stores));
+      const bool allows_views = processor.has_mask_registers && (is_update || !stores);
       if (--budget == 0 || !is_masked_in_full(step, shapes, allows_views) ||
           (step.mayReadOrWriteMemory() && !processor.has_masked_access))
         return false;
     }
   }
-  return stores || is_in_chain;
+  return stores || is_in_chain || most - budget <= trifle;
 }
 
 bool suits_idle_iterations(const llvm::Loop& loop, const shape_analysis& shapes) {

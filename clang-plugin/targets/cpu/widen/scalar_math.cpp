@@ -1,8 +1,7 @@
-#include "targets/cpu/widen/scalar_math.h"
+#include "targets/cpu/widen/vector_math.h"
 
 #include "ir/primitives.h"
 #include "lowering/math_functions.h"
-#include "targets/cpu/widen/vector_math.h"
 
 #include <llvm/IR/InstIterator.h>
 

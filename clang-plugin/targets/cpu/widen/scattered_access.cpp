@@ -1,8 +1,6 @@
-#include "targets/cpu/widen/scattered_access.h"
+#include "targets/cpu/widen/widen_memory.h"
 
-#include "targets/cpu/widen/periodic_access.h"
 #include "targets/cpu/widen/transposition.h"
-#include "targets/cpu/widen/window_access.h"
 
 namespace hcamp::compiler::cpu {
 namespace {

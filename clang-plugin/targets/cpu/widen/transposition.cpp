@@ -1,5 +1,9 @@
 #include "targets/cpu/widen/transposition.h"
 
+#include "analysis/index_pattern.h"
+#include "targets/cpu/memory/prefetching.h"
+#include "targets/cpu/thread/region_analysis.h"
+
 namespace hcamp::compiler::cpu {
 namespace {
 
@@ -82,6 +86,28 @@ private:
   unsigned length_;
 };
 
+constexpr llvm::StringLiteral column_mark = "hcamp.column";
+
+value_list addresses_in_first_row(const wide_access& access, shape address) {
+  wide_builder& builder = access.builder;
+  value_list addresses;
+  for (unsigned lane = 0; lane < builder.row_lanes; ++lane)
+    addresses.push_back(is_exactly_linear(address)
+                            ? builder.CreatePtrAdd(builder.first_of(access.address(), 0),
+                                                   builder.getInt64(lane * address.stride))
+                            : builder.CreateExtractElement(access.address().wide, lane));
+  return addresses;
+}
+
+/// Guesses that the columns are evenly spaced.
+void prefetch_next_columns(wide_builder& builder, llvm::ArrayRef<llvm::Value*> addresses) {
+  llvm::Value* const width =
+      builder.CreateMul(builder.CreatePtrDiff(builder.getInt8Ty(), addresses[1], addresses[0]),
+                        builder.getInt64(addresses.size()));
+  for (llvm::Value* address : addresses)
+    prefetch_line(builder, builder.CreatePtrAdd(address, width));
+}
+
 } // namespace
 
 bool fills_quads(const wide_access& access, unsigned count) {
@@ -96,6 +122,32 @@ value_list load_transposed(const wide_access& access, llvm::ArrayRef<llvm::Value
 void store_transposed(const wide_access& access, llvm::ArrayRef<llvm::Value*> addresses,
                       llvm::ArrayRef<llvm::Value*> vectors) {
   transposer(access, addresses).store_all(vectors);
+}
+
+void mark_column_accesses(const region_analysis& analysis) {
+  for (const access& each : analysis.accesses())
+    if (analysis.is_transposed(each))
+      each.instruction->setMetadata(column_mark, llvm::MDNode::get(each.address->getContext(), {}));
+}
+
+bool can_move_by_columns(const wide_access& access) {
+  return access.instruction.hasMetadata(column_mark) && access.mask == nullptr &&
+         access.fields == 1 && fills_quads(access, access.builder.rows) &&
+         fills_quads(access, access.builder.row_lanes);
+}
+
+llvm::Value* widen_by_columns(const wide_access& access, shape address) {
+  wide_builder& builder = access.builder;
+  const value_list addresses = addresses_in_first_row(access, address);
+  if (may_be_global(llvm::getLoadStorePointerOperand(&access.instruction)))
+    prefetch_next_columns(builder, addresses);
+  if (access.is_load())
+    return llvm::concatenateVectors(builder, load_transposed(access, addresses, builder.rows));
+  value_list rows;
+  for (unsigned lane = 0; lane < builder.lanes; lane += builder.row_lanes)
+    rows.push_back(builder.slice(access.stored(), lane, builder.row_lanes));
+  store_transposed(access, addresses, rows);
+  return nullptr;
 }
 
 } // namespace hcamp::compiler::cpu

@@ -3,6 +3,7 @@
 /// in quads of 16 bytes, within which shuffles are cheapest, and are transposed in registers.
 #pragma once
 
+#include "targets/cpu/thread/region_analysis.h"
 #include "targets/cpu/widen/wide_access.h"
 
 namespace hcamp::compiler::cpu {
@@ -19,5 +20,12 @@ value_list load_transposed(const wide_access& access, llvm::ArrayRef<llvm::Value
 /// The reverse.
 void store_transposed(const wide_access& access, llvm::ArrayRef<llvm::Value*> addresses,
                       llvm::ArrayRef<llvm::Value*> vectors);
+
+/// A group of several rows moves a piece of memory for each of its columns, and transposes those.
+/// This marks the accesses for that, in a region that is going to be widened over rows.
+void mark_column_accesses(const region_analysis& analysis);
+/// Whether the access is marked, every lane is active, and the group has a suitable form.
+bool can_move_by_columns(const wide_access& access);
+llvm::Value* widen_by_columns(const wide_access& access, shape address);
 
 } // namespace hcamp::compiler::cpu

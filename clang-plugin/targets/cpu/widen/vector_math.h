@@ -25,4 +25,11 @@ llvm::Value* reciprocal_root(wide_builder& builder, llvm::Value* x);
 llvm::Value* estimate_reciprocal_root(wide_builder& builder, const llvm::Instruction& division,
                                       llvm::ArrayRef<lane_values> operands);
 
+/// Gives a math function one result for one argument, wherever in the launch a thread is. A row's
+/// last threads, a value that all lanes share and a scalar region would otherwise get the C
+/// library's result. The scalar target keeps those, except where they exceed their bounds.
+///
+/// Expects: a function that is widened, or stays scalar for good.
+void match_scalar_math(llvm::Function& function, const instruction_set& processor);
+
 } // namespace hcamp::compiler::cpu

@@ -5,6 +5,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -153,6 +154,21 @@ llvm::Value* wide_builder::unless_idle(llvm::Value* mask, llvm::Value* address) 
                                     llvm::Constant::getNullValue(type), "hcamp.zeros");
   });
   return CreateSelect(CreateOrReduce(mask), address, zeros);
+}
+
+llvm::Function* wide_builder::open_like(llvm::Function& model, llvm::FunctionType* type) {
+  auto* const function =
+      llvm::Function::Create(type != nullptr ? type : model.getFunctionType(),
+                             llvm::GlobalValue::ExternalLinkage, "", model.getParent());
+  if (type == nullptr)
+    function->setAttributes(model.getAttributes());
+  SetInsertPoint(llvm::BasicBlock::Create(getContext(), "", function));
+  if (const llvm::DISubprogram* const scope = model.getSubprogram()) {
+    function->setSubprogram(llvm::MDNode::replaceWithDistinct(scope->clone()));
+    SetCurrentDebugLocation(
+        llvm::DILocation::get(getContext(), scope->getLine(), 0, function->getSubprogram()));
+  }
+  return function;
 }
 
 llvm::BasicBlock* wide_builder::new_block() {

@@ -67,6 +67,8 @@ public:
   /// The address if the mask has a lane. Otherwise one at which a value for each lane can be read.
   llvm::Value* unless_idle(llvm::Value* mask, llvm::Value* address);
 
+  /// Starts a function beside the model, with that one's attributes and place in the source.
+  llvm::Function* open_like(llvm::Function& model, llvm::FunctionType* type = nullptr);
   llvm::BasicBlock* new_block();
   llvm::AllocaInst* new_variable(llvm::Type* type);
 

@@ -2,8 +2,7 @@
 
 #include "ir/passes.h"
 #include "ir/primitives.h"
-#include "targets/cpu/memory/record_accesses.h"
-#include "targets/cpu/memory/record_loops.h"
+#include "targets/cpu/memory/records.h"
 #include "targets/cpu/thread/region_analysis.h"
 #include "targets/cpu/thread/thread_function.h"
 #include "targets/cpu/widen/block_schedule.h"

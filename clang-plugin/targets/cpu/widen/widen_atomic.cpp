@@ -1,6 +1,6 @@
-#include "targets/cpu/widen/widen_atomic.h"
+#include "targets/cpu/widen/widen_instruction.h"
 
-#include "targets/cpu/widen/window_access.h"
+#include "targets/cpu/widen/widen_memory.h"
 
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 

@@ -2,9 +2,7 @@
 
 #include "ir/primitives.h"
 #include "targets/cpu/memory/prefetching.h"
-#include "targets/cpu/widen/lane_exchange.h"
 #include "targets/cpu/widen/vector_math.h"
-#include "targets/cpu/widen/widen_atomic.h"
 #include "targets/cpu/widen/widen_memory.h"
 
 #include <llvm/Analysis/ConstantFolding.h>

@@ -5,9 +5,7 @@
 #include "targets/cpu/memory/prefetching.h"
 #include "targets/cpu/memory/streaming.h"
 #include "targets/cpu/thread/thread_function.h"
-#include "targets/cpu/widen/column_access.h"
-#include "targets/cpu/widen/patterned_access.h"
-#include "targets/cpu/widen/scattered_access.h"
+#include "targets/cpu/widen/transposition.h"
 
 #include <llvm/IR/Module.h>
 
@@ -278,11 +276,8 @@ private:
       if (is_load())
         return in_memory_order(load(length, lowest, active));
       llvm::Value* const values = in_memory_order(builder.slice(stored(), lane, length));
-      if (!may_stream(instruction))
-        return store(values, lowest, active);
-      if (mask == nullptr && length * bytes % cache_line_bytes == 0)
-        return stream_or_store(values, lowest);
-      return store_through_caches(values, lowest, active);
+      return may_stream(instruction) ? store_by_path(values, lowest, active)
+                                     : store(values, lowest, active);
     };
     if (is_load())
       return loaded([&](unsigned /*field*/) { return builder.in_pieces(length, move_row); });
@@ -291,30 +286,34 @@ private:
     return nullptr;
   }
 
-  llvm::Value* stream_or_store(llvm::Value* values, llvm::Value* to) {
-    llvm::Value* const starts_line = builder.CreateIsNull(
-        builder.CreateAnd(builder.CreatePtrToInt(to, builder.getInt64Ty()), cache_line_bytes - 1));
-    return builder.choose(
-        builder.CreateAnd(takes_store_path(builder, store_path::past_caches), starts_line),
-        [&] {
-          builder.CreateAlignedStore(values, to, llvm::Align(cache_line_bytes))
-              ->setMetadata(llvm::LLVMContext::MD_nontemporal,
-                            llvm::MDNode::get(builder.getContext(),
-                                              llvm::ConstantAsMetadata::get(builder.getInt32(1))));
-          return nullptr;
-        },
-        [&] { return store_through_caches(values, to, nullptr); });
-  }
-
-  llvm::Value* store_through_caches(llvm::Value* values, llvm::Value* to, llvm::Value* active) {
-    const auto prefetch = [&] {
+  llvm::Value* store_by_path(llvm::Value* values, llvm::Value* to, llvm::Value* active) {
+    const auto plain = [&] { return store(values, to, active); };
+    const auto prefetched = [&] {
       for (unsigned offset = 0; offset < builder.row_lanes * bytes; offset += cache_line_bytes)
-        prefetch_further_in_row(builder, builder.CreatePtrAdd(to, builder.getInt64(offset)));
-      return nullptr;
+        prefetch_line(builder,
+                      builder.CreatePtrAdd(to, builder.getInt64(offset + bytes_ahead_in_row)));
+      return plain();
     };
-    builder.choose(
-        takes_store_path(builder, store_path::prefetched), prefetch, [] { return nullptr; }, 1);
-    return store(values, to, active);
+    const auto past_caches = [&] {
+      llvm::StoreInst* const whole =
+          builder.CreateAlignedStore(values, to, llvm::Align(cache_line_bytes));
+      whole->setMetadata(llvm::LLVMContext::MD_nontemporal,
+                         llvm::MDNode::get(builder.getContext(),
+                                           llvm::ConstantAsMetadata::get(builder.getInt32(1))));
+      return whole;
+    };
+    return builder.choose(
+        takes_store_path(builder, store_path::plain), plain,
+        [&] {
+          if (mask != nullptr || builder.row_lanes * bytes % cache_line_bytes != 0)
+            return prefetched();
+          llvm::Value* const starts_line = builder.CreateIsNull(builder.CreateAnd(
+              builder.CreatePtrToInt(to, builder.getInt64Ty()), cache_line_bytes - 1));
+          return builder.choose(
+              builder.CreateAnd(takes_store_path(builder, store_path::past_caches), starts_line),
+              past_caches, prefetched);
+        },
+        2);
   }
 
   /// The elements that `length` lanes touch, if they are `step` apart. Null if that is all.

@@ -1,4 +1,4 @@
-#include "targets/cpu/widen/window_access.h"
+#include "targets/cpu/widen/widen_memory.h"
 
 #include "analysis/lookups.h"
 #include "ir/passes.h"
@@ -23,8 +23,9 @@ public:
       return mask != nullptr && width_ == 16 && bytes >= 4 ? store_packed(otherwise) : otherwise();
     const lookup kind = classify_lookup(llvm::cast<llvm::LoadInst>(instruction));
     const auto from_run = [&] {
-      return mask == nullptr && bytes >= 4 && kind.may_follow_threads ? load_from_run(otherwise)
-                                                                      : otherwise();
+      return mask == nullptr && alignment >= std::min(bytes, 4U) && kind.may_follow_threads
+                 ? load_from_run(otherwise)
+                 : otherwise();
     };
     // Beyond this, the permutations take as long as a gather.
     const std::uint64_t most_registers = width_ == 16 ? 16 : bytes < 4 ? 8 : 4;
@@ -40,6 +41,7 @@ public:
   }
 
 private:
+  llvm::Type* words() { return llvm::FixedVectorType::get(builder.getInt32Ty(), width_); }
   llvm::Value* like(llvm::Value* value, std::uint64_t number) {
     return llvm::ConstantInt::get(value->getType(), number);
   }
@@ -63,19 +65,19 @@ private:
   /// The elements with these `length_` numbers, from the registers that `load_register` gives.
   llvm::Value* pick(unsigned registers, llvm::function_ref<llvm::Value*(unsigned)> load_register,
                     llvm::Value* numbers) {
-    llvm::Type* const words = llvm::FixedVectorType::get(builder.getInt32Ty(), width_);
+
     llvm::SmallVector<llvm::Value*> loads;
     for (unsigned number = 0; number < registers; ++number)
-      loads.push_back(builder.CreateBitCast(builder.CreateFreeze(load_register(number)), words));
+      loads.push_back(builder.CreateBitCast(builder.CreateFreeze(load_register(number)), words()));
     llvm::Value* const all = registers > 1 ? llvm::concatenateVectors(builder, loads) : loads[0];
     if (bytes == 8) {
       llvm::Value* const wide =
           builder.CreateZExt(numbers, numbers->getType()->getWithNewBitWidth(64));
       llvm::Value* const low = builder.CreateShl(wide, 1);
       numbers = builder.CreateBitCast(
-          builder.CreateOr({low, builder.CreateShl(wide, 33), like(wide, 1ULL << 32)}), words);
+          builder.CreateOr({low, builder.CreateShl(wide, 33), like(wide, 1ULL << 32)}), words());
     }
-    numbers = builder.CreateTrunc(numbers, words);
+    numbers = builder.CreateTrunc(numbers, words());
     if (bytes >= 4)
       return builder.CreateBitCast(pick_words(builder, all, numbers), vector_type(length_));
     llvm::Value* const bits = builder.CreateMul(numbers, like(numbers, 8 * bytes));
@@ -122,27 +124,42 @@ private:
                   });
   }
 
-  /// Each register's lanes lie between its first and its last, and those within two registers.
+  /// Each register's lanes lie between its first and its last, and those close together. Bytes and
+  /// shorts are read as the aligned words that hold them.
   llvm::Value* load_from_run(wide_builder::emitter otherwise) {
+    const unsigned in_word = std::max(1U, 4 / bytes), registers = bytes < 4 ? 1 : 2;
     llvm::SmallVector<std::pair<llvm::Value*, llvm::Value*>> places_and_last;
     llvm::Value* const fits = builder.in_pieces(length_, [&](unsigned lane) {
       llvm::Value* const numbers = builder.slice(indices_.numbers, lane, length_);
       llvm::Value* const first = repeat_lane(numbers, 0);
       llvm::Value* const places = builder.CreateSub(numbers, first);
-      llvm::Value* const last = builder.CreateBinaryIntrinsic(
-          llvm::Intrinsic::umin, repeat_lane(places, length_ - 1), like(places, 2 * length_ - 1));
+      llvm::Value* const last =
+          builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, repeat_lane(places, length_ - 1),
+                                        like(places, (registers * length_ - 1) * in_word));
       places_and_last.emplace_back(places, last);
       return builder.CreateAnd(never_wraps(numbers, first), builder.CreateICmpULE(places, last));
     });
     return choose(builder.all(fits), otherwise, [&](unsigned lane) {
-      const auto [places, last] = places_and_last[lane / length_];
-      llvm::Value* const start = address_of(builder.CreateExtractElement(indices_.numbers, lane));
+      auto [places, last] = places_and_last[lane / length_];
+      llvm::Value* start = address_of(builder.CreateExtractElement(indices_.numbers, lane));
+      if (bytes < 4) {
+        llvm::Value* const skew =
+            builder.CreateAnd(builder.CreatePtrToInt(start, builder.getInt64Ty()), 3);
+        llvm::Value* const before = builder.CreateVectorSplat(
+            length_, builder.CreateTrunc(builder.CreateLShr(skew, bytes / 2),
+                                         places->getType()->getScalarType()));
+        start = builder.CreatePtrAdd(start, builder.CreateNeg(skew));
+        places = builder.CreateAdd(places, before);
+        last = builder.CreateUDiv(builder.CreateAdd(last, before), like(last, in_word));
+      }
+      llvm::Type* const whole = vector_type(length_ * in_word);
       const auto load_register = [&, last = last](unsigned number) {
-        return load(length_, builder.CreateConstGEP1_32(element_type(), start, number * length_),
-                    builder.CreateICmpSLE(
-                        builder.CreateAdd(lane_numbers(), like(last, number * length_)), last));
+        return load_vector(
+            bytes < 4 ? words() : whole, builder.CreateConstGEP1_32(whole, start, number),
+            builder.CreateICmpSLE(builder.CreateAdd(lane_numbers(), like(last, number * length_)),
+                                  last));
       };
-      return pick(2, load_register, places);
+      return pick(registers, load_register, places);
     });
   }
 

@@ -1,1 +1,0 @@
-cpu_sources += files('active_threads.cpp', 'interleaving.cpp', 'stretches.cpp', 'tile_groups.cpp')

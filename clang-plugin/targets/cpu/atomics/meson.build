@@ -1,4 +1,0 @@
-cpu_sources += files(
-  'locks.cpp',
-  'private_copies.cpp',
-)

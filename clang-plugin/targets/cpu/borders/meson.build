@@ -1,3 +1,0 @@
-cpu_sources += files(
-  'interior.cpp',
-)

@@ -1,5 +1,0 @@
-cpu_sources += files(
-  'row_code.cpp',
-  'row_loops.cpp',
-  'thread_loops.cpp',
-)

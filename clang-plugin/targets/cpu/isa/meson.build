@@ -1,3 +1,0 @@
-cpu_sources += files(
-  'instruction_set.cpp',
-)

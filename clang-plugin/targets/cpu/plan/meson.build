@@ -1,7 +1,0 @@
-cpu_sources += files(
-  'description.cpp',
-  'estimate.cpp',
-  'memory_plan.cpp',
-  'plan.cpp',
-  'vector_width.cpp',
-)

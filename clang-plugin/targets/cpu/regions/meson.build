@@ -1,6 +1,0 @@
-cpu_sources += files(
-  'barrier_split.cpp',
-  'slot_sharing.cpp',
-  'steering.cpp',
-  'thread_guards.cpp',
-)

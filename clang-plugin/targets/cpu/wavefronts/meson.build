@@ -1,1 +1,0 @@
-cpu_sources += files('wavefront_loop.cpp')
