@@ -26,6 +26,16 @@ bool keeps_or_replaces(const llvm::Value* value, const llvm::PHINode& phi, unsig
          });
 }
 
+bool follows_from(const llvm::Value* value, const llvm::PHINode& phi, unsigned depth = 5) {
+  const auto* const step = llvm::dyn_cast<llvm::Instruction>(value);
+  if (step == nullptr || llvm::isa<llvm::CmpInst, llvm::LoadInst>(step) ||
+      (llvm::isa<llvm::PHINode>(step) && step->getParent() == phi.getParent()))
+    return step == &phi;
+  return depth > 0 && llvm::any_of(step->operands(), [&](const llvm::Value* operand) {
+           return follows_from(operand, phi, depth - 1);
+         });
+}
+
 trend trend_of(llvm::PHINode& phi, const llvm::Loop& loop) {
   const llvm::BasicBlock* const latch = loop.getLoopLatch();
   llvm::Value* const next = phi.getIncomingValueForBlock(
@@ -51,7 +61,8 @@ step value_ranges::of_counter(llvm::PHINode& phi, const llvm::Loop& loop) {
   if (const auto [entry, is_new] = counters_.try_emplace(request, steps_.any(bits_of(&phi)));
       !is_new)
     return entry->second;
-  step range = by_tests(phi, loop);
+  const std::optional<step> bracketed = by_bracket(phi, loop);
+  step range = bracketed ? *bracketed : by_tests(phi, loop);
   counters_[request] = range;
   if (const std::optional<step> counted = by_iterations(phi, loop, !steps_[range].is_open()))
     range = steps_.combine(HCAMP_RANGE_EQUAL, 64, range, *counted);
@@ -65,30 +76,61 @@ step value_ranges::on_entry(llvm::PHINode& phi, const llvm::Loop& loop) {
                     [&](const llvm::BasicBlock* from) { return !loop.contains(from); });
 }
 
+step value_ranges::after_iteration(llvm::PHINode& phi, const llvm::Loop& loop,
+                                   const fact* supposed) {
+  const step start = on_entry(phi, loop);
+  return steps_.either(
+      start, over_edges(phi, supposed, loop.getHeader(),
+                        [&](const llvm::BasicBlock* from) { return loop.contains(from); }));
+}
+
+/// For the two ends of a binary search, which follow from each other and stay between their starts.
+/// A guess that a launch could refute would cost more than the tests that it spares.
+std::optional<step> value_ranges::by_bracket(llvm::PHINode& phi, const llvm::Loop& loop) {
+  const llvm::BasicBlock* const latch = loop.getLoopLatch();
+  const auto phis = loop.getHeader()->phis();
+  constexpr unsigned most_phis = 8;
+  if (latch == nullptr || !phi.getType()->isIntegerTy() || llvm::hasNItemsOrMore(phis, most_phis))
+    return std::nullopt;
+  const auto other = llvm::find_if(phis, [&](const llvm::PHINode& each) {
+    return &each != &phi && each.getType() == phi.getType() &&
+           follows_from(each.getIncomingValueForBlock(latch), phi) &&
+           follows_from(phi.getIncomingValueForBlock(latch), each);
+  });
+  if (other == phis.end())
+    return std::nullopt;
+  const step start = on_entry(phi, loop);
+  const step guess = steps_.either(start, on_entry(*other, loop));
+  if (steps_[guess].depends_on_launch || steps_[guess].positions != 0 || steps_[guess].is_open())
+    return std::nullopt;
+  const fact* const supposed = facts_.supposing(
+      facts_.supposing(facts_.in(loop.getHeader()), phi, {guess}), *other, {guess});
+  const step own = after_iteration(phi, loop, supposed);
+  const step both = steps_.either(own, after_iteration(*other, loop, supposed));
+  return steps_.always_within(both, steps_[guess].in_any_launch) ? std::optional(own)
+                                                                 : std::nullopt;
+}
+
 step value_ranges::by_tests(llvm::PHINode& phi, const llvm::Loop& loop) {
   const unsigned bits = bits_of(&phi);
   const step start = on_entry(phi, loop);
-  const auto after_iteration = [&](fact::hypothesis supposed) {
-    const fact* const known = facts_.supposing(facts_.in(loop.getHeader()), phi, supposed);
-    return steps_.either(
-        start, over_edges(phi, known, loop.getHeader(),
-                          [&](const llvm::BasicBlock* from) { return loop.contains(from); }));
+  const auto after = [&](fact::hypothesis supposed) {
+    return after_iteration(phi, loop, facts_.supposing(facts_.in(loop.getHeader()), phi, supposed));
   };
-
-  const step from_anything = after_iteration({steps_.any(bits)});
+  const step from_anything = after({steps_.any(bits)});
   if (!steps_[from_anything].is_open())
     return from_anything;
   step guess = 0;
   if (const trend course = trend_of(phi, loop); course == trend::alternates) {
-    guess = after_iteration({start});
+    guess = after({start});
   } else {
     const bool rises = course == trend::rises;
-    const step limited = after_iteration(
-        {steps_.any(bits), rises ? llvm::CmpInst::ICMP_SLT : llvm::CmpInst::ICMP_SGT});
+    const step limited =
+        after({steps_.any(bits), rises ? llvm::CmpInst::ICMP_SLT : llvm::CmpInst::ICMP_SGT});
     guess =
         steps_.combine(rises ? HCAMP_RANGE_AT_LEAST : HCAMP_RANGE_AT_MOST, bits, limited, start);
   }
-  return steps_.combine(HCAMP_RANGE_WITHIN, bits, after_iteration({guess}), guess);
+  return steps_.combine(HCAMP_RANGE_WITHIN, bits, after({guess}), guess);
 }
 
 /// What each iteration adds, if the loop does not change that.

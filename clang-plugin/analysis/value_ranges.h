@@ -57,6 +57,8 @@ private:
   // In loop_ranges.cpp.
   step of_counter(llvm::PHINode& phi, const llvm::Loop& loop);
   step on_entry(llvm::PHINode& phi, const llvm::Loop& loop);
+  step after_iteration(llvm::PHINode& phi, const llvm::Loop& loop, const fact* supposed);
+  std::optional<step> by_bracket(llvm::PHINode& phi, const llvm::Loop& loop);
   step by_tests(llvm::PHINode& phi, const llvm::Loop& loop);
   std::optional<step> by_iterations(llvm::PHINode& phi, const llvm::Loop& loop, bool is_tested);
   std::optional<step> iterations_of(llvm::PHINode& counter, const llvm::Loop& loop);

@@ -61,6 +61,31 @@ int main(int one, char**) {
     b[first] = a[first + distance] + a[first ^ distance];
   });
 
+  parallel_for_each(hc::extent<1>(width), [=](at1 i) [[hc]] {
+    int x = i[0] + radius;
+    if (x < 0)
+      x += width;
+    else if (x >= width)
+      x -= width;
+    int low = 0, high = 16;
+    while (high > low + 1) {
+      const int middle = (low + high) / 2;
+      if (image(height - 1, x) >= a[middle])
+        low = middle;
+      else
+        high = middle;
+    }
+    // The ends of this one do not stay between their starts.
+    int left = 0, right = 5;
+    for (int k = 0; k < radius; ++k) {
+      const int sum = left + right;
+      left = right - (a[k] & 1);
+      right = sum / 2 + 1;
+    }
+    b[i] = a[low] + a[high];
+    b[i] += weights[right]; // tested
+  });
+
   // The last tile is cut short.
   parallel_for_each(a.get_extent().tile(256), [=](hc::tiled_index<1> t) [[hc]] {
     tile_static int part[256];
