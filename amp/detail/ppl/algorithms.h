@@ -7,6 +7,7 @@
 #include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/parallel_reduce.h>
 #include <oneapi/tbb/parallel_sort.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <functional>
@@ -65,7 +66,11 @@ T parallel_reduce(Iterator first, Iterator last, const T& identity, const Reduce
     return combine(start, reduce_range(std::next(first, part.begin()), std::next(first, part.end()),
                                        identity));
   };
-  return tbb::parallel_reduce(stretch(0, std::distance(first, last)), identity, fold, combine);
+  // More stretches than this cost more in joins than they gain in balance.
+  const std::ptrdiff_t stretches = 4 * tbb::this_task_arena::max_concurrency();
+  const std::ptrdiff_t count = std::distance(first, last);
+  return tbb::parallel_reduce(stretch(0, count, static_cast<std::size_t>(count / stretches + 1)),
+                              identity, fold, combine);
 }
 
 template <class Iterator, class Combine = std::plus<hcamp::detail::value_at<Iterator>>>
