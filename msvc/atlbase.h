@@ -1,3 +1,4 @@
 #pragma once
 #include "atlcomcli.h"
+#include "atlconv.h"
 #include "tchar.h"

@@ -10,12 +10,10 @@
 #ifdef __cplusplus
 
 #include "detail/windows_files.h"
+#include "detail/windows_libraries.h"
 #include "detail/windows_messages.h"
 #include "detail/windows_threads.h"
 
 #include "detail/min_max.h"
-
-/// DllMain never hears of threads.
-inline BOOL DisableThreadLibraryCalls(HMODULE /*module*/) { return TRUE; }
 
 #endif

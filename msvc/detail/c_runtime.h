@@ -40,6 +40,9 @@ inline void* _aligned_malloc(std::size_t size, std::size_t alignment) {
 }
 inline void _aligned_free(void* memory) { std::free(memory); }
 
+inline void* _malloca(std::size_t size) { return std::malloc(size); }
+inline void _freea(void* memory) { std::free(memory); }
+
 inline int _isnan(double value) { return __builtin_isnan(value); }
 inline int _finite(double value) { return __builtin_isfinite(value); }
 inline double _hypot(double x, double y) { return __builtin_hypot(x, y); }

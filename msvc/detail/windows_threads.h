@@ -4,6 +4,8 @@
 
 #include "windows_types.h"
 
+#include <algorithm>
+#include <cerrno>
 #include <thread>
 
 #include <pthread.h>
@@ -32,6 +34,35 @@ typedef struct _SYSTEM_INFO {
 
 inline void GetSystemInfo(SYSTEM_INFO* info) {
   *info = {4096, std::thread::hardware_concurrency()};
+}
+
+enum LOGICAL_PROCESSOR_RELATIONSHIP {
+  RelationProcessorCore,
+  RelationNumaNode,
+  RelationCache,
+  RelationProcessorPackage,
+};
+
+typedef struct _SYSTEM_LOGICAL_PROCESSOR_INFORMATION {
+  ULONG_PTR ProcessorMask;
+  LOGICAL_PROCESSOR_RELATIONSHIP Relationship;
+  struct {
+    BYTE Level, Associativity;
+    WORD LineSize;
+    DWORD Size;
+  } Cache;
+} SYSTEM_LOGICAL_PROCESSOR_INFORMATION, *PSYSTEM_LOGICAL_PROCESSOR_INFORMATION;
+
+/// Lists each of the first 64 hardware threads as a core, and nothing else.
+inline BOOL GetLogicalProcessorInformation(SYSTEM_LOGICAL_PROCESSOR_INFORMATION* list,
+                                           DWORD* size) {
+  const unsigned count = std::min(std::thread::hardware_concurrency(), 64U);
+  const bool fits = *size >= count * sizeof *list;
+  *size = count * sizeof *list;
+  for (unsigned core = 0; fits && core < count; ++core)
+    list[core] = {ULONG_PTR{1} << core, RelationProcessorCore, {}};
+  errno = fits ? 0 : ERROR_INSUFFICIENT_BUFFER;
+  return fits ? TRUE : FALSE;
 }
 
 // Benchmarks ask for these to steady their timings. They are refused, as Windows may do too.

@@ -84,6 +84,7 @@ typedef struct tagRECT {
 #define E_OUTOFMEMORY ((HRESULT)0x8007000e)
 #define E_INVALIDARG ((HRESULT)0x80070057)
 #define ERROR_SUCCESS 0
+#define ERROR_INSUFFICIENT_BUFFER 122
 #define SUCCEEDED(status) ((HRESULT)(status) >= 0)
 #define FAILED(status) ((HRESULT)(status) < 0)
 

@@ -163,7 +163,8 @@ int grow(const point& p) { return p.x; }
 
 void check_operators() {
   assert(grow(point(1), 2) == 3 && grow(point(1)) == 1);
-  point a(1);
+  point a(1), *none = 0;
+  assert(none <= 0 && &a > 0);
   a = a + point(2) * 3 * 2;
   assert(a.x == 13 && (point(20) - (a + a)).x == -6);
   assert(a % a == 1 && a % point(0) == 2);

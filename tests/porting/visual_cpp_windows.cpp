@@ -24,8 +24,10 @@ typedef unsigned long ulong;
 float random() { return 0.5f; }
 const double gamma = 1.4;
 
+#include <atlconv.h>
 #include <cassert>
 #include <chrono>
+#include <filesystem>
 #include <fstream>
 #include <hash_map>
 #include <windows.h>
@@ -58,6 +60,7 @@ void check_files() {
   assert(buffer.open(name, ios::in) && word_in(istream(&buffer)) == "firstly");
   assert(wifstream(name).get() == L'f');
   assert(CreateDirectory(L"Made", NULL) && !CreateDirectoryA("made", NULL));
+  assert(tr2::sys::is_directory(tr2::sys::wpath(L"Made")));
   assert(DeleteFile(name.c_str()) && !ifstream(name));
 }
 
@@ -68,6 +71,7 @@ void check_text() {
   assert(_itoa_s(-12, narrow, 10) == 0 && narrow == string("-12"));
   assert(itoa(-1, narrow, 16) == string("ffffffff"));
   assert(mbstowcs_s(&size, wide, "zwölf", _TRUNCATE) == STRUNCATE && size == 4 && wide == wstring(L"zwö"));
+  assert(string(CW2A(L"ö")) == "ö" && wstring(CA2W("ö")) == L"ö");
   assert(wcstombs_s(&size, nullptr, 0, L"ö", 0) == 0 && size == 3);
   assert(MultiByteToWideChar(CP_UTF8, 0, "ö", -1, wide, 4) == 2 && wide == wstring(L"ö"));
   assert(WideCharToMultiByte(CP_UTF8, 0, L"öö", 2, NULL, 0, NULL, NULL) == 4);
@@ -86,6 +90,11 @@ int main() {
   SYSTEMTIME now;
   GetSystemTime(&now);
   assert(now.wYear >= 2020 && now.wMonth >= 1 && now.wDay >= 1);
+  SYSTEM_LOGICAL_PROCESSOR_INFORMATION cores[64];
+  DWORD size = 0;
+  assert(!GetLogicalProcessorInformation(NULL, &size) && GetLastError() == ERROR_INSUFFICIENT_BUFFER);
+  assert(GetLogicalProcessorInformation(cores, &size) && cores[0].ProcessorMask == 1);
+  assert(GetModuleHandle(NULL) && GetModuleHandle(TEXT("kernel32")) && !LoadLibraryA("absent.dll"));
   CRITICAL_SECTION lock;
   InitializeCriticalSection(&lock);
   EnterCriticalSection(&lock);

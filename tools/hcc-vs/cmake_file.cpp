@@ -108,7 +108,7 @@ private:
     text += '\n';
     command("set(root", {paths_.root()});
     text += "set(CMAKE_POSITION_INDEPENDENT_CODE ON)\nset(CMAKE_BUILD_RPATH_USE_ORIGIN ON)\n"
-            "add_compile_options(--msvc-compat)\n";
+            "add_compile_options(--msvc-compat)\nadd_link_options(--msvc-compat)\n";
   }
 
   void write_project(const planned_project& entry) {

@@ -64,6 +64,21 @@ void read_sources(project& result, evaluated_project& evaluated) {
   }
 }
 
+/// Visual C++ took any intrinsic, whatever the project's instruction set.
+void allow_intrinsics(project& result, evaluated_project& evaluated) {
+  const std::pair<const char*, const char*> needs[] = {
+      {"_mm_", "-msse4.2"}, {"_mm256_", "-mavx2"}, {"_fmadd_p", "-mfma"}};
+  std::string code;
+  for (const char* type : {"ClCompile", "ClInclude"})
+    for (const item& source : evaluated.items[type])
+      if (!is_excluded(source) && is_regular_file(source.file))
+        code += read_text(source.file);
+  for (const auto& [word, option] : needs)
+    if (code.find(word) != std::string::npos)
+      for (source_group& group : result.groups)
+        group.settings.options.emplace_back(option);
+}
+
 /// Files start in the order of the link, and DllMain may use the static objects of all.
 void put_entry_point_last(std::vector<source_group>& groups) {
   for (source_group& group : groups) {
@@ -126,6 +141,7 @@ void read_project(project& result, const configuration& wanted, value_table give
   require_console_project(evaluated, result.kind);
   if (!properties.is("ConfigurationType", "Utility"))
     read_sources(result, evaluated);
+  allow_intrinsics(result, evaluated);
   if (result.kind == product::shared_library)
     put_entry_point_last(result.groups);
   read_links(result, evaluated);

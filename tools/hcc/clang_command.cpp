@@ -78,6 +78,8 @@ void add_msvc_compatibility(const std::string& headers, argument_list& arguments
   // Visual C++ reads a template's body on use, wraps on overflow and ignores aliasing rules.
   arguments.insert(arguments.end(),
                    {"-fdelayed-template-parsing", "-fno-strict-aliasing", "-fwrapv"});
+  // Lets a pointer be ordered against 0, as in `p <= 0`.
+  arguments.insert(arguments.end(), {"-Xclang", "-fdebugger-support"});
   for (const char* accepted :
        {"microsoft", "c++11-narrowing", "address-of-temporary", "writable-strings",
         "ignored-attributes", "ignored-pragmas", "unknown-pragmas", "extra-tokens",
@@ -132,6 +134,9 @@ llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::St
                 {"--ld-path=" + prefix + linker_folder + "/ld", "-L" + libraries, "-Xlinker",
                  "-rpath", "-Xlinker", libraries, "-Wl,--push-state,--as-needed", "-lhcamp",
                  "-lmvec", "-ltbb", "-Wl,--pop-state"});
+  // For the drafts of <filesystem>.
+  if (line.is_msvc_compatible && (line.has_linker_inputs || !line.input_files.empty()))
+    add_quietly(arguments, {"-lstdc++fs"});
   return arguments;
 }
 

@@ -57,6 +57,16 @@ void drop_const_of_elements(token_editor& file) {
       file.remove(at, at + 1);
 }
 
+/// `__m128` and its kin were unions of arrays. Here they take a subscript themselves.
+void drop_vector_members(token_editor& file) {
+  const token_list& tokens = file.tokens;
+  for (const std::size_t at : file.users)
+    if (tokens[at - 1].is(tok::period) && tokens[at + 1].is(tok::l_square) &&
+        llvm::any_of(std::array{"m128_f32", "m128d_f64", "m256_f32", "m256d_f64"},
+                     [&](llvm::StringRef member) { return is_name(tokens[at], member); }))
+      file.remove(at - 1, at + 1);
+}
+
 } // namespace
 
 void rewrite_library_calls(token_editor& file) {
@@ -64,6 +74,7 @@ void rewrite_library_calls(token_editor& file) {
   reorder_accelerators(file);
   choose_finest_clock(file);
   drop_const_of_elements(file);
+  drop_vector_members(file);
   const token_list& tokens = file.tokens;
   const bool has_own_system = llvm::any_of(file.users, [&](std::size_t at) {
     return is_name(tokens[at], "system") &&
