@@ -36,7 +36,6 @@ value_table starting_properties(const path& file, const value_table& given) {
                        {"PlatformTarget", is_32_bits ? "x86" : given.at("Platform")},
                        {"ProjectDir", folder + '/'},
                        {"ProjectName", name},
-                       {"SolutionDir", folder + '/'},
                        {"VisualStudioVersion", "15.0"}};
   value_table all = given;
   all.merge(known);

@@ -26,7 +26,7 @@ public:
       if (entry.is_built)
         add_needed(load(entry.file, entry.wanted), needed);
     for (planned_project& candidate : projects)
-      if (!needed.contains(&candidate)) {
+      if (!needed.contains(&candidate) && (candidate.obstacle.empty() || candidate.is_faulty)) {
         candidate.obstacle = "the solution does not build it in this configuration";
         candidate.is_faulty = false;
       }
@@ -102,8 +102,9 @@ private:
 
 std::list<planned_project> make_plan(const path& solution, const configuration& wanted,
                                      value_table given) {
-  given.try_emplace("SolutionDir", escaped(solution.parent_path().string()) + '/');
-  given.try_emplace("SolutionName", escaped(solution.stem().string()));
+  const path home = has_extension(solution, ".vcxproj") ? solution_of(solution) : solution;
+  given.try_emplace("SolutionDir", escaped(home.parent_path().string()) + '/');
+  given.try_emplace("SolutionName", escaped(home.stem().string()));
   return std::move(planner(read_solution(solution, wanted), given).projects);
 }
 

@@ -158,6 +158,15 @@ std::vector<solution_entry> read_solution(const path& file, const configuration&
   throw bad_input("'" + file.string() + "' is no .sln, .slnx or .vcxproj file");
 }
 
+path solution_of(const path& project) {
+  for (path folder = project.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path())
+    for (const path& file : locate_all(folder, "*.sln"))
+      if (llvm::StringRef(read_text(file)).contains_insensitive(project.filename().string() + '"'))
+        return file;
+  return project;
+}
+
 configuration configuration_of(const path& project, const configuration& wanted) {
   const xml_file text(project, "Project");
   std::vector<std::string> offered;

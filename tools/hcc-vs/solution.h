@@ -22,6 +22,9 @@ struct solution_entry {
 /// Reads a .sln or a .slnx. A .vcxproj counts as a solution of one project.
 std::vector<solution_entry> read_solution(const path& file, const configuration& wanted);
 
+/// The nearest .sln beside or above a project that names it, or else the project itself.
+path solution_of(const path& project);
+
 /// The best of a project's own configurations.
 configuration configuration_of(const path& project, const configuration& wanted);
 
