@@ -4,6 +4,7 @@
 #include "ir/primitives.h"
 #include "targets/cpu/thread/thread_function.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
