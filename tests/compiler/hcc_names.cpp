@@ -2,6 +2,7 @@
 // RUN: $hcc -hc -cpu -march=x86-64 -Wall -Wextra -Werror hc.cpp -o hc
 // RUN: ./hc
 // RUN: $hcc -std=c++amp -fsyntax-only amp.cpp
+// RUN: $hcc -hc -fsyntax-only only_stdio.cpp
 
 //--- hc.cpp
 #include <hc_am_internal.hpp>
@@ -57,4 +58,14 @@ int main() {
 
 float add(float* sum) restrict(amp) {
   return concurrency::atomic_add_float(sum, Kalmar::fast_math::sqrt(2));
+}
+
+//--- only_stdio.cpp
+#include <stdio.h>
+
+void say(const char* format, ...) {
+  va_list values;
+  va_start(values, format);
+  vprintf(format, values);
+  va_end(values);
 }

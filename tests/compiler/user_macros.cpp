@@ -12,7 +12,7 @@
 // RUN: ./every_header
 //
 // Whichever header comes first protects itself.
-// RUN: for header in $(grep -o '<.*>' headers.h | grep -v 'hcc_features\|kalmar_' | tr -d '<>'); do
+// RUN: for header in $(grep -o '<.*>' headers.h | grep -v 'hcc_features\|kalmar_\|stdarg' | tr -d '<>'); do
 // RUN:   grep -q '^#pragma hcamp_ignore_user_macros' "$(dirname $hcc)/../include/$header"
 // RUN: done
 //
