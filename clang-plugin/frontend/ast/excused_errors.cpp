@@ -16,6 +16,11 @@ constexpr llvm::StringLiteral faulty_body = "hcamp.faulty:";
 /// Leaves out the errors that every compiler gave, and those that C++ AMP's rules may reword.
 bool could_be_new(unsigned id, const clang::LangOptions& language) {
   using namespace clang::diag;
+  const bool may_be_reworded =
+      language.CUDA && !language.HIPStdPar &&
+      llvm::is_contained({err_ovl_no_viable_function_in_call, err_ovl_no_viable_object_call,
+                          err_ovl_no_viable_function_in_init},
+                         id);
   return id > DIAG_START_SEMA && id < DIAG_START_ANALYSIS &&
          !clang::DiagnosticIDs::isBuiltinWarningOrExtension(id) &&
          !llvm::is_contained({err_undeclared_var_use, err_undeclared_var_use_suggest,
@@ -23,10 +28,7 @@ bool could_be_new(unsigned id, const clang::LangOptions& language) {
                               err_unknown_typename_suggest, err_ref_bad_target,
                               err_cuda_device_exceptions, err_cuda_vla},
                              id) &&
-         !(language.CUDA && !language.HIPStdPar &&
-           llvm::is_contained({err_ovl_no_viable_function_in_call, err_ovl_no_viable_object_call,
-                               err_ovl_no_viable_function_in_init},
-                              id));
+         !may_be_reworded;
 }
 
 class error_filter final : public parser_hook, public clang::DiagnosticConsumer {
