@@ -48,7 +48,7 @@ std::optional<std::string> call_static(llvm::StringRef name, const argument_list
                                             ? arguments[1]
                                             : properties.text("MSBuildThisFileDirectory")),
                         arguments[0]);
-  const std::string joined = llvm::join(arguments, "/");
+  std::string joined = llvm::join(arguments, "/");
   const bool is_folder = joined.ends_with('/') || joined.ends_with('\\');
   if (name == "combine")
     return joined;

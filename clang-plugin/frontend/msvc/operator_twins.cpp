@@ -73,10 +73,11 @@ private:
     for (const list_item& item : items_in(tokens_, function.parameters)) {
       if (item.parts.empty() || operands.size() == 2)
         return {};
-      const std::size_t end =
-          item.end - int{item.parts.size() > 1 && tokens_[item.end - 2].isNot(tok::coloncolon) &&
-                         tokens_[item.end - 1].is(tok::identifier) &&
-                         !(item.parts.size() == 2 && tokens_[item.begin].is(tok::kw_const))};
+      const std::size_t type_words = tokens_[item.begin].is(tok::kw_const) ? 2 : 1;
+      const bool has_name = item.parts.size() > type_words &&
+                            tokens_[item.end - 2].isNot(tok::coloncolon) &&
+                            tokens_[item.end - 1].is(tok::identifier);
+      const std::size_t end = item.end - int{has_name};
       const auto is_const = [&](std::size_t at) { return tokens_[at].is(tok::kw_const); };
       // For a template's own parameter, `T&&` would take more than temporaries.
       const auto is_type = [&](std::size_t at) {
