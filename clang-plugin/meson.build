@@ -3,6 +3,7 @@ lowering_sources = []
 
 subdir('analysis')
 subdir('host')
+subdir('instrumentation')
 subdir('ir')
 subdir('lowering')
 subdir('pipeline')
@@ -13,6 +14,7 @@ subdir('targets/amdgpu')
 lowering_interface = [include_directories('.'), runtime_interface]
 subdir('targets/cpu')
 subdir('targets/checked')
+subdir('targets/debug')
 subdir('ordering')
 subdir('ranges')
 subdir('targets/nvptx')
@@ -21,7 +23,7 @@ lowering = static_library(
   'hcamp-lowering',
   lowering_sources,
   include_directories: lowering_interface,
-  link_with: [checker, cpu_target, ordering, range_checks],
+  link_with: [checker, cpu_target, debug_target, ordering, range_checks],
   dependencies: llvm,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: unity + 'cpp_eh=none',

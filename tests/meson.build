@@ -122,6 +122,7 @@ test(
 subdir('compiler')
 subdir('amd')
 subdir('checker')
+subdir('debugging')
 subdir('large')
 subdir('linking')
 subdir('lint')

@@ -32,6 +32,7 @@ hcc = executable(
     'hcc/gpu_tools.cpp',
     'hcc/main.cpp',
     'hcc/old_options.cpp',
+    'hcc/option_limits.cpp',
     'hcc/precompiled_headers.cpp',
     'hcc/utf16_sources.cpp',
   ),

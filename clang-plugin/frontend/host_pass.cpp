@@ -1,6 +1,7 @@
 #include "frontend/host_pass.h"
 
 #include "frontend/ast/source_paths.h"
+#include "frontend/instrumentation.h"
 #include "frontend/kernel_pass.h"
 #include "frontend/linkage/file_tag.h"
 #include "frontend/linkage/offered_functions.h"
@@ -21,6 +22,7 @@
 #include "link/embedding.h"
 #include "link/machine_code.h"
 #include "pipeline/pipeline.h"
+#include "targets/checked/host_frees.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
@@ -155,9 +157,9 @@ private:
     }
   }
 
-  /// --check-kernels implies debug information for kernels.
+  /// --check-kernels and instrumentation imply debug information for kernels.
   bool has_debug_info() const {
-    return settings_.checks_kernels ||
+    return settings_.checks_kernels || is_instrumented(compiler_, settings_) ||
            compiler_.getCodeGenOpts().getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
   }
 
@@ -192,7 +194,9 @@ private:
                              .features = llvm::join(target.Features, ","),
                              .keeps_lines =
                                  gives_remarks ||
-                                 generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly};
+                                 generation.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly,
+                             .is_debugged = is_debugged(generation, settings_),
+                             .is_instrumented = is_instrumented(compiler_, settings_)};
     embedded_code::contents contents{.accelerator_variables = std::move(variables)};
     if (code != nullptr) {
       code->setSourceFileName(stored_path(compiler_.getFrontendOpts().Inputs.front().getFile()));
@@ -201,17 +205,23 @@ private:
         map_debug_paths(*code, generation);
       else if (!gives_remarks)
         shorten_paths(*code, compiler_.getLangOpts());
+      if (host.is_instrumented)
+        add_counters(*code, compiler_);
       contents.portable = linking::pack(*code, interfaces, settings_, host);
     }
     if (!interfaces.empty())
       contents.kernels = compile_kernels(std::move(code), std::move(interfaces), settings_, host);
     warn_of_missing_images(contents.kernels);
+    if (!kernels_.empty())
+      warn_of_host_only_options(compiler_, kernels_.front().site.location());
+    if (settings_.checks_kernels)
+      generation.PassBuilderCallbacks.emplace_back(checker::announce_frees);
 
     // Clang sets up its back end, runs these callbacks and then builds its IR pipeline. Raising
     // the level until then gives kernels a real register allocator in an unoptimised build,
     // while host functions stay `optnone`.
     const unsigned host_level = generation.OptimizationLevel;
-    if (settings_.optimises && host_level == 0 && !contents.kernels.empty())
+    if ((settings_.optimises || host.is_watched()) && host_level == 0 && !contents.kernels.empty())
       generation.OptimizationLevel = 2;
     if (!host.keeps_lines && needs_only_machine_code())
       make_machine_code(contents.kernels, *llvm::CodeGenOpt::getLevel(generation.OptimizationLevel),

@@ -1,7 +1,9 @@
 #include "frontend/kernel_codegen.h"
 
 #include "frontend/ast/declarations.h"
+#include "frontend/instrumentation.h"
 #include "frontend/unmarked/openmp.h"
+#include "lowering/plain_operations.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/ADT/StringSet.h>
@@ -55,23 +57,29 @@ void configure(clang::CompilerInstance& compiler, const options& settings) {
   language.setComplexRange(clang::LangOptions::CX_Improved);
   language.OMPTargetTriples.clear();
   language.EmitAllDecls = false;
-  language.Sanitize.clear();
-  language.setStackProtector(clang::LangOptions::SSPOff);
-  language.setTrivialAutoVarInit(clang::LangOptions::TrivialAutoVarInitKind::Uninitialized);
 
+  const bool instruments = is_instrumented(compiler, settings);
   clang::CodeGenOptions& code = compiler.getCodeGenOpts();
-  const unsigned dwarf_version = code.DwarfVersion;
-  const unsigned name_table = code.DebugNameTable;
-  code = clang::CodeGenOptions();
+  const clang::CodeGenOptions host = std::exchange(code, clang::CodeGenOptions());
+  if (instruments)
+    request_instrumentation(host, language, code);
+  else
+    language.Sanitize.clear();
+  request_hardening(host, code);
+  const bool is_watched = instruments || is_debugged(host, settings);
+  code.MergeAllConstants = !is_watched;
+  // They bring jumps that belong to no line.
+  code.DisableLifetimeMarkers = is_watched && !host.SanitizeAddressUseAfterScope;
   code.OptimizationLevel = 2;
   code.UnrollLoops = true;
   code.setInlining(clang::CodeGenOptions::NormalInlining);
-  code.DwarfVersion = dwarf_version;
-  code.DebugNameTable = name_table;
+  code.DwarfVersion = host.DwarfVersion;
+  code.DebugNameTable = host.DebugNameTable;
   code.DebugColumnInfo = true;
   // The checker's reports name variables, and a debugger shows them.
-  code.setDebugInfo(settings.checks_kernels ? llvm::codegenoptions::FullDebugInfo
-                                            : llvm::codegenoptions::DebugLineTablesOnly);
+  code.setDebugInfo(settings.checks_kernels || (is_watched && host.hasReducedDebugInfo())
+                        ? llvm::codegenoptions::FullDebugInfo
+                        : llvm::codegenoptions::DebugLineTablesOnly);
   code.DebugOmitUnreferencedMethods = true;
   // Code written for Visual C++ reads a float through an int pointer and expects it to work.
   code.RelaxedAliasing = true;
@@ -83,13 +91,13 @@ std::unique_ptr<clang::CodeGenerator>
 generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> declarations,
                    const function_set& replaced, llvm::ArrayRef<launch_site> kernels,
                    const linking::offered_functions& offers, const options& settings,
-                   llvm::LLVMContext& context) {
+                   clang::CoverageSourceInfo* skipped_source, llvm::LLVMContext& context) {
   const llvm::SaveAndRestore language_as_parsed(compiler.getLangOpts());
   configure(compiler, settings);
-  std::unique_ptr<clang::CodeGenerator> generator(
-      clang::CreateLLVMCodeGen(compiler.getDiagnostics(), "kernels",
-                               &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
-                               compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context));
+  std::unique_ptr<clang::CodeGenerator> generator(clang::CreateLLVMCodeGen(
+      compiler.getDiagnostics(), "kernels", &compiler.getVirtualFileSystem(),
+      compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(),
+      context, skipped_source));
   generator->Initialize(compiler.getASTContext());
 
   definitions offered;
@@ -101,10 +109,12 @@ generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl
   llvm::StringSet<> symbols;
   for (auto* const functions : {&offered.amp_functions, &offered.other_functions})
     for (clang::FunctionDecl* function : *functions) {
-      // One with a label may stand in for a function that only generated code calls.
+      // One with a label may stand in for a function that only generated code calls. Coverage
+      // lists even those that nothing calls.
       const bool may_be_needed = function->getMostRecentDecl()->isUsed(/*CheckUsedAttr=*/false) ||
                                  offers.contains(*function) ||
-                                 function->hasAttr<clang::AsmLabelAttr>();
+                                 function->hasAttr<clang::AsmLabelAttr>() ||
+                                 (skipped_source != nullptr && is_marked_amp(*function));
       if (!may_be_needed || replaced.contains(function->getCanonicalDecl()) ||
           !symbols.insert(generator->GetMangledName(as_global(function))).second)
         continue;
@@ -121,7 +131,10 @@ generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl
   offers.request(*generator);
 
   generator->HandleTranslationUnit(compiler.getASTContext());
-  if (compiler.getLangOpts().OpenMP != 0 && generator->GetModule() != nullptr)
+  if (generator->GetModule() == nullptr)
+    return generator;
+  restore_plain_operations(*generator->GetModule());
+  if (compiler.getLangOpts().OpenMP != 0)
     serialise_openmp(*generator->GetModule());
   return generator;
 }

@@ -24,6 +24,6 @@ std::unique_ptr<clang::CodeGenerator>
 generate_kernel_ir(clang::CompilerInstance& compiler, llvm::ArrayRef<clang::Decl*> declarations,
                    const function_set& replaced, llvm::ArrayRef<launch_site> kernels,
                    const linking::offered_functions& offers, const options& settings,
-                   llvm::LLVMContext& context);
+                   clang::CoverageSourceInfo* skipped_source, llvm::LLVMContext& context);
 
 } // namespace hcamp::compiler

@@ -1,5 +1,6 @@
 #include "frontend/kernel_pass.h"
 
+#include "frontend/instrumentation.h"
 #include "frontend/kernel_codegen.h"
 #include "frontend/messages/diagnostics.h"
 #include "frontend/messages/message_log.h"
@@ -142,7 +143,7 @@ private:
     do {
       known = declarations_;
       generator = generate_kernel_ir(compiler_, known, replaced, sites, offers, job_.settings,
-                                     host.context);
+                                     skipped_source_, host.context);
     } while (!has_failed() && declarations_.size() > known.size() && lacks_loaded_code(*generator));
     if (has_failed() ||
         (lacks_skipped_body(*generator) && std::exchange(job_.skips_library_bodies, false)))
@@ -198,6 +199,7 @@ private:
   std::vector<clang::Decl*> declarations_;
   std::vector<launch_site> sites_;
   precompiled::additions additions_;
+  clang::CoverageSourceInfo* skipped_source_ = note_skipped_source(compiler_);
 };
 
 /// Holds a message back until the host pass can take it.

@@ -1,5 +1,6 @@
 front_end_sources = files(
   'host_pass.cpp',
+  'instrumentation.cpp',
   'kernel_codegen.cpp',
   'kernel_pass.cpp',
   'kernel_side.cpp',

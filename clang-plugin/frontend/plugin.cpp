@@ -2,6 +2,7 @@
 /// The plugin's entry point, and the arguments that hcc passes to it.
 
 #include "frontend/host_pass.h"
+#include "frontend/instrumentation.h"
 #include "frontend/messages/diagnostics.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -26,6 +27,8 @@ public:
         settings_.optimises = false;
       else if (argument == "no-range-checks")
         settings_.checks_ranges = false;
+      else if (argument == "no-instrumentation")
+        settings_.allows_instrumentation = false;
       else if (argument == "no-coarsening")
         settings_.coarsens = false;
       else if (argument == "check-kernels")
@@ -40,7 +43,7 @@ public:
         settings_.ocml = argument;
       else if (argument.consume_front("lld="))
         settings_.lld = argument;
-      else
+      else if (!argument.starts_with(host_only_notice))
         report_error(compiler.getDiagnostics(), {}, "the hcamp plugin has no argument '%0'")
             << argument;
     }

@@ -2,6 +2,7 @@
 
 #include "frontend/ast/declarations.h"
 #include "frontend/ast/excused_errors.h"
+#include "frontend/instrumentation.h"
 #include "frontend/messages/diagnostics.h"
 #include "frontend/msvc/mode.h"
 #include "frontend/overloading/outside_functions.h"
@@ -243,7 +244,7 @@ private:
 void watch_tokens(clang::CompilerInstance& compiler, const options& settings,
                   token_listener listener) {
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-  preprocessor.setTokenWatcher(token_watcher(compiler, settings, std::move(listener)));
+  watch_parsers_tokens(preprocessor, token_watcher(compiler, settings, std::move(listener)));
   if (precompiled::is_being_made(compiler))
     precompiled::embed_remapped_files(preprocessor);
   if (!precompiled::is_in_use(compiler))

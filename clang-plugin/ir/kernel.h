@@ -125,6 +125,7 @@ struct kernel_interface {
   bool is_fallback = false; ///< This version runs where another one's proof fails.
   unsigned range_tests = 0;
   std::uint32_t range_flag_offset = 0;
+  std::uint32_t watchers = 0; ///< HCAMP_KERNEL_DEBUGGED or HCAMP_KERNEL_INSTRUMENTED.
   std::vector<hcamp_accumulator> accumulators; ///< The CPU target finds these.
 };
 
@@ -164,6 +165,7 @@ struct compiled_kernel {
   kernel_interface interface;
   std::vector<image> images;
   std::unique_ptr<compiled_kernel> fallback = nullptr; ///< Set if the interface has a proof.
+  std::unique_ptr<compiled_kernel> for_cpu = nullptr;  ///< See hcamp_kernel.
 };
 
 } // namespace hcamp::compiler

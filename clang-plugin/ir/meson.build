@@ -5,4 +5,5 @@ lowering_sources += files(
   'passes.cpp',
   'reachable_blocks.cpp',
   'remarks.cpp',
+  'users_code.cpp',
 )

@@ -15,6 +15,7 @@ struct options {
   bool optimises = true;
   bool checks_kernels = false; ///< Kernels get checked code for the CPU, and no other.
   bool checks_ranges = true;
+  bool allows_instrumentation = true; ///< The host's sanitizers and coverage apply to kernels.
   bool emits_ptx = true;
   bool coarsens = true;  ///< A GPU's thread may run several of a kernel's.
   std::string libdevice; ///< Empty if no CUDA toolkit was found.
@@ -29,6 +30,10 @@ struct host_settings {
   std::string processor;
   std::string features;
   bool keeps_lines = false;
+  bool is_debugged = false;     ///< A debugger must be able to step through kernels.
+  bool is_instrumented = false; ///< A sanitizer or coverage must see them.
+
+  bool is_watched() const { return is_debugged || is_instrumented; }
 };
 
 } // namespace hcamp::compiler

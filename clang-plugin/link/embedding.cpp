@@ -1,5 +1,6 @@
 #include "link/embedding.h"
 
+#include "ir/required_pass.h"
 #include "targets/cpu/finish/lockstep.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -21,11 +22,12 @@ public:
   explicit descriptor_writer(llvm::Module& module)
       : module_(module), builder_(module.getContext()) {}
 
-  /// Adds the descriptor to the list, after that of its fallback.
+  /// Adds the descriptor to the list, after those of its other versions.
   llvm::Constant* write(const compiled_kernel& kernel,
                         llvm::SmallVectorImpl<llvm::Constant*>& descriptors) {
     llvm::Constant* const fallback =
         kernel.fallback ? write(*kernel.fallback, descriptors) : null();
+    llvm::Constant* const for_cpu = kernel.for_cpu ? write(*kernel.for_cpu, descriptors) : null();
     const kernel_interface& interface = kernel.interface;
     llvm::SmallVector<llvm::Constant*> captures;
     for (const capture& entry : interface.captures)
@@ -44,7 +46,7 @@ public:
                            (interface.has_uneven_work ? HCAMP_KERNEL_UNEVEN : 0) |
                            (interface.runs_in_strips ? HCAMP_KERNEL_IN_STRIPS : 0) |
                            (interface.polls ? HCAMP_KERNEL_POLLS : 0) |
-                           (interface.borrows ? HCAMP_KERNEL_BORROWS : 0);
+                           (interface.borrows ? HCAMP_KERNEL_BORROWS : 0) | interface.watchers;
     return descriptors.emplace_back(global(structure({word(HCAMP_IMAGE_FORMAT),
                                                       word(flags),
                                                       word(interface.object_bytes),
@@ -66,7 +68,8 @@ public:
                                                       word(interface.range_flag_offset),
                                                       builder_.getInt64(thread_scratch_bytes),
                                                       words_of(interface.accumulators),
-                                                      word(interface.accumulators.size())})));
+                                                      word(interface.accumulators.size()),
+                                                      for_cpu})));
   }
 
   llvm::SmallVector<llvm::Constant*> write(llvm::ArrayRef<variable> variables) {
@@ -213,31 +216,23 @@ void add_portable_code(const linking::packed_code& code, llvm::Module& module) {
   retained(unfinished);
 }
 
-struct embedding_pass : llvm::PassInfoMixin<embedding_pass> {
-  explicit embedding_pass(const embedded_code& embedded) : code(&embedded) {}
-
-  llvm::PreservedAnalyses run(llvm::Module& module,
-                              llvm::ModuleAnalysisManager& /*analyses*/) const {
-    code->add_to(module);
-    return llvm::PreservedAnalyses::none();
-  }
-  static bool isRequired() { return true; }
-
-  const embedded_code* code;
-};
+void take_cpu_code(compiled_kernel& kernel, std::unique_ptr<llvm::Module>& joined) {
+  for (image& version : kernel.images)
+    if (joined == nullptr)
+      joined = std::move(version.code);
+    else if (version.code != nullptr)
+      llvm::Linker::linkModules(*joined, std::move(version.code));
+  for (compiled_kernel* other : {kernel.fallback.get(), kernel.for_cpu.get()})
+    if (other != nullptr)
+      take_cpu_code(*other, joined);
+}
 
 } // namespace
 
 embedded_code::embedded_code(contents given) : contents_(std::move(given)) {
   std::unique_ptr<llvm::Module> cpu_code;
   for (compiled_kernel& kernel : contents_.kernels)
-    for (compiled_kernel* next = &kernel; next != nullptr; next = next->fallback.get())
-      for (image& version : next->images) {
-        if (cpu_code == nullptr)
-          cpu_code = std::move(version.code);
-        else if (version.code != nullptr)
-          llvm::Linker::linkModules(*cpu_code, std::move(version.code));
-      }
+    take_cpu_code(kernel, cpu_code);
   if (cpu_code == nullptr)
     return;
   // The host module says these things for the whole object file.
@@ -278,7 +273,7 @@ void embedded_code::add_to(llvm::Module& module) const {
 void embedded_code::add_to(llvm::PassBuilder& builder) const {
   builder.registerOptimizerLastEPCallback(
       [this](llvm::ModulePassManager& passes, llvm::OptimizationLevel /*level*/) {
-        passes.addPass(embedding_pass(*this));
+        passes.addPass(required_pass([this](llvm::Module& module) { add_to(module); }));
       });
 }
 

@@ -1,5 +1,6 @@
 #include "link/joined_code.h"
 
+#include "instrumentation/sanitizers.h"
 #include "ir/llvm_passes.h"
 #include "ir/primitives.h"
 #include "link/embedding.h"
@@ -98,6 +99,7 @@ std::string make_object(std::vector<compiled_kernel> kernels, const llvm::Module
   for (const compiled_kernel& kernel : kernels)
     module.getOrInsertFunction(kernel.interface.descriptor_symbol, types.getPtrTy());
   embedded_code({.kernels = std::move(kernels), .serves_other_file = true}).add_to(module);
+  instrument_accesses(module);
 
   const auto machine = make_target_machine(module.getTargetTriple(), "x86-64", "");
   machine->Options.UseInitArray = true;

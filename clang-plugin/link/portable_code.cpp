@@ -72,6 +72,8 @@ template <> struct MappingTraits<hcamp::compiler::linking::portable_code> {
     io.mapRequired("processor", code.host.processor);
     io.mapRequired("features", code.host.features);
     io.mapRequired("keeps_lines", code.host.keeps_lines);
+    io.mapOptional("is_debugged", code.host.is_debugged, false);
+    io.mapOptional("is_instrumented", code.host.is_instrumented, false);
     // The link finds its own tools, but objects of format 1 have these keys.
     if (!io.outputting()) {
       io.mapOptional("libdevice", code.settings.libdevice);

@@ -14,6 +14,7 @@ lowering_sources += files(
   'math_functions.cpp',
   'mixed_tests.cpp',
   'math_library.cpp',
+  'plain_operations.cpp',
   'retry_loops.cpp',
   'sample_marks.cpp',
   'small_locals.cpp',

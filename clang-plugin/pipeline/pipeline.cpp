@@ -1,6 +1,9 @@
 #include "pipeline/pipeline.h"
 
 #include "analysis/polling.h"
+#include "instrumentation/counters.h"
+#include "instrumentation/hardening.h"
+#include "instrumentation/sanitizers.h"
 #include "ir/effort.h"
 #include "ir/passes.h"
 #include "ir/primitives.h"
@@ -24,6 +27,7 @@
 #include "targets/amdgpu/compile.h"
 #include "targets/checked/compile.h"
 #include "targets/cpu/compile.h"
+#include "targets/debug/compile.h"
 #include "targets/nvptx/compile.h"
 
 #include <llvm/IR/DebugInfo.h>
@@ -41,10 +45,27 @@ std::vector<std::unique_ptr<target>> make_targets(const llvm::Module& source,
     targets.push_back(checker::make_target(source, kernels, settings));
     return targets;
   }
-  targets.push_back(cpu::make_target(source.getTargetTriple(), settings, host));
+  targets.push_back(host.is_watched() ? debug::make_target(source, kernels, settings, host)
+                                      : cpu::make_target(source.getTargetTriple(), settings, host));
   targets.push_back(nvptx::make_target(settings));
   targets.push_back(amdgpu::make_target(settings));
   return targets;
+}
+
+/// Even a file without any may call the functions of one that has some.
+void remove_instrumentation(llvm::Module& module) {
+  remove_sanitizer_tests(module);
+  remove_counters(module);
+}
+
+/// Only the targets with a copy of their own describe variables.
+void reduce_debug_info(llvm::Module& module, bool keeps_lines) {
+  if (!keeps_lines)
+    llvm::StripDebugInfo(module);
+  else if (llvm::any_of(module.debug_compile_units(), [](const llvm::DICompileUnit* unit) {
+             return unit->getEmissionKind() == llvm::DICompileUnit::FullDebug;
+           }))
+    llvm::stripNonLineTableDebugInfo(module);
 }
 
 std::vector<lowered_kernel> flatten(llvm::Module& module, std::vector<kernel_interface> interfaces,
@@ -74,7 +95,9 @@ std::vector<lowered_kernel> flatten(llvm::Module& module, std::vector<kernel_int
 std::optional<ranges::fallback> lower(kernel_module& kernel, kernel_interface& interface,
                                       const ordering::order_needs& order, const options& settings) {
   const llvm::Module& module = *kernel.module;
-  const effort_scope bounded(effort_before_simplifying(*kernel.body));
+  // The checker makes no code from this one, so it need not hope for it to shrink.
+  const effort_scope bounded(settings.checks_kernels ? choose_effort(kernel, interface)
+                                                     : effort_before_simplifying(*kernel.body));
   const bool optimises = settings.optimises || order.any();
   const bool checks_ranges = settings.checks_ranges && !settings.checks_kernels;
   run(pass::argument_block, module, [&] {
@@ -134,10 +157,14 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
     drop_sample_marks(*module);
   if (interfaces.empty())
     return {};
+  const hardening protection(*module->getFunction(entries.front()));
+  if (!host.is_watched())
+    remove_instrumentation(*module);
   const auto targets = make_targets(*module, interfaces, settings, host);
-  if (!host.keeps_lines && !settings.checks_kernels)
-    llvm::StripDebugInfo(*module);
-  checker::drop_debug_variables(*module);
+  if (host.is_watched())
+    remove_instrumentation(*module);
+  // Those targets find a lowered kernel's waits by their lines.
+  reduce_debug_info(*module, host.keeps_lines || host.is_watched() || settings.checks_kernels);
 
   std::vector<lowered_kernel> kernels = flatten(*module, std::move(interfaces), settings);
   const std::size_t count = kernels.size();
@@ -154,6 +181,8 @@ std::vector<compiled_kernel> compile_kernels(std::unique_ptr<llvm::Module> modul
     efforts.push_back(choose_effort(kernel.code, kernel.interface));
   }
   std::vector<compiled_kernel> compiled = compile_for_all(targets, kernels, efforts);
+  for (compiled_kernel& kernel : compiled)
+    protection.apply_to(kernel);
   attach_fallbacks(compiled, count);
   return compiled;
 }

@@ -14,6 +14,11 @@ foreach(_hcc_name hcc HCC)
   set(${_hcc_name}_LIBRARY hcc::hccrt hcc::hc_am)
 endforeach()
 
+# Kernels are optimised unless a level says otherwise, and CMake's Debug names none.
+if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_DEBUG}" MATCHES "(^| )-O")
+  string(APPEND CMAKE_CXX_FLAGS_DEBUG " -O0")
+endif()
+
 if(NOT TARGET hcc::hccrt)
   add_executable(hcc::hcc IMPORTED)
   set_target_properties(hcc::hcc PROPERTIES IMPORTED_LOCATION "${hcc_PREFIX}/bin/hcc")

@@ -1,4 +1,5 @@
 #include "api/status.h"
+#include "checker/freed_sources.h"
 #include "coherence/buffer.h"
 #include "coherence/copy.h"
 #include "devices/device_list.h"
@@ -33,14 +34,20 @@ queue_ref queue_near(std::span<const hcamp_region> regions, hcamp_dialect dialec
 } // namespace
 
 hcamp_status hcamp_buffer_create(const hcamp_buffer_info* info, hcamp_buffer** created) {
-  return guarded([&] { *created = new buffer(*info); });
+  return guarded([&] {
+    *created = new buffer(*info);
+    checker::watch_source(buffer::of(*created));
+  });
 }
 
 void hcamp_buffer_destroy(hcamp_buffer* handle) {
   if (!may_clean_up())
     return;
   const trace::purpose cause("destruction of an array or of its data's last view");
-  guarded_quietly([&] { delete &buffer::of(handle); });
+  guarded_quietly([&] {
+    checker::forget_source(buffer::of(handle));
+    delete &buffer::of(handle);
+  });
 }
 
 hcamp_status hcamp_buffer_source_queue(hcamp_buffer* handle, hcamp_queue** queue) {

@@ -2,6 +2,7 @@
 
 #include "checker/access_checks.h"
 #include "checker/buffer_watch.h"
+#include "checker/freed_sources.h"
 #include "support/error.h"
 #include "support/unaligned.h"
 
@@ -36,6 +37,7 @@ public:
   void add_view(const hcamp_capture& capture, const hcamp_view& view, const region& part,
                 hcamp_access access) {
     buffer& data = buffer::of(view.buffer);
+    require_live_source(data, capture, kernel_);
     auto found = std::ranges::find_if(
         buffers_, [&](const watched_buffer& known) { return known.watch.watches(data); });
     if (found == buffers_.end())

@@ -5,6 +5,7 @@ runtime_checker = static_library(
   'check_options.cpp',
   'checked_launch.cpp',
   'data_names.cpp',
+  'freed_sources.cpp',
   'memory_map.cpp',
   'reports.cpp',
   'shadow.cpp',

@@ -20,7 +20,8 @@ void register_kernels(std::span<const hcamp_kernel* const> kernels) {
   auto& known = shared<kernel_set>();
   const std::lock_guard lock(known.mutex);
   for (const hcamp_kernel* kernel : kernels) {
-    if (!has_known_format(*kernel))
+    // An instrumented one has no code for GPUs, and so makes the CPU the default.
+    if (!has_known_format(*kernel) || (kernel->flags & HCAMP_KERNEL_DEBUGGED) != 0)
       continue;
     known.members.insert(kernel);
     if (is_checked(*kernel))

@@ -184,6 +184,11 @@ std::optional<milestone> launch(const hcamp_launch_info& info) {
   const queue_ref requested = choose_queue(info, views);
   const queue_ref queue = requested->working_queue();
   hcamp_device& device = queue->device();
+  if (kernel.format > 1 && kernel.for_cpu != nullptr && !device.is_gpu()) {
+    hcamp_launch_info redirected = info;
+    redirected.kernel = kernel.for_cpu;
+    return launch(redirected);
+  }
   if (device.info().runs_kernels == 0)
     throw error(HCAMP_UNSUPPORTED, "cannot launch the kernel at ", kernel.location,
                 " on accelerator \"", device.info().path,

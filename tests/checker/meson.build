@@ -1,5 +1,5 @@
 # Tests of hcc --check-kernels. The RUN lines of each file say what it checks.
-foreach name : ['amp_faults', 'amp_lanes_in_step', 'hc_faults', 'mixed_program']
+foreach name : ['amp_faults', 'amp_lanes_in_step', 'freed_source', 'hc_faults', 'mixed_program']
   test(
     name,
     find_program('../compiler/run-lines'),

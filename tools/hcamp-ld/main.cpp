@@ -68,6 +68,7 @@ public:
     llvm::InitializeAllTargets();
     llvm::InitializeAllTargetMCs();
     llvm::InitializeAllAsmPrinters();
+    llvm::InitializeAllAsmParsers();
     additions_.insert(("--defsym=" + linking::unfinished_symbol + "=0").str());
     for (const std::string& object : checked(gather_code().finish(llvm::errs())))
       additions_.insert(temporary_file(object));

@@ -39,14 +39,16 @@ void add_language(const command_line& line, argument_list& arguments) {
 void add_plugin(const command_line& line, const std::string& path, const std::string& libdevice,
                 argument_list& arguments) {
   arguments.push_back("-fplugin=" + path);
-  const std::pair<bool, std::string> settings[] = {{line.is_amp, "amp"},
-                                                   {line.is_permissive, "permissive"},
-                                                   {line.forbids_optimisation, "no-optimisation"},
-                                                   {line.is_cpu_only, "no-ptx"},
-                                                   {!line.coarsens, "no-coarsening"},
-                                                   {!line.checks_ranges, "no-range-checks"},
-                                                   {line.checks_kernels, "check-kernels"},
-                                                   {!libdevice.empty(), "libdevice=" + libdevice}};
+  const std::pair<bool, std::string> settings[] = {
+      {line.is_amp, "amp"},
+      {line.is_permissive, "permissive"},
+      {line.forbids_optimisation, "no-optimisation"},
+      {line.is_cpu_only, "no-ptx"},
+      {!line.coarsens, "no-coarsening"},
+      {!line.checks_ranges, "no-range-checks"},
+      {!line.instruments_kernels, "no-instrumentation"},
+      {line.checks_kernels, "check-kernels"},
+      {!libdevice.empty(), "libdevice=" + libdevice}};
   for (const auto& [applies, setting] : settings)
     if (applies)
       arguments.push_back("-fplugin-arg-hcamp-" + setting);
@@ -55,6 +57,8 @@ void add_plugin(const command_line& line, const std::string& path, const std::st
     arguments.insert(arguments.end(), {"-mllvm", "-emptyline-comment-coverage=false"});
   for (const std::string& option : line.pass_options)
     arguments.insert(arguments.end(), {"-mllvm", option});
+  for (const std::string& notice : line.host_only_notices)
+    arguments.push_back("-fplugin-arg-hcamp-host-only=" + notice);
   for (const std::string& setting : line.amd_settings)
     arguments.push_back("-fplugin-arg-hcamp-" + setting);
 }

@@ -2,6 +2,7 @@
 
 #include "amd_targets.h"
 #include "old_options.h"
+#include "option_limits.h"
 #include "precompiled_headers.h"
 
 #include <clang/Driver/Options.h>
@@ -32,6 +33,8 @@ bool take_own_option(llvm::StringRef text, command_line& line, dialect_flags& di
     line.is_cpu_only = true;
   else if (text == "-frange-checks" || text == "-fno-range-checks")
     line.checks_ranges = text == "-frange-checks";
+  else if (text == "-finstrument-kernels" || text == "-fno-instrument-kernels")
+    line.instruments_kernels = text == "-finstrument-kernels";
   else if (text == "-fcoarsen" || text == "-fno-coarsen")
     line.coarsens = text == "-fcoarsen";
   else if (text.starts_with("--print-after=") || text.starts_with("--skip-pass="))
@@ -64,7 +67,7 @@ llvm::Error note_clang_option(const llvm::opt::Arg& argument, command_line& line
   else if (kind.matches(option::OPT_w))
     line.wants_warnings = false;
   else if (kind.matches(option::OPT_O_Group))
-    line.forbids_optimisation = kind.matches(option::OPT_O0);
+    line.forbids_optimisation = kind.matches(option::OPT_O0) || argument.containsValue("g");
   else if (kind.matches(option::OPT_std_EQ) || kind.matches(option::OPT_ansi))
     line.names_standard = true;
   else if (kind.matches(option::OPT_E))
@@ -137,6 +140,7 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
   line.is_c_driver = llvm::sys::path::filename(arguments.front()) == "clang";
   dialect_flags dialect;
   amd_options amd;
+  option_limits limits;
   c_file_marker c_files(words);
   for (unsigned next = 0; next < words.size();) {
     const unsigned first = next;
@@ -149,7 +153,7 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
         list, next, llvm::opt::Visibility(option::ClangOption));
     if (argument == nullptr)
       return llvm::createStringError(llvm::Twine("argument to '") + words[first] + "' is missing");
-    if (take_old_option(*argument, line.warnings))
+    if (take_old_option(*argument, line.warnings) || limits.take(*argument, line))
       continue;
     if (argument->getOption().matches(option::OPT_Xclang) &&
         llvm::StringRef(argument->getValue()) == "-famp") {
@@ -165,6 +169,8 @@ llvm::Expected<command_line> parse_command_line(llvm::ArrayRef<const char*> argu
     line.is_msvc_compatible = false;
   if (line.is_msvc_compatible)
     prefer_precompiled_include(line.for_clang);
+  if (llvm::Error failure = limits.finish(line))
+    return failure;
   check_old_variables(line.warnings);
   if (!line.is_cpu_only && !line.input_files.empty())
     if (llvm::Error failure = amd_plugin_settings(amd, line.warnings).moveInto(line.amd_settings))

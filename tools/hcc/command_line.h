@@ -17,9 +17,10 @@ struct command_line {
   bool checks_kernels = false;
   bool coarsens = true;
   bool checks_ranges = true;
+  bool instruments_kernels = true;
   bool is_msvc_compatible = false;
   bool is_c_driver = false;          ///< hcc was called by the name `clang`.
-  bool forbids_optimisation = false; ///< The last `-O` is `-O0`.
+  bool forbids_optimisation = false; ///< The last `-O` is `-O0` or `-Og`.
   bool prints_source = false;        ///< `-E`.
   bool prints_macros = false;        ///< `-dM`.
   bool lists_headers = false;        ///< `-M` or `-MM`.
@@ -31,11 +32,12 @@ struct command_line {
   bool wants_version = false;
   std::optional<std::string> cuda_path;
   std::optional<std::string> ocml_folder;
-  std::string linker = "ld";              ///< A name or a path.
-  std::optional<std::string> linker_path; ///< From `--ld-path`, which wins over `-fuse-ld`.
-  std::vector<std::string> tool_folders;  ///< From `-B`.
-  std::vector<std::string> pass_options;  ///< For `-mllvm`.
-  std::vector<std::string> amd_settings;  ///< For the plugin.
+  std::string linker = "ld";                  ///< A name or a path.
+  std::optional<std::string> linker_path;     ///< From `--ld-path`, which wins over `-fuse-ld`.
+  std::vector<std::string> tool_folders;      ///< From `-B`.
+  std::vector<std::string> pass_options;      ///< For `-mllvm`.
+  std::vector<std::string> amd_settings;      ///< For the plugin.
+  std::vector<std::string> host_only_notices; ///< Warnings for files with kernels.
   std::vector<std::string> input_files;
   std::vector<std::string> for_clang;
   std::vector<std::string> warnings;

@@ -26,7 +26,10 @@ Compiles C++ AMP and hc. Kernels run on the CPU's vector units and on NVIDIA and
   -cpu               Build kernels for the CPU alone.
   --check-kernels    Check kernels as they run on the CPU: bounds, races, barriers, stale data.
   -O0                Leave kernels unoptimised and scalar. They are optimised otherwise.
+                     With -g, a debugger can step through them; hcc-gdb prints their data.
   -fno-range-checks  Let an index out of range reach any memory.
+  -fno-instrument-kernels
+                     Leave kernels out of -fsanitize and coverage, and so at full speed.
   -fno-coarsen       Use one GPU thread for each thread of a kernel.
   --print-after=PASS Print kernels' IR after a pass of clang-plugin/ir/passes.def.
   --skip-pass=PASS   Leave out an optional pass.

@@ -6,6 +6,7 @@
 #include "frontend/messages/diagnostics.h"
 #include "frontend/messages/mistakes.h"
 #include "frontend/unmarked/openmp.h"
+#include "instrumentation/sanitizers.h"
 #include "ir/kernel.h"
 #include "ir/primitives.h"
 #include "link/function_pointers.h"
@@ -202,6 +203,8 @@ private:
   }
 
   void check(const llvm::Instruction& instruction) {
+    if (serves_sanitizer(instruction))
+      return;
     const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
     if (const llvm::AllocaInst* const variable = annotated_tile_variable(instruction)) {
       tile_bytes_ += variable->getAllocationSize(variable->getDataLayout())->getFixedValue();

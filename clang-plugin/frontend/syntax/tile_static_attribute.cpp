@@ -23,8 +23,11 @@ public:
                                                      0, written.getRange()));
     // Other threads set the variable, and -Wuninitialized leaves only implicit ones alone.
     if (const auto* const variable = llvm::dyn_cast<clang::VarDecl>(declaration);
-        variable != nullptr && variable->isLocalVarDecl())
+        variable != nullptr && variable->isLocalVarDecl()) {
       declaration->setImplicit();
+      // Or -ftrivial-auto-var-init would have each thread overwrite it.
+      declaration->addAttr(clang::UninitializedAttr::CreateImplicit(sema.Context));
+    }
     return AttributeApplied;
   }
 };

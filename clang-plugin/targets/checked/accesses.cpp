@@ -8,6 +8,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <map>
+
 namespace hcamp::compiler::checker {
 namespace {
 
@@ -34,27 +36,30 @@ bool is_conditional_update(const llvm::Instruction& instruction) {
 }
 
 /// Unoptimised code loads a view's pointer anew for each access.
-bool have_same_root(llvm::Value* first, llvm::Value* second, const llvm::DataLayout& layout) {
-  const auto identity = [&](llvm::Value* address) {
-    const llvm::Value* root = roots_of(address).front();
-    llvm::APInt offset(64, 0);
-    if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(root))
-      root = load->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true);
-    return std::pair(root, offset.getZExtValue());
-  };
-  return identity(first) == identity(second);
+std::pair<const llvm::Value*, std::uint64_t> root_identity(const memory_access& access) {
+  const llvm::Value* root = roots_of(access.address).front();
+  llvm::APInt offset(64, 0);
+  if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(root))
+    root = load->getPointerOperand()->stripAndAccumulateConstantOffsets(load->getDataLayout(),
+                                                                        offset, true);
+  return {root, offset.getZExtValue()};
 }
 
 /// The read that starts a compare-and-exchange loop counts as atomic: C++ AMP has no atomic load.
 void excuse_first_looks(llvm::Function& body, std::vector<memory_access>& accesses) {
-  const llvm::DominatorTree dominators(body);
+  std::map<std::pair<const llvm::Value*, std::uint64_t>, std::vector<llvm::Instruction*>> updates;
   for (const memory_access& update : accesses)
     if (is_conditional_update(*update.instruction))
-      for (memory_access& look : accesses)
-        if (look.kind == HCAMP_CHECK_READ &&
-            dominators.dominates(look.instruction, update.instruction) &&
-            have_same_root(look.address, update.address, body.getDataLayout()))
-          look.kind = HCAMP_CHECK_ATOMIC_READ;
+      updates[root_identity(update)].push_back(update.instruction);
+  if (updates.empty())
+    return;
+  const llvm::DominatorTree dominators(body);
+  for (memory_access& look : accesses)
+    if (look.kind == HCAMP_CHECK_READ &&
+        llvm::any_of(updates[root_identity(look)], [&](const llvm::Instruction* update) {
+          return dominators.dominates(look.instruction, update);
+        }))
+      look.kind = HCAMP_CHECK_ATOMIC_READ;
 }
 
 class access_finder {

@@ -1,25 +1,20 @@
 #include "targets/checked/compile.h"
 
+#include "ir/effort.h"
 #include "ir/llvm_passes.h"
 #include "ir/passes.h"
 #include "lowering/argument_block.h"
-#include "lowering/flatten.h"
 #include "lowering/hidden_arguments.h"
 #include "lowering/launch_shape.h"
-#include "lowering/math_functions.h"
 #include "lowering/thread_stops.h"
-#include "lowering/tile_memory.h"
 #include "ordering/wavefronts.h"
 #include "targets/checked/checks.h"
 #include "targets/checked/debug_variables.h"
 #include "targets/checked/lane_order.h"
 #include "targets/checked/markers.h"
 #include "targets/checked/pauses.h"
+#include "targets/checked/plain_kernels.h"
 #include "targets/checked/resumable.h"
-
-#include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace hcamp::compiler::checker {
 namespace {
@@ -29,17 +24,8 @@ constexpr llvm::StringLiteral optimisation =
     "function(early-cse<memssa>,instcombine,simplifycfg,loop-mssa(loop-rotate,licm),"
     "loop(loop-unroll-full),sroa,gvn,instcombine,dse,adce,simplifycfg),globaldce";
 
-void adopt_uses(const kernel_interface& unchecked, kernel_interface& interface) {
-  interface.captures = unchecked.captures;
-  for (variable& entry : interface.variables) {
-    const auto twin = llvm::find_if(unchecked.variables, [&](const variable& other) {
-      return other.address_symbol == entry.address_symbol;
-    });
-    entry.flags = twin != unchecked.variables.end()
-                      ? twin->flags
-                      : entry.flags & ~(HCAMP_VARIABLE_WRITTEN | HCAMP_VARIABLE_FOLLOWED);
-  }
-}
+/// Past this, checked code is not optimised, which would take more than linear time.
+constexpr unsigned most_optimised_operations = 40'000;
 
 image make_image(kernel_module kernel, kernel_interface& interface, const lowered_kernel& unchecked,
                  const source_map& source, const options& settings) {
@@ -62,9 +48,12 @@ image make_image(kernel_module kernel, kernel_interface& interface, const lowere
   lower_wavefronts(kernel, interface);
   add_pauses(kernel, source, description);
   read_thread_state(kernel, tile, variables, description);
-  if (settings.optimises)
+  const bool is_large = kernel.body->getInstructionCount() > most_optimised_operations;
+  if (settings.optimises && !is_large)
     run_passes(*kernel.module, optimisation);
   make_resumable(kernel, variables, description);
+  if (is_large)
+    hurry_code_generation(*kernel.body);
 
   image result;
   result.target = HCAMP_TARGET_CHECKED;
@@ -74,41 +63,27 @@ image make_image(kernel_module kernel, kernel_interface& interface, const lowere
   return result;
 }
 
-std::unique_ptr<llvm::Module> with_debug_records(std::unique_ptr<llvm::Module> module) {
-  module->setIsNewDbgInfoFormat(true);
-  return module;
-}
-
 class checked_target final : public target {
 public:
   checked_target(const llvm::Module& source, llvm::ArrayRef<kernel_interface> kernels,
                  const options& settings)
-      : settings_(settings), interfaces_(kernels),
-        module_(with_debug_records(llvm::CloneModule(source))),
-        source_(*module_, *module_->getFunction(kernels.front().entry_symbol)) {
-    add_markers(*module_, source_);
-    pin_variables(*module_, source_);
-    run_passes(*module_, "function(sroa)");
-    lower_tile_memory(*module_);
-    lower_math_primitives(*module_);
-    flat_ = flatten_kernels(*module_, kernels, /*optimises=*/false);
-  }
+      : settings_(settings), kernels_(source, kernels, [&](llvm::Module& module) {
+          source_.emplace(module);
+          add_markers(module, *source_);
+          pin_variables(module, *source_);
+        }) {}
 
   void compile(const lowered_kernel& kernel, compiled_kernel& result) override {
-    kernel_module own = std::move(flat_[done_]);
-    own.body->setName(kernel.code.body->getName());
-    result.interface = interfaces_[done_++];
+    auto [own, interface] = kernels_.take(kernel);
+    result.interface = std::move(interface);
     result.images.push_back(
-        make_image(std::move(own), result.interface, kernel, source_, settings_));
+        make_image(std::move(own), result.interface, kernel, *source_, settings_));
   }
 
 private:
   const options& settings_;
-  std::vector<kernel_interface> interfaces_;
-  std::unique_ptr<llvm::Module> module_;
-  const source_map source_;
-  std::vector<kernel_module> flat_;
-  std::size_t done_ = 0;
+  std::optional<source_map> source_;
+  plain_kernels kernels_;
 };
 
 } // namespace
@@ -117,12 +92,6 @@ std::unique_ptr<target> make_target(const llvm::Module& source,
                                     llvm::ArrayRef<kernel_interface> kernels,
                                     const options& settings) {
   return std::make_unique<checked_target>(source, kernels, settings);
-}
-
-void drop_debug_variables(llvm::Module& module) {
-  for (llvm::Function& function : module)
-    for (llvm::Instruction& instruction : llvm::instructions(function))
-      instruction.dropDbgRecords();
 }
 
 } // namespace hcamp::compiler::checker

@@ -15,7 +15,4 @@ std::unique_ptr<target> make_target(const llvm::Module& source,
                                     llvm::ArrayRef<kernel_interface> kernels,
                                     const options& settings);
 
-/// For an unchecked kernel, which may call functions of a checked file.
-void drop_debug_variables(llvm::Module& module);
-
 } // namespace hcamp::compiler::checker

@@ -11,6 +11,16 @@ namespace {
 
 constexpr llvm::StringLiteral pin_primitive = "hcamp.pin";
 
+/// Null if the variable has no storage of its own.
+const llvm::Type* stored_type(const llvm::Value* storage) {
+  if (const auto* const local = llvm::dyn_cast_or_null<llvm::AllocaInst>(storage))
+    return local->getAllocatedType();
+  const auto* const parameter = llvm::dyn_cast_or_null<llvm::Argument>(storage);
+  return parameter != nullptr ? parameter->getParamByValType() : nullptr;
+}
+
+} // namespace
+
 bool has_pointer(const llvm::Type* type) {
   return type->isPointerTy() || llvm::any_of(type->subtypes(), has_pointer);
 }
@@ -23,16 +33,6 @@ llvm::SmallVector<llvm::DbgVariableRecord*> variable_records(llvm::Function& fun
   return records;
 }
 
-/// Null if the variable has no storage of its own.
-const llvm::Type* stored_type(const llvm::Value* storage) {
-  if (const auto* const local = llvm::dyn_cast_or_null<llvm::AllocaInst>(storage))
-    return local->getAllocatedType();
-  const auto* const parameter = llvm::dyn_cast_or_null<llvm::Argument>(storage);
-  return parameter != nullptr ? parameter->getParamByValType() : nullptr;
-}
-
-} // namespace
-
 void pin(llvm::Value& storage, llvm::Instruction& before) {
   llvm::IRBuilder<> builder(&before);
   builder
@@ -41,6 +41,15 @@ void pin(llvm::Value& storage, llvm::Instruction& before) {
                   &storage)
       ->setMemoryEffects(llvm::MemoryEffects::inaccessibleMemOnly() |
                          llvm::MemoryEffects::argMemOnly());
+}
+
+bool is_pin(const llvm::User& user) {
+  return primitive::calls(llvm::cast<llvm::Instruction>(user), pin_primitive);
+}
+
+void unpin_all(llvm::Module& module) {
+  for (llvm::CallInst* call : primitive::calls_of(module, pin_primitive))
+    call->eraseFromParent();
 }
 
 void pin_variables(llvm::Module& module, const source_map& source) {
@@ -135,20 +144,16 @@ std::string debug_variables::name_of(const llvm::Value& storage) const {
   return "";
 }
 
-void debug_variables::move(const llvm::Value& storage, llvm::AllocaInst& slot,
-                           std::uint64_t offset) {
+void debug_variables::move(const llvm::DenseMap<const llvm::Value*, std::uint64_t>& offsets,
+                           llvm::AllocaInst& slot) {
   for (entry& known : entries_)
-    if (known.storage == &storage) {
-      known.expression = llvm::DIExpression::prepend(
-          known.expression, llvm::DIExpression::DerefBefore, static_cast<std::int64_t>(offset));
+    if (const auto found = offsets.find(known.storage); found != offsets.end()) {
+      known.expression =
+          llvm::DIExpression::prepend(known.expression, llvm::DIExpression::DerefBefore,
+                                      static_cast<std::int64_t>(found->second));
       known.storage = &slot;
       known.has_moved = true;
     }
-}
-
-void debug_variables::unpin() {
-  for (llvm::CallInst* call : primitive::calls_of(*body_.getParent(), pin_primitive))
-    call->eraseFromParent();
 }
 
 void debug_variables::attach(llvm::Function& body) {

@@ -25,10 +25,9 @@ public:
   void detach();
   /// For a variable that has been detached.
   std::string name_of(const llvm::Value& storage) const;
-  /// The storage is about to go. Its variables lie `offset` bytes behind the pointer in `slot`.
-  void move(const llvm::Value& storage, llvm::AllocaInst& slot, std::uint64_t offset);
-  /// After the optimisers: lets go of the storage.
-  void unpin();
+  /// Each storage is about to go. Its variables lie at its offset from the pointer in `slot`.
+  void move(const llvm::DenseMap<const llvm::Value*, std::uint64_t>& offsets,
+            llvm::AllocaInst& slot);
   /// Declares the variables that have moved.
   void attach(llvm::Function& body);
 
@@ -48,7 +47,12 @@ private:
   std::vector<std::pair<llvm::DILocalVariable*, const llvm::DILocation*>> kernel_pointers_;
 };
 
-/// Keeps a local in memory, with all of its stores, until debug_variables::unpin.
+/// Keeps a local in memory, with all of its stores, until unpin_all.
 void pin(llvm::Value& storage, llvm::Instruction& before);
+bool is_pin(const llvm::User& user);
+void unpin_all(llvm::Module& module);
+
+llvm::SmallVector<llvm::DbgVariableRecord*> variable_records(llvm::Function& function);
+bool has_pointer(const llvm::Type* type);
 
 } // namespace hcamp::compiler::checker

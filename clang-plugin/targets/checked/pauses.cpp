@@ -20,18 +20,23 @@ hcamp_check_kind kind_of(const llvm::CallInst& call) {
 
 } // namespace
 
+llvm::SmallVector<llvm::CallInst*> pauses_in_order(kernel_module& kernel) {
+  auto pauses = primitive::calls_of(*kernel.module, primitive::barrier);
+  const control_flow flow(*kernel.body);
+  llvm::sort(pauses, [&](const llvm::CallInst* first, const llvm::CallInst* second) {
+    return first->getParent() == second->getParent()
+               ? first->comesBefore(second)
+               : flow.position(first->getParent()) < flow.position(second->getParent());
+  });
+  return pauses;
+}
+
 void add_pauses(kernel_module& kernel, const source_map& source, code_description& description) {
   auto barriers = primitive::calls_of(*kernel.module, primitive::barrier);
-  if (!llvm::all_of(barriers, is_users_barrier)) {
-    const control_flow flow(*kernel.body);
-    llvm::sort(barriers, [&](const llvm::CallInst* first, const llvm::CallInst* second) {
-      return first->getParent() == second->getParent()
-                 ? first->comesBefore(second)
-                 : flow.position(first->getParent()) < flow.position(second->getParent());
-    });
-  } else {
+  if (llvm::all_of(barriers, is_users_barrier))
     std::ranges::reverse(barriers);
-  }
+  else
+    barriers = pauses_in_order(kernel);
   for (llvm::CallInst* barrier : barriers) {
     const bool is_users = is_users_barrier(barrier);
     check_builder builder(*barrier, barrier->getDebugLoc(), source, description);

@@ -168,14 +168,16 @@ void move_locals_to_frame(llvm::Function& body, debug_variables& variables,
   reader.CreateStore(frame, slot, /*isVolatile=*/true);
 
   llvm::Align largest;
+  llvm::DenseMap<const llvm::Value*, std::uint64_t> offsets;
   for (llvm::AllocaInst* local : locals) {
     largest = std::max(largest, local->getAlign());
-    const std::uint64_t offset =
+    offsets[local] =
         reserve(description.frame_bytes, *local->getAllocationSize(body.getDataLayout()),
                 local->getAlign(), description);
-    variables.move(*local, *slot, offset);
-    rebase(*local, frame, offset);
   }
+  variables.move(offsets, *slot);
+  for (llvm::AllocaInst* local : locals)
+    rebase(*local, frame, offsets[local]);
   description.frame_bytes = llvm::alignTo(description.frame_bytes, largest);
 }
 
@@ -229,7 +231,7 @@ void read_thread_state(kernel_module& kernel, const tile_layout& tile, debug_var
   });
 
   const auto all = tile_variables(module);
-  llvm::DenseMap<const llvm::GlobalVariable*, std::uint64_t> offsets;
+  llvm::DenseMap<const llvm::Value*, std::uint64_t> offsets;
   std::uint64_t exchange_end = 0;
   for (const llvm::GlobalVariable* variable : all)
     if (!tile.offsets.contains(variable))
@@ -254,8 +256,8 @@ void read_thread_state(kernel_module& kernel, const tile_layout& tile, debug_var
   state_reader reader(&kernel.body->getEntryBlock().front());
   llvm::AllocaInst* const slot = reader.new_slot();
   pin(*slot, *slot->getNextNode());
+  variables.move(offsets, *slot);
   for (llvm::GlobalVariable* variable : all) {
-    variables.move(*variable, *slot, offsets[variable]);
     variable->replaceAllUsesWith(address_in_tile(reader, offsets[variable]));
     variable->eraseFromParent();
   }
@@ -263,7 +265,7 @@ void read_thread_state(kernel_module& kernel, const tile_layout& tile, debug_var
 
 void make_resumable(kernel_module& kernel, debug_variables& variables,
                     code_description& description) {
-  variables.unpin();
+  unpin_all(*kernel.module);
   return_pause(kernel);
   cut_at_pauses(*kernel.body);
   keep_crossing_values(*kernel.body);

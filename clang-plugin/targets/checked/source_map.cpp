@@ -1,22 +1,12 @@
 #include "targets/checked/source_map.h"
 
-#include <llvm/ADT/SmallString.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/Path.h>
 
 namespace hcamp::compiler::checker {
 namespace {
-
-std::string whole_path(const llvm::DIScope& scope) {
-  llvm::SmallString<128> path;
-  if (!llvm::sys::path::is_absolute(scope.getFilename()))
-    path = scope.getDirectory();
-  llvm::sys::path::append(path, scope.getFilename());
-  return std::string(path);
-}
 
 /// What an address or a value was reached through.
 struct expression {
@@ -123,9 +113,7 @@ std::string function_text(const llvm::DISubprogram& function) {
 
 } // namespace
 
-source_map::source_map(const llvm::Module& module, const llvm::Function& entry) {
-  library_folder_ = whole_path(*entry.getSubprogram());
-  library_folder_.erase(library_folder_.rfind("hcamp/core/"));
+source_map::source_map(const llvm::Module& module) : users_(module) {
   for (const llvm::Function& function : module)
     if (is_users(function.getSubprogram()))
       for (const llvm::Instruction& instruction : llvm::instructions(function))
@@ -171,21 +159,6 @@ void source_map::note_names(const llvm::Instruction& instruction) {
       return;
     note(role::indexed, first_pointer_of(*call));
   }
-}
-
-bool source_map::is_users(const llvm::DIScope* scope) const {
-  if (scope == nullptr)
-    return false;
-  const std::string path = whole_path(*scope);
-  return !path.starts_with(library_folder_) && path.find("/include/c++/") == std::string::npos;
-}
-
-const llvm::DILocation* source_map::users_place(const llvm::DILocation* place) const {
-  for (const llvm::DILocation* outer = place; outer != nullptr; outer = outer->getInlinedAt())
-    if (outer->getLine() != 0 && is_users(outer->getScope()) &&
-        !outer->getScope()->getSubprogram()->isArtificial())
-      return outer;
-  return place;
 }
 
 std::string source_map::line_of(const llvm::DILocation* place) const {

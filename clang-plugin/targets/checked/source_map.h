@@ -4,8 +4,7 @@
 /// Expects: unoptimised IR with full debug information. The answers hold for any copy of it.
 #pragma once
 
-#include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Module.h>
+#include "ir/users_code.h"
 
 #include <map>
 
@@ -16,12 +15,12 @@ enum class role : std::uint8_t { read, written, indexed, divisor };
 
 class source_map {
 public:
-  /// `entry` is that of any kernel, and shows where the library's headers are.
-  source_map(const llvm::Module& module, const llvm::Function& entry);
+  explicit source_map(const llvm::Module& module);
 
-  bool is_users(const llvm::DIScope* scope) const;
-  /// The innermost call that is in the user's code.
-  const llvm::DILocation* users_place(const llvm::DILocation* place) const;
+  bool is_users(const llvm::DIScope* scope) const { return users_.contains(scope); }
+  const llvm::DILocation* users_place(const llvm::DILocation* place) const {
+    return users_.place_of(place);
+  }
   /// "file:line"
   std::string line_of(const llvm::DILocation* place) const;
   /// A line for each of the user's functions, innermost first.
@@ -35,7 +34,7 @@ private:
   static key key_of(const llvm::DILocation& place, role use);
   void note_names(const llvm::Instruction& instruction);
 
-  std::string library_folder_;
+  users_code users_;
   std::map<key, std::string> names_;
 };
 

@@ -3,6 +3,7 @@
 #include "backends/accumulation.h"
 #include "backends/cpu/kernel_job.h"
 #include "backends/cpu/queue.h"
+#include "fibres/debugger.h"
 #include "support/cores.h"
 #include "support/error.h"
 #include "support/host_memory.h"
@@ -85,6 +86,7 @@ public:
     loaded->accumulators = backend::accumulators_of(descriptor);
     loaded->lanes = image.lanes;
     loaded->is_checked = image.target == HCAMP_TARGET_CHECKED;
+    loaded->wants_one_worker = wants_one_worker(descriptor);
     loaded->is_tiled = (descriptor.flags & HCAMP_KERNEL_TILED) != 0;
     loaded->runs_in_strips = (descriptor.flags & HCAMP_KERNEL_IN_STRIPS) != 0;
     loaded->may_wait_for_host = backend::may_wait_for_host(descriptor);

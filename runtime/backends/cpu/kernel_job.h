@@ -31,6 +31,7 @@ struct kernel final : backend::kernel {
   bool is_tiled = false;
   bool runs_in_strips = false;
   bool is_checked = false;
+  bool wants_one_worker = false;
   bool may_wait_for_host = false;
   /// A cautious estimate from earlier launches; 0 before the first.
   std::atomic<float> nanoseconds_per_thread = 0;

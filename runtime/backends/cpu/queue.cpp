@@ -25,12 +25,14 @@ public:
     const std::lock_guard lock(mutex_);
     kernel_job& work = next_slot().launch;
     auto& own = static_cast<kernel&>(code);
-    work.assign(own, arguments, grid_offset, in_parallel_ && !own.is_checked);
+    work.assign(own, arguments, grid_offset,
+                in_parallel_ && !own.is_checked && !own.wants_one_worker);
     // In one piece and on this thread, so that a debugger shows the launch's callers.
     if (own.is_checked)
       return start(work, true);
     // `ref` never takes the short cut, so that it shows up a missing wait as a GPU would.
-    return start(work, in_parallel_ && work.is_brief() && !own.may_wait_for_host);
+    return start(work, in_parallel_ && (work.is_brief() || own.wants_one_worker) &&
+                           !own.may_wait_for_host);
   }
 
   backend::ticket copy(const backend::transfer& what) override {

@@ -105,6 +105,7 @@ bool track::awaits_only_this_thread() const {
 bool track::add(job& work) {
   const backend::ticket number = last_submitted() + 1;
   jobs_[number % most_jobs] = &work;
+  announce_release(this);
   if (counts_.fetch_add(1) % one_finished != 0)
     return false;
   open(number);
@@ -133,6 +134,7 @@ track::departure track::take_part(unsigned seat, backend::ticket latest) {
     if (running_->chunks == 1)
       close();
     run_chunks(*running_, seat);
+    announce_release(this);
     close();
     joined_track = nullptr;
   }

@@ -4,6 +4,7 @@
 
 #include "backends/backend.h"
 #include "backends/cpu/job.h"
+#include "support/sanitizers.h"
 
 #include <array>
 #include <atomic>
@@ -33,7 +34,11 @@ public:
   static void forget_participants() noexcept;
 
   backend::ticket last_submitted() const;
-  backend::ticket last_finished() const { return counts_.load() / one_finished; }
+  backend::ticket last_finished() const {
+    const backend::ticket finished = counts_.load() / one_finished;
+    announce_acquisition(this);
+    return finished;
+  }
   bool has_jobs() const { return counts_.load() % one_finished != 0; }
   bool is_open() const { return (gate_.load() & open_bit) != 0; }
   bool is_open_and_empty() const { return gate_.load() == (open_bit | running_bit); }

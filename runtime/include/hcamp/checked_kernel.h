@@ -144,5 +144,8 @@ uint32_t hcamp_check_fault(hcamp_check_thread* thread, uint32_t site, uintptr_t 
 
 void hcamp_check_fence(hcamp_check_thread* thread);
 
+/// The host code of a checked file calls this before it frees memory. `bytes` is 1 if unknown.
+void hcamp_check_free(const char* memory, uint64_t bytes);
+
 #pragma GCC visibility pop
 }

@@ -144,7 +144,10 @@ enum hcamp_kernel_flags {
   /// A loop may wait for what the host stores through a pointer. Format 1 does not say.
   HCAMP_KERNEL_POLLS = 32,
   /// On a CPU, a box's columns share data, so a launch should be cut along x first.
-  HCAMP_KERNEL_IN_STRIPS = 64
+  HCAMP_KERNEL_IN_STRIPS = 64,
+  /// A `for_cpu` has one of these: it is for a debugger, or for sanitizers and coverage.
+  HCAMP_KERNEL_DEBUGGED = 1 << 16,
+  HCAMP_KERNEL_INSTRUMENTED = 1 << 17
 };
 
 enum { HCAMP_WAVEFRONT_THREADS = 64 };
@@ -198,6 +201,8 @@ struct hcamp_kernel {
   /// CPU: see accumulators.h.
   const hcamp_accumulator* accumulators;
   uint32_t accumulator_count;
+  /// If set, CPUs run this one, which has the same captures. See debug_kernel.h.
+  const hcamp_kernel* for_cpu;
 };
 
 /// A larger argument block reaches a PTX entry as a pointer to device memory.

@@ -1,0 +1,7 @@
+instrumentation_sources = files(
+  'counters.cpp',
+  'gcov.cpp',
+  'hardening.cpp',
+  'region_counters.cpp',
+  'sanitizers.cpp',
+)
