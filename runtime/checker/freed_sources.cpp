@@ -6,6 +6,7 @@
 
 #include <hcamp/checked_kernel.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <map>
 #include <set>

@@ -6,6 +6,7 @@
 #include <hcamp/debug_kernel.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace hcamp::detail::fibres {
