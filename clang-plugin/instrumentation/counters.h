@@ -5,9 +5,10 @@
 /// instructions first, and names its counters by symbols that hold throughout a link.
 #pragma once
 
+#include <llvm/IR/Module.h>
 #include <llvm/IR/PassManager.h>
 
-#include <string>
+#include <functional>
 
 namespace llvm {
 class PassBuilder;
