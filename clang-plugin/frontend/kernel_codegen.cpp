@@ -2,7 +2,7 @@
 
 #include "frontend/ast/declarations.h"
 #include "frontend/instrumentation.h"
-#include "frontend/unmarked/openmp.h"
+#include "lowering/openmp.h"
 #include "lowering/plain_operations.h"
 
 #include <clang/Frontend/CompilerInstance.h>

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "frontend/ast/launch_site.h"
+#include "frontend/ast/overloads.h"
 #include "frontend/linkage/offered_functions.h"
-#include "frontend/overloading/overloads.h"
 #include "ir/options.h"
 
 #include <clang/AST/GlobalDecl.h>

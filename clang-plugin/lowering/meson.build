@@ -15,6 +15,7 @@ lowering_sources += files(
   'mixed_tests.cpp',
   'math_library.cpp',
   'plain_operations.cpp',
+  'openmp.cpp',
   'retry_loops.cpp',
   'sample_marks.cpp',
   'small_locals.cpp',

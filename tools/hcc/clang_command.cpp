@@ -133,14 +133,15 @@ llvm::Expected<argument_list> clang_arguments(const command_line& line, llvm::St
   if (files_only != line.for_clang.end())
     for (const std::string& file : llvm::make_range(files_only + 1, line.for_clang.end()))
       arguments.push_back(file.starts_with('-') ? "./" + file : file);
-  if (line.has_linker_inputs || (!line.input_files.empty() && !only_precompiles(line.for_clang)))
+  if (line.has_linker_inputs || (!line.input_files.empty() && !only_precompiles(line.for_clang))) {
     add_quietly(arguments,
                 {"--ld-path=" + prefix + linker_folder + "/ld", "-L" + libraries, "-Xlinker",
                  "-rpath", "-Xlinker", libraries, "-Wl,--push-state,--as-needed", "-lhcamp",
                  "-lmvec", "-ltbb", "-Wl,--pop-state"});
-  // For the drafts of <filesystem>.
-  if (line.is_msvc_compatible && (line.has_linker_inputs || !line.input_files.empty()))
-    add_quietly(arguments, {"-lstdc++fs"});
+    // For the drafts of <filesystem>.
+    if (line.is_msvc_compatible)
+      add_quietly(arguments, {"-lstdc++fs"});
+  }
   return arguments;
 }
 

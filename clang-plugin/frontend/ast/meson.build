@@ -3,6 +3,7 @@ front_end_sources += files(
   'excused_errors.cpp',
   'launch_site.cpp',
   'object_layout.cpp',
+  'overloads.cpp',
   'parser_hook.cpp',
   'source_paths.cpp',
   'survey.cpp',

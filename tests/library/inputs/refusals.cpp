@@ -16,7 +16,7 @@ void lengths(std::vector<int>& data) {
   // CLASS: it takes one integer for each dimension
   array_view<int, 2> view(6, data);
   // CLASS: refusals.cpp:[[@LINE-1]]:{{.*}} error: no matching constructor
-  // CLASS: it takes one integer for each dimension
+  // CLASS: give an extent or one length for each dimension
   index<2> too_few(0);
   // CLASS: refusals.cpp:[[@LINE-1]]:{{.*}} error: no matching constructor
   // CLASS: it takes one integer for each dimension

@@ -1,8 +1,8 @@
 #include "frontend/rules/amp/calls.h"
 
 #include "frontend/ast/evaluated_code.h"
+#include "frontend/ast/overloads.h"
 #include "frontend/messages/mistakes.h"
-#include "frontend/overloading/overloads.h"
 
 #include <clang/Lex/Lexer.h>
 

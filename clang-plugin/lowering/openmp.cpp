@@ -1,4 +1,4 @@
-#include "frontend/unmarked/openmp.h"
+#include "lowering/openmp.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/LoopInfo.h>

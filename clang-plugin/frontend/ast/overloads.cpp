@@ -1,4 +1,4 @@
-#include "frontend/overloading/overloads.h"
+#include "frontend/ast/overloads.h"
 
 #include "frontend/ast/declarations.h"
 #include "frontend/ast/evaluated_code.h"
