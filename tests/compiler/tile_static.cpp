@@ -5,7 +5,7 @@
 // RUN: on_each_accelerator ./program
 // RUN: $hcc -std=c++amp -O0 -g program.cpp -o program
 // RUN: llvm-nm program | FileCheck --implicit-check-not=x86-64 "$source"
-// CHECK: hcamp_kernel_0.scalar
+// CHECK: hcamp_kernel_0.debug
 // RUN: on_each_accelerator ./program
 
 //--- declarations.cpp

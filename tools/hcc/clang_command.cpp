@@ -52,9 +52,6 @@ void add_plugin(const command_line& line, const std::string& path, const std::st
   for (const auto& [applies, setting] : settings)
     if (applies)
       arguments.push_back("-fplugin-arg-hcamp-" + setting);
-  // Only one party can watch Clang's tokens, and coverage would do so to leave comments out.
-  if (llvm::is_contained(line.for_clang, "-fcoverage-mapping"))
-    arguments.insert(arguments.end(), {"-mllvm", "-emptyline-comment-coverage=false"});
   for (const std::string& option : line.pass_options)
     arguments.insert(arguments.end(), {"-mllvm", option});
   for (const std::string& notice : line.host_only_notices)
