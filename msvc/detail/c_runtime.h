@@ -59,6 +59,7 @@ inline errno_t ctime_s(char* text, std::size_t capacity, const std::time_t* time
 }
 inline errno_t asctime_s(char* text, std::size_t capacity, const std::tm* parts) {
   hcamp::msvc::require_room(capacity >= 26, "asctime_s");
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): the room is checked, and strftime heeds the locale.
   return ::asctime_r(parts, text) != nullptr ? 0 : errno;
 }
 inline errno_t localtime_s(std::tm* parts, const std::time_t* time) {

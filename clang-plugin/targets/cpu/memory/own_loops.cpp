@@ -35,8 +35,9 @@ std::optional<std::int64_t> element_walked(const llvm::Loop& loop, region_analys
     own.push_back(each);
   }
   const unsigned rounds = analysis.evolution().getSmallConstantMaxTripCount(&loop);
-  if (own.empty() || !((walks == own.size() && (rounds == 0 || rounds >= shortest_run)) ||
-                       neighbours * shortest_run >= own.size() * (shortest_run - 1)))
+  const bool all_walk_far = walks == own.size() && (rounds == 0 || rounds >= shortest_run);
+  const bool most_are_neighbours = neighbours * shortest_run >= own.size() * (shortest_run - 1);
+  if (own.empty() || (!all_walk_far && !most_are_neighbours))
     return std::nullopt;
   return std::ranges::min(own, {}, &access::bytes)->bytes;
 }
